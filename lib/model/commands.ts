@@ -1,0 +1,193 @@
+/** Every edit is a batch of these. The schemas validate the API's input and generate its reference. */
+import { z } from "zod";
+import {
+  amountsField,
+  labelsField,
+  limitsField,
+  nameField,
+  portsField,
+  roleField,
+  textField,
+  timeField,
+  weightField,
+} from "./fields";
+import { LIMITS } from "./limits";
+import { EVERY_NODE, NODE_STATES, RESERVATION_KINDS } from "./records";
+import { DEFAULT_ROLE } from "./role-path";
+import { settingsSchema } from "./settings";
+
+const reservingRoleField = roleField.refine(
+  (role) => role !== DEFAULT_ROLE,
+  "Nothing can be reserved for *, which stands for unreserved room",
+);
+
+const putNode = z
+  .strictObject({
+    type: z.literal("putNode"),
+    name: nameField,
+    capacity: amountsField.optional(),
+    machine: amountsField.optional(),
+    ports: portsField.optional(),
+    labels: labelsField.optional(),
+    faultDomain: nameField.optional(),
+    upgradeDomain: nameField.optional(),
+    agentId: nameField.optional(),
+  })
+  .describe("Adds or replaces a node, which keeps its state, tasks and reservations.");
+
+const labelNode = z
+  .strictObject({
+    type: z.literal("labelNode"),
+    node: nameField,
+    set: labelsField.optional(),
+    remove: z.array(nameField).max(LIMITS.labels).optional(),
+  })
+  .describe("Sets and removes labels, leaving the rest of the node as it is.");
+
+const setNodeState = z
+  .strictObject({ type: z.literal("setNodeState"), node: nameField, state: z.enum(NODE_STATES) })
+  .describe("A cordoned node takes no more tasks; a drained or down one also sends its own back.");
+
+const removeNode = z
+  .strictObject({ type: z.literal("removeNode"), node: nameField })
+  .describe("Sends the node's tasks back to be placed, and drops its reservations.");
+
+const setQuota = z
+  .strictObject({
+    type: z.literal("setQuota"),
+    role: roleField,
+    guarantee: amountsField.optional(),
+    limit: amountsField.optional(),
+    force: z.boolean().optional(),
+    expiresAt: timeField.optional(),
+  })
+  .describe("Replaces both amounts. Giving neither removes the quota.");
+
+const setWeight = z
+  .strictObject({ type: z.literal("setWeight"), role: roleField, weight: weightField.nullable() })
+  .describe("Sets the role's weight among its siblings. Null returns it to 1.");
+
+const reserve = z
+  .strictObject({
+    type: z.literal("reserve"),
+    node: nameField,
+    role: reservingRoleField,
+    resources: amountsField,
+    ports: portsField.optional(),
+    kind: z.enum(RESERVATION_KINDS).optional(),
+    principal: nameField.optional(),
+    labels: labelsField.optional(),
+    expiresAt: timeField.optional(),
+    note: textField.optional(),
+  })
+  .describe("Sets free room on one node aside for a role and its descendants.");
+
+const updateReservation = z
+  .strictObject({
+    type: z.literal("updateReservation"),
+    id: nameField,
+    role: reservingRoleField.optional(),
+    resources: amountsField.optional(),
+    ports: portsField.optional(),
+    principal: nameField.nullable().optional(),
+    labels: labelsField.optional(),
+    expiresAt: timeField.nullable().optional(),
+    note: textField.nullable().optional(),
+  })
+  .describe("Replaces each field that is given. Null clears one.");
+
+const unreserve = z
+  .strictObject({
+    type: z.literal("unreserve"),
+    id: nameField,
+    resources: amountsField.optional(),
+    ports: portsField.optional(),
+  })
+  .describe("Releases the resources and ports given, or with neither the whole reservation.");
+
+const container = z.strictObject({
+  name: nameField,
+  cpuShares: z.int().min(0).max(1_000_000_000).optional(),
+  requests: amountsField.optional(),
+  limits: limitsField.optional(),
+});
+
+const NOT_REPLICAS = `Replicas are a whole number from 0, or "${EVERY_NODE}"`;
+
+const putWorkload = z
+  .strictObject({
+    type: z.literal("putWorkload"),
+    name: nameField,
+    role: roleField.optional(),
+    replicas: z
+      .union(
+        [z.number().min(0, NOT_REPLICAS).multipleOf(1, NOT_REPLICAS), z.literal(EVERY_NODE)],
+        NOT_REPLICAS,
+      )
+      .optional(),
+    requests: amountsField.optional(),
+    limits: limitsField.optional(),
+    containers: z
+      .array(container)
+      .max(LIMITS.containers, `Past the limit of ${LIMITS.containers} containers`)
+      .optional(),
+    ports: portsField.optional(),
+    process: nameField
+      .optional()
+      .describe("Tasks that name one process are charged its CPU and memory once per node."),
+    acceptedRoles: z
+      .array(roleField)
+      .min(1)
+      .max(LIMITS.roleDepth + 1)
+      .optional()
+      .describe("The pools it may use: `*` for unreserved room, a role for its reservations."),
+    node: nameField
+      .optional()
+      .describe("Records that its tasks already run on this node, even if that overfills it."),
+  })
+  .describe("Adds or replaces a workload.");
+
+const scaleWorkload = z
+  .strictObject({
+    type: z.literal("scaleWorkload"),
+    workload: nameField,
+    replicas: putWorkload.shape.replicas.unwrap(),
+  })
+  .describe("Changes the number of replicas, leaving the rest of the workload as it is.");
+
+const removeWorkload = z
+  .strictObject({ type: z.literal("removeWorkload"), workload: nameField })
+  .describe("Ends all its tasks.");
+
+const finishTask = z
+  .strictObject({ type: z.literal("finishTask"), workload: nameField, index: z.int().min(0) })
+  .describe("Ends one task and lowers `replicas`.");
+
+const updateSettings = z
+  .strictObject({ type: z.literal("updateSettings"), settings: settingsSchema.partial() })
+  .describe("Merges into the cluster's settings.");
+
+export const commandSchema = z.discriminatedUnion("type", [
+  putNode,
+  labelNode,
+  setNodeState,
+  removeNode,
+  setQuota,
+  setWeight,
+  reserve,
+  updateReservation,
+  unreserve,
+  putWorkload,
+  scaleWorkload,
+  removeWorkload,
+  finishTask,
+  updateSettings,
+]);
+
+/** A command as callers write it, in cores and MiB. */
+export type CommandInput = z.input<typeof commandSchema>;
+
+/** A validated command, in stored units. */
+export type Command = z.output<typeof commandSchema>;
+
+export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>;

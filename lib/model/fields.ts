@@ -1,0 +1,140 @@
+/** The pieces that command schemas are built from. Each takes the public form and gives the stored one. */
+import { z } from "zod";
+import { type Amounts, type Limits, UNLIMITED } from "./amounts";
+import { LIMITS } from "./limits";
+import { HIGHEST_PORT, mergePorts } from "./ports";
+import { parseQuantity } from "./quantity";
+import { compareResources, resourceNameProblem } from "./resources";
+import { rolePathProblem } from "./role-path";
+
+function checkedText(problemWith: (text: string) => string | undefined): z.ZodString {
+  return z.string().superRefine((text, context) => {
+    const message = problemWith(text);
+    if (message) context.addIssue({ code: "custom", message });
+  });
+}
+
+function nameProblem(name: string): string | undefined {
+  if (name.trim() === "") return "A name cannot be empty";
+  if (name.length > LIMITS.nameLength) {
+    return `A name is past the limit of ${LIMITS.nameLength} characters`;
+  }
+  if (name !== name.trim()) return "A name cannot start or end with a space";
+  if (/[\p{Cc}\p{Cs}]/u.test(name)) return "A name cannot hold a control character";
+  // Browsers resolve these away in an address, so the record could have no page.
+  if (name === "." || name === "..") return `"${name}" cannot be a name`;
+  return undefined;
+}
+
+function textProblem(text: string): string | undefined {
+  if (text.length > LIMITS.textLength) {
+    return `The text is past the limit of ${LIMITS.textLength} characters`;
+  }
+  // PostgreSQL can store neither.
+  return /[\0\p{Cs}]/u.test(text) ? "The text holds a NUL or half a surrogate pair" : undefined;
+}
+
+export const nameField = checkedText(nameProblem);
+export const textField = checkedText(textProblem);
+export const resourceNameField = checkedText(resourceNameProblem);
+
+export const roleField = checkedText(rolePathProblem).meta({
+  description: "A path such as `eng/ci`, or `*`.",
+});
+
+export const clusterIdField = z
+  .string()
+  .regex(
+    /^[A-Za-z0-9][\w.-]{0,62}$/,
+    "A cluster id has up to 63 letters, digits, dots, dashes and underscores, and starts with a letter or digit",
+  );
+
+/** A map that refuses too many entries before reading any, and never drops one in silence. */
+function boundedMap<Value extends z.ZodType>(
+  value: Value,
+  most: number,
+  noun: string,
+): z.ZodType<Record<string, z.output<Value>>, Record<string, z.input<Value>>> {
+  return z.preprocess(
+    (input: Record<string, z.input<Value>>, context) => {
+      const keys = typeof input === "object" && input !== null ? Object.keys(input) : [];
+      if (keys.length > most) context.addIssue(`Past the limit of ${most} ${noun}`);
+      if (keys.includes("__proto__")) context.addIssue(`"__proto__" cannot be a key`);
+      return input;
+    },
+    z.record(z.string(), value),
+  );
+}
+
+const quantities = boundedMap(
+  z.union([z.number(), z.string()], 'An amount is a number, or text such as "500m" or "4GiB"'),
+  LIMITS.resourceNames,
+  "resources",
+);
+
+function readAmounts(input: Record<string, string | number>, context: z.RefinementCtx): Amounts {
+  const amounts: Record<string, number> = {};
+  for (const resource of Object.keys(input).sort(compareResources)) {
+    const nameIsBad = resourceNameProblem(resource);
+    const amount = parseQuantity(resource, input[resource] ?? "");
+    if (nameIsBad) context.addIssue({ code: "custom", path: [resource], message: nameIsBad });
+    else if (amount.ok) amounts[resource] = amount.value;
+    else context.addIssue({ code: "custom", path: [resource], message: amount.problem });
+  }
+  return amounts;
+}
+
+export const amountsField = quantities.transform(readAmounts).meta({
+  description: 'Amounts by resource, in cores and MiB, or as text with a unit: "500m", "4GiB".',
+});
+
+export const limitsField = quantities
+  .transform((input, context): Limits => {
+    const unlimited = Object.keys(input).filter(
+      (resource) => String(input[resource]).trim().toLowerCase() === UNLIMITED,
+    );
+    const each = <Value>(value: Value): Record<string, Value> =>
+      Object.fromEntries(unlimited.map((resource) => [resource, value]));
+    return {
+      ...readAmounts({ ...input, ...each(0) }, context),
+      ...each<typeof UNLIMITED>(UNLIMITED),
+    };
+  })
+  .meta({ description: 'Amounts by resource, where a value may also be "unlimited".' });
+
+const portField = z.int().min(1).max(HIGHEST_PORT);
+
+export const portsField = z
+  .array(
+    z
+      .strictObject({ begin: portField, end: portField })
+      .refine(({ begin, end }) => begin <= end, "A range of ports cannot end before it begins"),
+  )
+  .max(LIMITS.portRanges, `Past the limit of ${LIMITS.portRanges} port ranges`)
+  .transform((ranges) => mergePorts(ranges));
+
+export const labelsField = boundedMap(textField, LIMITS.labels, "labels").superRefine(
+  (labels, context) => {
+    for (const key of Object.keys(labels)) {
+      const message = nameProblem(key);
+      if (message) context.addIssue({ code: "custom", path: [key], message });
+    }
+  },
+);
+
+export const timeField = z.iso
+  .datetime({ offset: true, error: "A time is written as 2031-05-30T17:00:00Z, with its zone" })
+  .transform((text) => Date.parse(text));
+
+/** Weights and percentages are held to six decimals, so that they can be compared exactly. */
+export const RATIO_SCALE = 1_000_000;
+
+export function toRatio(value: number): number {
+  return Math.round(value * RATIO_SCALE) / RATIO_SCALE;
+}
+
+export const weightField = z
+  .number("A weight is a number above 0")
+  .min(1 / RATIO_SCALE, "A weight is a number above 0, at least 0.000001")
+  .max(RATIO_SCALE, "A weight is past the limit of 1,000,000")
+  .transform(toRatio);

@@ -1,0 +1,114 @@
+import { type Amounts, amountOf, resourcesIn, toPublic } from "./amounts";
+import { isBytes, resourceNoun } from "./resources";
+
+const formatters = new Map<number, Intl.NumberFormat>();
+
+export function formatNumber(value: number, decimals: number = 0): string {
+  let formatter = formatters.get(decimals);
+  if (!formatter) {
+    formatter = new Intl.NumberFormat("en-US", { maximumFractionDigits: decimals });
+    formatters.set(decimals, formatter);
+  }
+  return formatter.format(value);
+}
+
+/** "1 task", "1,200 tasks". */
+export function counted(count: number, singular: string, plural: string = `${singular}s`): string {
+  return `${formatNumber(count)} ${count === 1 ? singular : plural}`;
+}
+
+/** "a", "a and b", "a, b and c". */
+export function listed(parts: readonly string[]): string {
+  return parts.length < 2 ? parts.join("") : `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}`;
+}
+
+/** Reads 0% or 100% only when it is exactly so. */
+export function formatPercent(fraction: number): string {
+  const percent = Math.round(fraction * 100);
+  if (percent === 0 && fraction > 0) return "<1%";
+  if (percent === 100 && fraction !== 1) return fraction < 1 ? ">99%" : ">100%";
+  return `${formatNumber(percent)}%`;
+}
+
+export interface DisplayUnit {
+  readonly name: string;
+  /** In cores, MiB or ones. */
+  readonly size: number;
+}
+
+/** The unit in which amounts around `reference` read best. */
+export function displayUnit(resource: string, reference: number): DisplayUnit {
+  const value = Math.abs(toPublic(resource, reference));
+  if (isBytes(resource)) {
+    if (value >= 10 * 1024 ** 2) return { name: "TiB", size: 1024 ** 2 };
+    return value >= 1024 || value === 0 ? { name: "GiB", size: 1024 } : { name: "MiB", size: 1 };
+  }
+  if (resource === "cpu") return { name: value === 1 ? "core" : "cores", size: 1 };
+  if (resource === "gpu") return { name: value === 1 ? "GPU" : "GPUs", size: 1 };
+  return { name: resource, size: 1 };
+}
+
+/** The figure alone, with fewer decimals the larger it is; never 0 for something that is not. */
+export function formatFigure(resource: string, amount: number, unit: DisplayUnit): string {
+  const value = toPublic(resource, amount) / unit.size;
+  const size = Math.abs(value);
+  if (size > 0 && size < 0.01) return formatNumber(value, 1 - Math.floor(Math.log10(size)));
+  return formatNumber(value, size >= 100 ? 1 : size >= 1 || isBytes(resource) ? 2 : 3);
+}
+
+/** "4 cores", "1.5 GiB". */
+export function formatAmount(resource: string, amount: number): string {
+  if (amount === Infinity) return "unlimited";
+  const unit = displayUnit(resource, amount);
+  return `${formatFigure(resource, amount, unit)} ${unit.name}`;
+}
+
+/** "38 of 40 cores". Two amounts that differ never read the same. */
+export function formatPart(
+  resource: string,
+  part: number,
+  whole: number,
+  separator: string = "of",
+): string {
+  if (whole === Infinity) return `${formatAmount(resource, part)} ${separator} unlimited`;
+  const unit = displayUnit(resource, whole || part);
+  let figures = [part, whole].map((amount) => formatFigure(resource, amount, unit));
+  for (let decimals = 2; part !== whole && figures[0] === figures[1]; decimals++) {
+    figures = [part, whole].map((amount) =>
+      formatNumber(toPublic(resource, amount) / unit.size, decimals),
+    );
+  }
+  return `${figures[0]} ${separator} ${figures[1]} ${unit.name}`;
+}
+
+/** What a unit of bytes leaves unsaid: " of memory". Cores and GPUs speak for themselves. */
+export function ofResource(resource: string): string {
+  return isBytes(resource) ? ` of ${resourceNoun(resource)}` : "";
+}
+
+/** An amount that names its resource: "4 cores", "8 GiB of memory". */
+export function describeAmount(resource: string, amount: number): string {
+  return formatAmount(resource, amount) + ofResource(resource);
+}
+
+/** "4 cores and 8 GiB of memory", leaving out zeros. */
+export function describeAmounts(amounts: Amounts): string {
+  const present = resourcesIn(amounts).filter((resource) => amountOf(amounts, resource) > 0);
+  return listed(present.map((name) => describeAmount(name, amountOf(amounts, name)))) || "nothing";
+}
+
+/** Text for an input, which reads back as exactly this amount. */
+export function editableAmount(resource: string, amount: number): string {
+  const value = toPublic(resource, amount);
+  if (!isBytes(resource) || value === 0) return String(value);
+  return value >= 1024 && value % 256 === 0 ? `${value / 1024}GiB` : `${value}MiB`;
+}
+
+/** "40 seconds", "3 days": the largest whole unit. */
+export function formatDuration(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  if (seconds >= 2 * 86_400) return counted(Math.floor(seconds / 86_400), "day");
+  if (seconds >= 3_600) return counted(Math.floor(seconds / 3_600), "hour");
+  if (seconds >= 60) return counted(Math.floor(seconds / 60), "minute");
+  return counted(seconds, "second");
+}

@@ -1,0 +1,28 @@
+/** Every stated limit of size. docs/limits.md lists them for users. */
+export const LIMITS = {
+  uploadBytes: 64 * 1024 * 1024,
+  jsonBodyBytes: 32 * 1024 * 1024,
+  commandsPerBatch: 50_000,
+  rowsPerImport: 300_000,
+  clusters: 1_000,
+  nodes: 50_000,
+  workloads: 250_000,
+  tasks: 1_000_000,
+  replicas: 250_000,
+  roles: 20_000,
+  reservations: 100_000,
+  reservationsPerNode: 256,
+  roleDepth: 16,
+  nameLength: 253,
+  textLength: 2_000,
+  resourceNames: 64,
+  labels: 128,
+  containers: 64,
+  portRanges: 256,
+  stackedQuotas: 16,
+  /** In stored units: a billion cores, or a trillion of anything else. */
+  amount: 1e15,
+  pageSize: 1_000,
+  eventStreams: 1_000,
+  requestsPerSecond: 2_000,
+} as const;

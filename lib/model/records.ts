@@ -1,0 +1,157 @@
+/** What is stored. Totals are never here: the engine derives them. Times are epoch milliseconds. */
+import type { Amounts, Limits } from "./amounts";
+import type { Ports } from "./ports";
+import type { Settings } from "./settings";
+
+export const NODE_STATES = ["active", "cordoned", "drained", "down"] as const;
+export type NodeState = (typeof NODE_STATES)[number];
+
+export const RESERVATION_KINDS = ["dynamic", "static"] as const;
+export type ReservationKind = (typeof RESERVATION_KINDS)[number];
+
+export const EVERY_NODE = "everyNode";
+
+export type Labels = Readonly<Record<string, string>>;
+
+export interface ClusterRecord {
+  readonly id: string;
+  /** Tells this cluster from an earlier, deleted one that had the same id. */
+  readonly incarnation: string;
+  readonly name: string;
+  readonly mode: "managed";
+  readonly settings: Settings;
+  readonly createdAt: number;
+  /** Rises by one with each committed batch; 0 until the first. */
+  readonly revision: number;
+  readonly lastSubmission: number;
+  readonly lastReservation: number;
+}
+
+export interface NodeRecord {
+  readonly name: string;
+  readonly agentId: string;
+  readonly state: NodeState;
+  /** The manual capacity, as written. `deriveCapacity` gives the one that counts. */
+  readonly capacity: Amounts;
+  readonly machine: Amounts;
+  readonly ports: Ports;
+  readonly labels: Labels;
+  readonly faultDomain?: string;
+  readonly upgradeDomain?: string;
+}
+
+export interface Quota {
+  readonly guarantee: Amounts;
+  readonly limit: Amounts;
+  readonly expiresAt?: number;
+}
+
+/** Stored only for a role that has a weight or a quota. */
+export interface RoleRecord {
+  readonly path: string;
+  readonly weight?: number;
+  /** The last is in force. Each lapses before the one ahead of it, to which it gives way. */
+  readonly quotas: readonly Quota[];
+}
+
+export interface ReservationRecord {
+  readonly id: string;
+  readonly node: string;
+  readonly role: string;
+  readonly kind: ReservationKind;
+  readonly resources: Amounts;
+  readonly ports: Ports;
+  readonly labels: Labels;
+  readonly principal?: string;
+  readonly note?: string;
+  readonly expiresAt?: number;
+  readonly createdAt: number;
+  /** Unset while any task uses it. */
+  readonly idleSince?: number;
+}
+
+export interface Container {
+  readonly name: string;
+  readonly cpuShares?: number;
+  readonly requests: Amounts;
+  readonly limits: Limits;
+}
+
+/** Amounts are as written. `taskSpecOf` gives the ones that count. */
+export interface WorkloadRecord {
+  readonly name: string;
+  readonly role: string;
+  readonly replicas: number | typeof EVERY_NODE;
+  readonly requests: Amounts;
+  readonly limits: Limits;
+  readonly containers: readonly Container[];
+  readonly ports: Ports;
+  readonly process?: string;
+  /** The pools it may use: `*` for unreserved room, a role for its reservations. Unset is all. */
+  readonly acceptedRoles?: readonly string[];
+}
+
+/** What one task asks for. Equal tasks share one object, which caches go by. */
+export interface TaskSpec {
+  readonly role: string;
+  readonly requests: Amounts;
+  /** The sum of the limits that are set, even where the task as a whole is uncapped. */
+  readonly limits: Amounts;
+  /** The resources in which it has a ceiling. In all others it is uncapped. */
+  readonly capped: readonly string[];
+  readonly ports: Ports;
+  readonly process?: string;
+  readonly acceptedRoles?: readonly string[];
+}
+
+export interface Draw {
+  readonly reservation: string;
+  readonly amounts: Amounts;
+}
+
+export interface TaskRecord {
+  readonly workload: string;
+  readonly index: number;
+  /** Its turn within its role: lower goes first. */
+  readonly submission: number;
+  readonly spec: TaskSpec;
+  /** Null while pending. */
+  readonly node: string | null;
+  /** The only node it may run on, for a task of an `everyNode` workload. */
+  readonly pinnedTo: string | null;
+  readonly draws: readonly Draw[];
+  /** It runs in a shared process whose CPU and memory are charged to another task. */
+  readonly guest: boolean;
+  readonly submittedAt: number;
+  readonly startedAt: number | null;
+}
+
+export interface TaskKey {
+  readonly workload: string;
+  readonly index: number;
+}
+
+/** A whole cluster. The lists are in no particular order. */
+export interface ClusterRecords {
+  readonly cluster: ClusterRecord;
+  readonly nodes: readonly NodeRecord[];
+  readonly roles: readonly RoleRecord[];
+  readonly reservations: readonly ReservationRecord[];
+  readonly workloads: readonly WorkloadRecord[];
+  readonly tasks: readonly TaskRecord[];
+}
+
+export interface TableChanges<Value, Key = string> {
+  readonly put: readonly Value[];
+  readonly remove: readonly Key[];
+}
+
+/** What takes one revision to the next. No key is both put and removed. */
+export interface RecordChanges {
+  readonly cluster: ClusterRecord;
+  readonly nodes: TableChanges<NodeRecord>;
+  readonly roles: TableChanges<RoleRecord>;
+  readonly reservations: TableChanges<ReservationRecord>;
+  readonly workloads: TableChanges<WorkloadRecord>;
+  readonly tasks: TableChanges<TaskRecord, TaskKey>;
+}

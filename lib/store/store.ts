@@ -1,0 +1,48 @@
+import type { AuditEntry } from "@/lib/model/audit";
+import type { ClusterRecord, ClusterRecords, RecordChanges } from "@/lib/model/records";
+
+/** Names one stored state of a cluster. */
+export type Version = Pick<ClusterRecord, "id" | "incarnation" | "revision">;
+
+/** The answer to a write, kept so that a retry under the same key gets it again. */
+export interface Receipt {
+  readonly key: string;
+  /** A hash of the request, to tell a retry from another request under the same key. */
+  readonly fingerprint: string;
+  /** JSON. */
+  readonly reply: string;
+}
+
+export interface Commit {
+  /** `changes.cluster.revision` is the new revision. Revision 1 creates the cluster. */
+  readonly changes: RecordChanges;
+  readonly audit: AuditEntry;
+  readonly receipt?: Receipt;
+  /** Marks the database as seeded in the same transaction; a conflict if it already is. */
+  readonly seeds?: boolean;
+}
+
+/** Each method throws a refusal with the code `unavailable` when the database fails. */
+export interface Store {
+  /** Resolves if the database answers. It does not wait for a write in progress. */
+  ping(): Promise<void>;
+  /** Whether the first cluster has ever been stored, so that a deleted demo stays deleted. */
+  isSeeded(): Promise<boolean>;
+  versions(): Promise<Version[]>;
+  versionOf(id: string): Promise<Version | undefined>;
+  /** One consistent revision. Equal task specs are one object. */
+  load(id: string): Promise<ClusterRecords | undefined>;
+  /** What was committed after `version`, in order; undefined if the log cannot say it all. */
+  changesSince(version: Version): Promise<RecordChanges[] | undefined>;
+  /**
+   * One transaction, on disk when it resolves. A conflict stores nothing, and means that the
+   * cluster is no longer at the revision before this one.
+   */
+  commit(commit: Commit): Promise<"committed" | "conflict">;
+  /** False if there was no such cluster. */
+  deleteCluster(id: string): Promise<boolean>;
+  receipt(id: string, key: string): Promise<Receipt | undefined>;
+  /** Newest first, from below the revision `before`. */
+  audit(id: string, page: { before?: number; limit: number }): Promise<AuditEntry[]>;
+  close(): Promise<void>;
+}
