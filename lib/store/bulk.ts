@@ -1,0 +1,109 @@
+/** Statements over many rows. Each takes one chunk, and the event loop runs between them. */
+import { setImmediate as breathe } from "node:timers/promises";
+import { join, raw, type Sql, sqltag as sql } from "@prisma/client/runtime/client";
+import type { ColumnType, Dialect, Session } from "./database";
+import { columnsOf, type Row, type Table } from "./tables";
+
+const CHUNK_CHARACTERS = 512 * 1024;
+
+export function quoted(names: readonly string[]): Sql {
+  return raw(names.map((name) => `"${name}"`).join(", "));
+}
+
+/** The members of `value`, an element of a JSON array of rows. */
+function membersAs(columns: Readonly<Record<string, ColumnType>>): Sql {
+  const types = Object.values(columns);
+  return raw(types.map((type, at) => `CAST(value ->> ${at} AS ${type})`).join(", "));
+}
+
+/** JSON arrays of rows, each short enough for one statement. */
+async function* chunksOf<Item>(
+  table: Table,
+  items: readonly Item[],
+  toRow: (item: Item) => Row,
+): AsyncGenerator<string> {
+  let rows: string[] = [];
+  let characters = 0;
+  for (const item of items) {
+    if (rows.length === table.chunkRows || characters > CHUNK_CHARACTERS) {
+      yield `[${rows.join()}]`;
+      await breathe();
+      rows = [];
+      characters = 0;
+    }
+    const row = JSON.stringify(toRow(item));
+    rows.push(row);
+    characters += row.length;
+  }
+  if (rows.length > 0) yield `[${rows.join()}]`;
+}
+
+export class Bulk {
+  constructor(
+    private readonly session: Session,
+    private readonly dialect: Dialect,
+  ) {}
+
+  /** Inserts rows, or replaces those with the same key. */
+  async put<Item>(table: Table, items: readonly Item[], toRow: (item: Item) => Row): Promise<void> {
+    const columns = columnsOf(table);
+    const updates = Object.keys(table.rest).map((name) => `"${name}" = excluded."${name}"`);
+    const onConflict = raw(updates.length > 0 ? `UPDATE SET ${updates.join(", ")}` : "NOTHING");
+    for await (const json of chunksOf(table, items, toRow)) {
+      // Without a WHERE, SQLite reads the ON as the start of a join.
+      await this.session.$executeRaw`
+        INSERT INTO ${quoted([table.name])} (${quoted(Object.keys(columns))})
+        SELECT ${membersAs(columns)} FROM ${this.dialect.elements(json)} WHERE true
+        ON CONFLICT (${quoted(Object.keys(table.key))}) DO ${onConflict}`;
+    }
+  }
+
+  async remove<Item>(
+    table: Table,
+    items: readonly Item[],
+    toKey: (item: Item) => Row,
+  ): Promise<void> {
+    const match = sql`(${quoted(Object.keys(table.key))}) = (${membersAs(table.key)})`;
+    for await (const json of chunksOf(table, items, toKey)) {
+      await this.session.$executeRaw(
+        this.dialect.deleteEach(quoted([table.name]), this.dialect.elements(json), match),
+      );
+    }
+  }
+
+  /** Removes one cluster's rows, or all. */
+  async clear(table: Table, cluster?: string): Promise<void> {
+    for await (const rows of this.ranges(table, cluster)) {
+      await this.session.$executeRaw`DELETE FROM ${rows}`;
+    }
+  }
+
+  /** Runs `query` on each chunk of one cluster's rows, or of all, and yields its result rows. */
+  async *select<Result>(
+    table: Table,
+    cluster: string | undefined,
+    query: (rows: Sql) => Sql,
+  ): AsyncGenerator<Result[]> {
+    for await (const rows of this.ranges(table, cluster)) {
+      yield await this.session.$queryRaw<Result[]>(query(rows));
+    }
+  }
+
+  /** Cuts a table along its primary key. Each piece is the text that follows a FROM. */
+  private async *ranges(table: Table, cluster: string | undefined): AsyncGenerator<Sql> {
+    const names = Object.keys(table.key).slice(cluster === undefined ? 0 : 1);
+    const key = quoted(names);
+    const scope = cluster === undefined ? sql`true` : sql`cluster = ${cluster}`;
+    const all = sql`${quoted([table.name])} WHERE ${scope}`;
+    for (let remaining = all; ;) {
+      const [last] = await this.session.$queryRaw<Record<string, string | number>[]>`
+        SELECT ${key} FROM ${remaining}
+        ORDER BY ${key} LIMIT 1 OFFSET ${raw(String(table.chunkRows - 1))}`;
+      if (!last) return yield remaining;
+      const bound = join(names.map((name) => last[name]));
+      yield sql`${remaining} AND (${key}) <= (${bound})`;
+      remaining = sql`${all} AND (${key}) > (${bound})`;
+      await breathe();
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import type { Sql } from "@prisma/client/runtime/client";
+import type { Prisma } from "./generated/sqlite/client";
+
+/** Both dialects' clients come from one schema, so SQLite's types serve for both. */
+export type Session = Prisma.TransactionClient;
+export type Work<Result> = (session: Session) => Promise<Result>;
+/** Runs several statements, inside the transaction. */
+export type RunScript = (script: string) => Promise<unknown>;
+
+export type ColumnType = "text" | "integer" | "bigint";
+
+/** The few places where the two databases' SQL differs. */
+export interface Dialect {
+  readonly name: "sqlite" | "postgresql";
+  /** A row source with one `value` for each element of a JSON array. */
+  elements(json: string): Sql;
+  /** Deletes, for each of the `elements`, the row that `match` finds by its key. */
+  deleteEach(table: Sql, elements: Sql, match: Sql): Sql;
+  /** An aggregate that gives a JSON array, as text, with an array of `columns` for each row. */
+  rowsAsJson(columns: Sql): Sql;
+  /** Keeps every other writer out of the tables until the transaction ends. */
+  lockTables(session: Session, tables: Sql): Promise<void>;
+  readonly timestampType: string;
+}
+
+/** Each kind of work has connections of its own, so that quick work never queues behind long work. */
+export interface Database {
+  readonly dialect: Dialect;
+  /** Quick statements, outside any transaction. */
+  read<Result>(work: Work<Result>): Promise<Result>;
+  /** A transaction that sees one moment throughout. */
+  snapshot<Result>(work: Work<Result>): Promise<Result>;
+  /** A snapshot that lasts as long as someone takes to download it. */
+  longSnapshot<Result>(work: Work<Result>): Promise<Result>;
+  /** A transaction that is on disk when it resolves. */
+  write<Result>(work: Work<Result>): Promise<Result>;
+  /** A write that no other server's migration runs beside. */
+  migration(work: (session: Session, runScript: RunScript) => Promise<void>): Promise<void>;
+  close(): Promise<void>;
+}
+
+const DAY = 24 * 60 * 60 * 1000;
+
+/** Prisma's defaults of 2 and 5 s would end a large import. The connections bound the waits instead. */
+export const NO_TRANSACTION_DEADLINE = { maxWait: DAY, timeout: DAY } as const;

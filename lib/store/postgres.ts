@@ -1,0 +1,108 @@
+import { Socket } from "node:net";
+import { PrismaPg } from "@prisma/adapter-pg";
+import { sqltag as sql } from "@prisma/client/runtime/client";
+import type { PoolConfig } from "pg";
+import { type Database, type Dialect, NO_TRANSACTION_DEADLINE } from "./database";
+import { PrismaClient as PostgresClient } from "./generated/postgresql/client";
+import type { PrismaClient } from "./generated/sqlite/client";
+
+const CONNECT_MS = 5_000;
+const QUICK_SILENCE_MS = 5_000;
+const LONG_SILENCE_MS = 30_000;
+
+/** The advisory lock that Prisma's own migrations take. */
+const MIGRATION_LOCK = 72707369;
+
+/**
+ * Every statement here walks a primary key. Right after an import the planner's statistics are
+ * stale, and left to itself it sorts a whole cluster for each chunk. The timeout frees the locks
+ * of a server that froze or lost its network.
+ */
+const TRANSACTION_SETTINGS = `
+  SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL jit = off;
+  SET LOCAL idle_in_transaction_session_timeout = ${LONG_SILENCE_MS}`;
+
+const POSTGRESQL: Dialect = {
+  name: "postgresql",
+  elements: (json) => sql`jsonb_array_elements(${json}::jsonb)`,
+  deleteEach: (table, elements, match) => sql`
+    DELETE FROM ${table}
+    WHERE ctid = ANY (ARRAY(SELECT (SELECT ctid FROM ${table} WHERE ${match}) FROM ${elements}))`,
+  rowsAsJson: (columns) => sql`coalesce(json_agg(json_build_array(${columns}))::text, '[]')`,
+  async lockTables(session, tables): Promise<void> {
+    await session.$executeRaw`LOCK TABLE ${tables} IN EXCLUSIVE MODE`;
+  },
+  timestampType: "TIMESTAMPTZ",
+};
+
+/**
+ * Drops a connection that stays silent. The driver's own query timeout would hand it back to the
+ * pool with its transaction still open, for the next write to commit.
+ */
+function endsAfterSilence(milliseconds: number): PoolConfig {
+  return {
+    idleTimeoutMillis: milliseconds * 0.8,
+    stream(): Socket {
+      const socket = new Socket();
+      return socket.setTimeout(milliseconds, () => {
+        socket.destroy(new Error("it did not answer in time"));
+      });
+    },
+  };
+}
+
+export function connectToPostgres(databaseUrl: string): Database {
+  // The adapter handles the errors of idle connections, and the pool replaces those it loses.
+  function pool(config: PoolConfig): PrismaClient {
+    const adapter = new PrismaPg({
+      connectionString: databaseUrl,
+      application_name: "apportion",
+      connectionTimeoutMillis: CONNECT_MS,
+      keepAlive: true,
+      ...config,
+    });
+    return new PostgresClient({ adapter }) as unknown as PrismaClient;
+  }
+
+  function transactionsOn(client: PrismaClient, isolation: string): Database["write"] {
+    return (work) =>
+      client.$transaction(async (session) => {
+        await session.$executeRawUnsafe(`SET TRANSACTION ${isolation}; ${TRANSACTION_SETTINGS}`);
+        return work(session);
+      }, NO_TRANSACTION_DEADLINE);
+  }
+
+  const long = { ...endsAfterSilence(LONG_SILENCE_MS), connectionTimeoutMillis: LONG_SILENCE_MS };
+  const reader = pool({ max: 4, ...endsAfterSilence(QUICK_SILENCE_MS) });
+  const loader = pool({ max: 3, ...long });
+  const downloader = pool({ max: 1, ...long });
+  const writer = pool({ max: 4, ...long });
+  const snapshot = "ISOLATION LEVEL REPEATABLE READ, READ ONLY";
+  // The cluster's row is the lock, and whoever waited for it must see what its holder wrote.
+  const latest = "ISOLATION LEVEL READ COMMITTED";
+
+  return {
+    dialect: POSTGRESQL,
+    read: (work) => work(reader),
+    snapshot: transactionsOn(loader, snapshot),
+    longSnapshot: transactionsOn(downloader, snapshot),
+    write: transactionsOn(writer, latest),
+    async migration(work): Promise<void> {
+      // A migration may be silent for as long as it takes.
+      const migrator = pool({ max: 1 });
+      try {
+        await migrator.$transaction(async (session) => {
+          await session.$executeRawUnsafe(
+            `SET TRANSACTION ${latest}; SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`,
+          );
+          await work(session, (script) => session.$executeRawUnsafe(script));
+        }, NO_TRANSACTION_DEADLINE);
+      } finally {
+        await migrator.$disconnect();
+      }
+    },
+    async close(): Promise<void> {
+      await Promise.all([reader, loader, downloader, writer].map((client) => client.$disconnect()));
+    },
+  };
+}

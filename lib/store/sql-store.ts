@@ -1,0 +1,95 @@
+import type { AuditEntry } from "@/lib/model/audit";
+import { Bulk } from "./bulk";
+import { changesBetween } from "./change-log";
+import { commit, SEEDED } from "./commit";
+import type { Database, Session, Work } from "./database";
+import { orUnavailable } from "./failure";
+import { loadCluster } from "./load";
+import type { Store, Version } from "./store";
+import { CLUSTER_TABLES } from "./tables";
+
+const VERSION = { id: true, incarnation: true, revision: true } as const;
+const HIGHEST_REVISION = 2 ** 31 - 1;
+
+/** An id from an address can hold a NUL. No stored one does, and PostgreSQL fails when sent one. */
+function canBeStored(...keys: string[]): boolean {
+  return !keys.some((key) => key.includes("\0"));
+}
+
+async function versionOf(session: Session, id: string): Promise<Version | undefined> {
+  if (!canBeStored(id)) return undefined;
+  return (await session.cluster.findUnique({ where: { id }, select: VERSION })) ?? undefined;
+}
+
+export function storeOn(database: Database): Store {
+  const { dialect } = database;
+
+  function read<Result>(work: Work<Result>): Promise<Result> {
+    return orUnavailable(() => database.read(work));
+  }
+
+  return {
+    ping: () =>
+      read(async (session) => {
+        await session.milestone.count();
+      }),
+
+    isSeeded: () =>
+      read(async (session) => (await session.milestone.count({ where: { name: SEEDED } })) > 0),
+
+    versions: () =>
+      read((session) => session.cluster.findMany({ select: VERSION, orderBy: { id: "asc" } })),
+
+    versionOf: (id) => read((session) => versionOf(session, id)),
+
+    load: (id) =>
+      orUnavailable(async () =>
+        canBeStored(id)
+          ? database.snapshot((session) => loadCluster(session, dialect, id))
+          : undefined,
+      ),
+
+    changesSince: (version) =>
+      read(async (session) => {
+        const current = await versionOf(session, version.id);
+        return current && changesBetween(session, version, current);
+      }),
+
+    commit: (batch) => orUnavailable(() => commit(database, batch)),
+
+    deleteCluster: (id) =>
+      orUnavailable(() =>
+        database.write(async (session) => {
+          if (!canBeStored(id)) return false;
+          const { count } = await session.cluster.deleteMany({ where: { id } });
+          if (count === 0) return false;
+          const bulk = new Bulk(session, dialect);
+          for (const table of CLUSTER_TABLES) await bulk.clear(table, id);
+          return true;
+        }),
+      ),
+
+    receipt: (id, key) =>
+      read(async (session) => {
+        if (!canBeStored(id, key)) return undefined;
+        const receipt = await session.receipt.findUnique({
+          where: { cluster_key: { cluster: id, key } },
+          select: { key: true, fingerprint: true, reply: true },
+        });
+        return receipt ?? undefined;
+      }),
+
+    audit: (id, { before = HIGHEST_REVISION, limit }) =>
+      read(async (session) => {
+        if (!canBeStored(id)) return [];
+        const rows = await session.auditEntry.findMany({
+          where: { cluster: id, revision: { lt: Math.min(before, HIGHEST_REVISION) } },
+          orderBy: { revision: "desc" },
+          take: limit,
+        });
+        return rows.map(({ document }) => JSON.parse(document) as AuditEntry);
+      }),
+
+    close: () => database.close(),
+  };
+}

@@ -1,0 +1,59 @@
+import type { ColumnType } from "./database";
+
+type Columns = Readonly<Record<string, ColumnType>>;
+
+/** A table as the bulk statements see it. A test holds this list to the migrated database. */
+export interface Table {
+  readonly name: string;
+  /** The primary key, in order. */
+  readonly key: Columns;
+  readonly rest: Columns;
+  /** How many rows one statement takes: about 10 ms of work. */
+  readonly chunkRows: number;
+}
+
+/** The values of a table's columns, the key's first. */
+export type Row = readonly (string | number)[];
+
+function ofCluster(name: string, key: Columns, rest: Columns, chunkRows: number): Table {
+  return { name, key: { cluster: "text", ...key }, rest, chunkRows };
+}
+
+const document = "text";
+
+/** `clusters` is first, because every writer locks it first. */
+export const TABLES = {
+  clusters: {
+    name: "clusters",
+    key: { id: "text" },
+    rest: { incarnation: "text", revision: "integer", document },
+    chunkRows: 500,
+  },
+  nodes: ofCluster("nodes", { name: "text" }, { document }, 1_000),
+  roles: ofCluster("roles", { path: "text" }, { document }, 1_000),
+  reservations: ofCluster("reservations", { id: "text" }, { document }, 1_000),
+  workloads: ofCluster("workloads", { name: "text" }, { document }, 1_000),
+  tasks: ofCluster(
+    "tasks",
+    { workload: "text", index: "integer" },
+    { spec: "text", document },
+    2_000,
+  ),
+  auditEntries: ofCluster("audit_entries", { revision: "integer" }, { document }, 200),
+  receipts: ofCluster(
+    "receipts",
+    { key: "text" },
+    { fingerprint: "text", reply: "text", stored_at: "bigint" },
+    100,
+  ),
+  changes: ofCluster("changes", { revision: "integer" }, { incarnation: "text", document }, 20),
+  milestones: { name: "milestones", key: { name: "text" }, rest: {}, chunkRows: 500 },
+} as const satisfies Record<string, Table>;
+
+export const ALL_TABLES: readonly Table[] = Object.values(TABLES);
+
+export const CLUSTER_TABLES = ALL_TABLES.filter((table) => "cluster" in table.key);
+
+export function columnsOf(table: Table): Columns {
+  return { ...table.key, ...table.rest };
+}
