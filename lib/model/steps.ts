@@ -7,3 +7,14 @@ export function runToEnd<Result>(steps: Steps<Result>): Result {
     if (step.done) return step.value;
   }
 }
+
+const ITEMS_PER_STEP = 256;
+
+/** Visits each item, in steps. For work of a few microseconds an item. */
+export function* pace<Item>(items: Iterable<Item>, visit: (item: Item) => void): Steps<void> {
+  let visited = 0;
+  for (const item of items) {
+    visit(item);
+    if (++visited % ITEMS_PER_STEP === 0) yield;
+  }
+}

@@ -1,0 +1,98 @@
+import { NO_PORTS } from "@/lib/model/ports";
+import type { NodeRecord } from "@/lib/model/records";
+import { deriveCapacity } from "../capacity";
+import { isActive, newNodeAccount, reservationsOn, unreservedRoom } from "../read";
+import type { Draft, NodeAccount, NodeBook, ReservationBook, RoomAccount } from "../state";
+import { postToLineage } from "./roles";
+
+function addToRoom(room: RoomAccount, account: NodeAccount, active: boolean, sign: 1 | -1): void {
+  room.reserved += sign * account.reserved;
+  if (account.capacity === Infinity) {
+    room.unlimitedNodes += sign;
+    if (active) room.unlimitedActiveNodes += sign;
+  } else {
+    room.capacity += sign * account.capacity;
+    if (active) room.free += sign * unreservedRoom(account);
+  }
+}
+
+function openRoom(draft: Draft, resource: string): RoomAccount {
+  let room = draft.room.get(resource);
+  if (!room) {
+    room = { capacity: 0, reserved: 0, free: 0, unlimitedNodes: 0, unlimitedActiveNodes: 0 };
+    draft.room.set(resource, room);
+  }
+  return room;
+}
+
+function openAccount(node: NodeBook, resource: string): NodeAccount {
+  let account = node.accounts.get(resource);
+  if (!account) node.accounts.set(resource, (account = newNodeAccount()));
+  return account;
+}
+
+/** Changes one of a node's accounts, and keeps the cluster's room in step. */
+export function postToNode(
+  draft: Draft,
+  node: NodeBook,
+  resource: string,
+  change: (account: NodeAccount) => void,
+): void {
+  const [account, room] = [openAccount(node, resource), openRoom(draft, resource)];
+  addToRoom(room, account, isActive(node), -1);
+  change(account);
+  addToRoom(room, account, isActive(node), 1);
+}
+
+/** A reservation's idle part counts as consumed by its role, while its node is active. */
+export function postIdle(
+  draft: Draft,
+  node: NodeBook,
+  { record, used }: ReservationBook,
+  sign: 1 | -1,
+): void {
+  if (!isActive(node)) return;
+  for (const [resource, amount] of Object.entries(record.resources)) {
+    postToLineage(draft, record.role, resource, (account) => {
+      account.idleReserved += sign * (amount - (used[resource] ?? 0));
+    });
+  }
+}
+
+function postWholeNode(draft: Draft, node: NodeBook, sign: 1 | -1): void {
+  node.accounts.forEach((account, resource) => {
+    addToRoom(openRoom(draft, resource), account, isActive(node), sign);
+  });
+  for (const reservation of reservationsOn(draft, node)) postIdle(draft, node, reservation, sign);
+}
+
+/** Adds a node or replaces its record, deriving its capacity under the draft's settings. */
+export function writeNode(draft: Draft, record: NodeRecord): void {
+  const node = draft.nodes.get(record.name)
+    ? draft.nodes.edit(record.name)
+    : draft.nodes.set(record.name, {
+        record,
+        accounts: new Map(),
+        tasks: new Set(),
+        reservations: [],
+        usedPorts: NO_PORTS,
+      });
+  postWholeNode(draft, node, -1);
+  node.record = record;
+  for (const account of node.accounts.values()) account.capacity = 0;
+  for (const { resource, capacity } of deriveCapacity(record, draft.cluster.settings)) {
+    openAccount(node, resource).capacity = capacity;
+  }
+  postWholeNode(draft, node, 1);
+}
+
+/** The node must have no tasks or reservations left. */
+export function eraseNode(draft: Draft, name: string): void {
+  postWholeNode(draft, draft.nodes.edit(name), -1);
+  draft.nodes.delete(name);
+}
+
+/** For when the settings have changed. */
+export function rederiveCapacities(draft: Draft): void {
+  for (const { record } of draft.nodes.values()) writeNode(draft, record);
+}

@@ -1,0 +1,45 @@
+import { NO_AMOUNTS } from "@/lib/model/amounts";
+import { compareText, naturalKey } from "@/lib/model/order";
+import type { ReservationRecord } from "@/lib/model/records";
+import { depthOf } from "@/lib/model/role-path";
+import { reservationsOn } from "../read";
+import type { Draft, ReservationBook } from "../state";
+import { postIdle, postToNode } from "./nodes";
+import { referToRole } from "./roles";
+
+/** The deepest role first, then the oldest. */
+function drawOrder(one: ReservationBook, two: ReservationBook): number {
+  return (
+    depthOf(two.record.role) - depthOf(one.record.role) ||
+    compareText(naturalKey(one.record.id), naturalKey(two.record.id))
+  );
+}
+
+function post(draft: Draft, reservation: ReservationBook, sign: 1 | -1): void {
+  const { record } = reservation;
+  const node = draft.nodes.edit(record.node);
+  const others = reservationsOn(draft, node).filter((other) => other.record.id !== record.id);
+  const all = sign === 1 ? [...others, reservation].sort(drawOrder) : others;
+  node.reservations = all.map((one) => one.record.id);
+
+  referToRole(draft, record.role, sign);
+  postIdle(draft, node, reservation, sign);
+  for (const [resource, amount] of Object.entries(record.resources)) {
+    postToNode(draft, node, resource, (account) => {
+      account.reserved += sign * amount;
+    });
+  }
+}
+
+/** Adds a reservation or replaces its record. What tasks draw from it stays. */
+export function writeReservation(draft: Draft, record: ReservationRecord): void {
+  const old = draft.reservations.get(record.id);
+  if (old) post(draft, old, -1);
+  post(draft, draft.reservations.set(record.id, { record, used: old?.used ?? NO_AMOUNTS }), 1);
+}
+
+/** No task may still draw from it. */
+export function eraseReservation(draft: Draft, id: string): void {
+  post(draft, draft.reservations.edit(id), -1);
+  draft.reservations.delete(id);
+}

@@ -1,0 +1,69 @@
+/** What a task puts on the books. */
+import { amountOf, resourcesIn } from "@/lib/model/amounts";
+import type { TaskSpec } from "@/lib/model/records";
+import { GOVERNED_RESOURCES } from "@/lib/model/resources";
+
+export interface Charge {
+  readonly resource: string;
+  readonly request: number;
+  readonly limit: number;
+  readonly capped: 0 | 1;
+}
+
+interface Analysis {
+  readonly full: readonly Charge[];
+  readonly asGuest: readonly Charge[];
+  readonly processKey: string | undefined;
+}
+
+const analyses = new WeakMap<TaskSpec, Analysis>();
+
+function analyse(spec: TaskSpec): Analysis {
+  const known = analyses.get(spec);
+  if (known) return known;
+  const full = resourcesIn(spec.requests, spec.limits).map((resource): Charge => ({
+    resource,
+    request: amountOf(spec.requests, resource),
+    limit: amountOf(spec.limits, resource),
+    capped: spec.capped.includes(resource) ? 1 : 0,
+  }));
+  const ofProcess = ({ resource }: Charge): boolean => GOVERNED_RESOURCES.includes(resource);
+  const analysis: Analysis =
+    spec.process === undefined
+      ? { full, asGuest: full, processKey: undefined }
+      : {
+          full,
+          asGuest: full.map((one) => (ofProcess(one) ? { ...one, request: 0, limit: 0 } : one)),
+          processKey: JSON.stringify([spec.process, spec.role, full.filter(ofProcess)]),
+        };
+  analyses.set(spec, analysis);
+  return analysis;
+}
+
+/** A guest joins a process that already runs on its node, and so pays for no CPU or memory. */
+export function chargesOf(spec: TaskSpec, guest: boolean): readonly Charge[] {
+  return guest ? analyse(spec).asGuest : analyse(spec).full;
+}
+
+/**
+ * Equal for tasks that can share a process. Another role or size under the same name is another
+ * process, as the old and the new version are during an upgrade.
+ */
+export function processKeyOf(spec: TaskSpec): string | undefined {
+  return spec.process === undefined ? undefined : analyse(spec).processKey;
+}
+
+/** Whether a running task can take on the other spec where it stands. Only limits may differ. */
+export function placesAlike(one: TaskSpec, two: TaskSpec): boolean {
+  const placing = (spec: TaskSpec): string =>
+    JSON.stringify([
+      spec.role,
+      chargesOf(spec, false).flatMap(({ resource, request }) =>
+        request ? [resource, request] : [],
+      ),
+      spec.ports,
+      spec.acceptedRoles,
+      processKeyOf(spec),
+    ]);
+  return one === two || placing(one) === placing(two);
+}

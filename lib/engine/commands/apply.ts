@@ -1,0 +1,94 @@
+import type { Command, CommandOf } from "@/lib/model/commands";
+import { LIMITS } from "@/lib/model/limits";
+import { isRefusal, Refusal } from "@/lib/model/refusal";
+import { resourceNoun } from "@/lib/model/resources";
+import { ROOT_ROLE } from "@/lib/model/role-path";
+import type { Steps } from "@/lib/model/steps";
+import { rederiveCapacities } from "../books/nodes";
+import { resourceNames } from "../read";
+import type { Draft } from "../state";
+import { type Editing, requireAtMost, withoutUnset } from "./edit";
+import { coverChangedNodes } from "./every-node";
+import { labelNode, putNode, removeNode, setNodeState } from "./nodes";
+import { checkQuotaClaims } from "./quota-checks";
+import { reserve, unreserve, updateReservation } from "./reservations";
+import { setQuota, setWeight } from "./roles";
+import { finishTask, putWorkload, removeWorkload, scaleWorkload } from "./workloads";
+
+function updateSettings({ draft }: Editing, command: CommandOf<"updateSettings">): void {
+  const settings = { ...draft.cluster.settings, ...withoutUnset(command.settings) };
+  draft.cluster = { ...draft.cluster, settings };
+  rederiveCapacities(draft);
+}
+
+type Handler<Type extends Command["type"]> = (
+  editing: Editing,
+  command: CommandOf<Type>,
+) => Steps<void> | void;
+
+const HANDLERS: { [Type in Command["type"]]: Handler<Type> } = {
+  putNode,
+  labelNode,
+  setNodeState,
+  removeNode,
+  setQuota,
+  setWeight,
+  reserve,
+  updateReservation,
+  unreserve,
+  putWorkload,
+  scaleWorkload,
+  removeWorkload,
+  finishTask,
+  updateSettings,
+};
+
+const CHANGES_ELIGIBLE_NODES: readonly Command["type"][] = [
+  "putNode",
+  "setNodeState",
+  "removeNode",
+];
+
+/** Past this, doubles stop holding every integer, and the books would no longer be exact. */
+function requireExact(total: number, resource: string): void {
+  if (total <= Number.MAX_SAFE_INTEGER) return;
+  const message = `The cluster's total ${resourceNoun(resource)} would be too large to count exactly.`;
+  throw new Refusal("too-large", message);
+}
+
+export function requireWithinLimits(draft: Draft): void {
+  requireAtMost(draft.nodes.size, LIMITS.nodes, "nodes in a cluster");
+  requireAtMost(draft.workloads.size, LIMITS.workloads, "workloads in a cluster");
+  requireAtMost(draft.reservations.size, LIMITS.reservations, "reservations in a cluster");
+  requireAtMost(draft.roles.size - 1, LIMITS.roles, "roles in a cluster");
+  const accounts = draft.roles.get(ROOT_ROLE)?.accounts;
+  // The books keep the names of resources that are gone, so this is a cheap upper bound.
+  if (draft.room.size + (accounts?.size ?? 0) > LIMITS.resourceNames) {
+    requireAtMost(resourceNames(draft).length, LIMITS.resourceNames, "resources in a cluster");
+  }
+  draft.room.forEach((room, name) => requireExact(Math.max(room.capacity, room.reserved), name));
+  accounts?.forEach((account, name) => {
+    requireExact(account.requested + account.waiting + account.idleReserved, name);
+    requireExact(Math.max(account.limits, account.owedToChildren), name);
+  });
+}
+
+/** Applies a whole batch, placing nothing. A refusal says which command it is about. */
+export function* applyCommands(editing: Editing, commands: readonly Command[]): Steps<void> {
+  try {
+    for (const [position, command] of commands.entries()) {
+      editing.command = position;
+      const handle = HANDLERS[command.type] as Handler<Command["type"]>;
+      yield* handle(editing, command) ?? [];
+      requireWithinLimits(editing.draft);
+      yield;
+    }
+    if (commands.some(({ type }) => CHANGES_ELIGIBLE_NODES.includes(type))) {
+      yield* coverChangedNodes(editing);
+    }
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    throw new Refusal(error.code, error.message, { command: editing.command, ...error.place });
+  }
+  checkQuotaClaims(editing);
+}

@@ -1,0 +1,64 @@
+/** What every command handler works with. */
+import { formatNumber } from "@/lib/model/format";
+import { Refusal } from "@/lib/model/refusal";
+import type { ClusterState, Draft, NodeBook, ReservationBook, WorkloadBook } from "../state";
+
+/** A `setQuota` that was not forced, to be judged once the whole batch is in. */
+export interface QuotaClaim {
+  readonly command: number;
+  /** What the role had consumed when the command ran. */
+  readonly consumed: ReadonlyMap<string, number>;
+}
+
+/** One batch, being applied to a draft. */
+export interface Editing {
+  readonly base: ClusterState;
+  readonly draft: Draft;
+  readonly now: number;
+  /** The position of the command in hand. */
+  command: number;
+  readonly quotaClaims: Map<string, QuotaClaim>;
+  /** By role, the last command that submitted or resized pending work. */
+  readonly submissions: Map<string, number>;
+  readonly createdReservations: string[];
+}
+
+function found<Book>(book: Book | undefined, noun: string, name: string, field: string): Book {
+  if (book) return book;
+  throw new Refusal("not-found", `There is no ${noun} "${name}".`, { field });
+}
+
+export function nodeNamed(state: ClusterState, name: string): NodeBook {
+  return found(state.nodes.get(name), "node", name, "node");
+}
+
+export function workloadNamed(state: ClusterState, name: string): WorkloadBook {
+  return found(state.workloads.get(name), "workload", name, "workload");
+}
+
+export function reservationNamed(state: ClusterState, id: string): ReservationBook {
+  return found(state.reservations.get(id), "reservation", id, "id");
+}
+
+export function requireFuture(expiresAt: number | null | undefined, now: number): void {
+  if (typeof expiresAt !== "number" || expiresAt > now) return;
+  const time = new Date(expiresAt).toISOString();
+  throw new Refusal("invalid", `The expiry ${time} has already passed.`, { field: "expiresAt" });
+}
+
+/** `what` completes "the limit of 50,000 …". */
+export function requireAtMost(count: number, most: number, what: string, field?: string): void {
+  if (count <= most) return;
+  throw new Refusal(
+    "too-large",
+    `${formatNumber(count)} is past the limit of ${formatNumber(most)} ${what}.`,
+    { field },
+  );
+}
+
+/** Without the members that are undefined, so that a record equals its stored form. */
+export function withoutUnset<Value extends object>(record: Value): Value {
+  return Object.fromEntries(
+    Object.entries(record).filter(([, value]) => value !== undefined),
+  ) as Value;
+}

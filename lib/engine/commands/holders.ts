@@ -1,0 +1,73 @@
+/** Names who is in the way on a node, for refusals. */
+import { amountOf } from "@/lib/model/amounts";
+import { counted, formatAmount } from "@/lib/model/format";
+import { compareText } from "@/lib/model/order";
+import {
+  describePorts,
+  formatPorts,
+  intersectPorts,
+  type Ports,
+  subtractPorts,
+} from "@/lib/model/ports";
+import type { ReservationRecord } from "@/lib/model/records";
+import { Refusal } from "@/lib/model/refusal";
+import { chargesOf } from "../charges";
+import { drawnIn } from "../placement/fit";
+import { reservationsOn } from "../read";
+import type { ClusterState, NodeBook } from "../state";
+import { compareTasks } from "./tasks";
+
+const HOLDERS_NAMED = 3;
+
+function describeReservation({ id, role }: ReservationRecord): string {
+  return `reservation ${id} for ${role}`;
+}
+
+/** The largest holders of a resource, such as "web (4 cores)", then how many more there are. */
+export function holdersOf(state: ClusterState, node: NodeBook, resource: string): string[] {
+  const held = new Map<string, number>();
+  for (const { record } of reservationsOn(state, node)) {
+    held.set(describeReservation(record), amountOf(record.resources, resource));
+  }
+  for (const { workload, spec, guest, draws } of node.tasks) {
+    const request = chargesOf(spec, guest).find((one) => one.resource === resource)?.request ?? 0;
+    held.set(workload, (held.get(workload) ?? 0) + request - drawnIn(draws, resource));
+  }
+  const holders = [...held]
+    .filter(([, amount]) => amount > 0)
+    .sort((one, two) => two[1] - one[1] || compareText(one[0], two[0]))
+    .map(([holder, amount]) => `${holder} (${formatAmount(resource, amount)})`);
+  const more = holders.length - HOLDERS_NAMED;
+  return more > 0 ? [...holders.slice(0, HOLDERS_NAMED), counted(more, "other")] : holders;
+}
+
+/** Refuses ports that the node lacks, a task holds, or a reservation other than a `usable` one has. */
+export function requireFreePorts(
+  state: ClusterState,
+  node: NodeBook,
+  ports: Ports,
+  usable: (reservation: ReservationRecord) => boolean,
+): void {
+  if (ports.length === 0) return;
+  const { name } = node.record;
+  const missing = subtractPorts(ports, node.record.ports);
+  if (missing.length > 0) {
+    const offered = formatPorts(node.record.ports) || "none";
+    const message = `${name} does not offer ${describePorts(missing)}; its ports are ${offered}.`;
+    throw new Refusal("no-room", message, { field: "ports" });
+  }
+  const holders = [
+    ...reservationsOn(state, node)
+      .filter(({ record }) => !usable(record))
+      .map(({ record }) => ({ holder: describeReservation(record), held: record.ports })),
+    ...[...node.tasks]
+      .sort(compareTasks)
+      .map(({ workload, spec }) => ({ holder: `a task of ${workload}`, held: spec.ports })),
+  ];
+  for (const { holder, held } of holders) {
+    const taken = intersectPorts(ports, held);
+    if (taken.length === 0) continue;
+    const message = `On ${name}, ${holder} holds ${describePorts(taken)}.`;
+    throw new Refusal("no-room", message, { field: "ports" });
+  }
+}

@@ -1,0 +1,48 @@
+import { NO_AMOUNTS } from "@/lib/model/amounts";
+import type { CommandOf } from "@/lib/model/commands";
+import { LIMITS } from "@/lib/model/limits";
+import { DEFAULT_NODE_PORTS } from "@/lib/model/ports";
+import type { Steps } from "@/lib/model/steps";
+import { eraseNode, writeNode } from "../books/nodes";
+import { eraseReservation } from "../books/reservations";
+import { type Editing, nodeNamed, requireAtMost, withoutUnset } from "./edit";
+import { sendBack } from "./tasks";
+
+export function putNode({ draft }: Editing, command: CommandOf<"putNode">): void {
+  const { name, faultDomain, upgradeDomain } = command;
+  writeNode(
+    draft,
+    withoutUnset({
+      name,
+      agentId: command.agentId ?? name,
+      state: draft.nodes.get(name)?.record.state ?? "active",
+      capacity: command.capacity ?? NO_AMOUNTS,
+      machine: command.machine ?? NO_AMOUNTS,
+      ports: command.ports ?? DEFAULT_NODE_PORTS,
+      labels: command.labels ?? {},
+      faultDomain,
+      upgradeDomain,
+    }),
+  );
+}
+
+export function labelNode({ draft }: Editing, command: CommandOf<"labelNode">): void {
+  const { record } = nodeNamed(draft, command.node);
+  const kept = Object.entries(record.labels).filter(([key]) => !command.remove?.includes(key));
+  const labels = { ...Object.fromEntries(kept), ...command.set };
+  requireAtMost(Object.keys(labels).length, LIMITS.labels, "labels on a node", "set");
+  writeNode(draft, { ...record, labels });
+}
+
+export function* setNodeState({ draft }: Editing, command: CommandOf<"setNodeState">): Steps<void> {
+  const { record, tasks } = nodeNamed(draft, command.node);
+  if (command.state === "drained" || command.state === "down") yield* sendBack(draft, [...tasks]);
+  writeNode(draft, { ...record, state: command.state });
+}
+
+export function* removeNode({ draft }: Editing, command: CommandOf<"removeNode">): Steps<void> {
+  const { tasks, reservations } = nodeNamed(draft, command.node);
+  yield* sendBack(draft, [...tasks]);
+  for (const id of reservations) eraseReservation(draft, id);
+  eraseNode(draft, command.node);
+}

@@ -1,0 +1,83 @@
+/** The engine's front door: from a state and an edit to a plan, changing nothing. */
+import type { Effects } from "@/lib/model/audit";
+import type { Command } from "@/lib/model/commands";
+import type { ClusterRecord, RecordChanges } from "@/lib/model/records";
+import { DEFAULT_SETTINGS } from "@/lib/model/settings";
+import type { Steps } from "@/lib/model/steps";
+import { forgetUnnamedRoles } from "./books/roles";
+import { applyCommands, requireWithinLimits } from "./commands/apply";
+import type { Editing } from "./commands/edit";
+import { checkAdmissions } from "./commands/quota-checks";
+import { noteIdleReservations } from "./commands/reservations";
+import { effectsOf } from "./effects";
+import { lapseDue } from "./expiry";
+import { placePending } from "./placement/place";
+import { changesBetween, taskChanges } from "./records";
+import { type ClusterState, type Draft, emptyState, fork } from "./state";
+
+export interface Plan {
+  readonly base: ClusterState;
+  /** After the edit and before placement. */
+  readonly edited: ClusterState;
+  /** The next revision. */
+  readonly state: ClusterState;
+  readonly changes: RecordChanges;
+  readonly effects: Effects;
+  readonly createdReservations: readonly string[];
+}
+
+/** A cluster at revision 0, which exists once a first plan on it is committed. */
+export function newCluster(
+  identity: Pick<ClusterRecord, "id" | "incarnation" | "name" | "createdAt">,
+): ClusterState {
+  return emptyState({
+    ...identity,
+    mode: "managed",
+    settings: DEFAULT_SETTINGS,
+    revision: 0,
+    lastSubmission: 0,
+    lastReservation: 0,
+  });
+}
+
+function* settle(base: ClusterState, edited: Draft, now: number): Steps<Plan> {
+  forgetUnnamedRoles(edited);
+  const state = fork(edited);
+  yield* placePending(state, now);
+  requireWithinLimits(state);
+  noteIdleReservations(base, state, now);
+  state.cluster = { ...state.cluster, revision: base.cluster.revision + 1 };
+  yield;
+  const tasks = taskChanges(base, state);
+  const changes = changesBetween(base, state, tasks);
+  yield;
+  return { base, edited, state, changes, effects: effectsOf(tasks), createdReservations: [] };
+}
+
+/** Applies the batch, then places whatever can start. Throws a refusal if any command is refused. */
+export function* decide(
+  base: ClusterState,
+  commands: readonly Command[],
+  now: number,
+): Steps<Plan> {
+  const editing: Editing = {
+    base,
+    draft: fork(base),
+    now,
+    command: 0,
+    quotaClaims: new Map(),
+    submissions: new Map(),
+    createdReservations: [],
+  };
+  yield* applyCommands(editing, commands);
+  const plan = yield* settle(base, editing.draft, now);
+  checkAdmissions(editing, plan.state);
+  return { ...plan, createdReservations: editing.createdReservations };
+}
+
+/** Ends the quotas and reservations that are due, then places whatever can start. */
+export function decideExpiry(base: ClusterState, now: number): Steps<Plan> {
+  const draft = fork(base);
+  lapseDue(draft, now);
+  return settle(base, draft, now);
+}

@@ -1,0 +1,151 @@
+/** The quantities that the rules speak of, read off the books. */
+import { type Amounts, amountOf, amountsFrom, isNothing } from "@/lib/model/amounts";
+import { type Ports, portsOverlap, subtractPorts } from "@/lib/model/ports";
+import type { Quota, RoleRecord, TaskRecord } from "@/lib/model/records";
+import { compareResources, GOVERNED_RESOURCES } from "@/lib/model/resources";
+import { lineageOf, ROOT_ROLE } from "@/lib/model/role-path";
+import type {
+  ClusterState,
+  NodeAccount,
+  NodeBook,
+  ReservationBook,
+  RoleAccount,
+  RoleBook,
+  WorkloadBook,
+} from "./state";
+
+export function newNodeAccount(): NodeAccount {
+  return { capacity: 0, requested: 0, limits: 0, capped: 0, reserved: 0, drawn: 0 };
+}
+
+export function newRoleAccount(): RoleAccount {
+  return {
+    requested: 0,
+    ownRequested: 0,
+    limits: 0,
+    capped: 0,
+    waiting: 0,
+    idleReserved: 0,
+    guarantee: 0,
+    limit: Infinity,
+    owed: 0,
+    owedToChildren: 0,
+  };
+}
+
+const BLANK_NODE_ACCOUNT = newNodeAccount();
+const BLANK_ROLE_ACCOUNT = newRoleAccount();
+
+export function nodeAccount(node: NodeBook, resource: string): Readonly<NodeAccount> {
+  return node.accounts.get(resource) ?? BLANK_NODE_ACCOUNT;
+}
+
+export function roleAccount(role: RoleBook | undefined, resource: string): Readonly<RoleAccount> {
+  return role?.accounts.get(resource) ?? BLANK_ROLE_ACCOUNT;
+}
+
+/** The totals of all roles. */
+export function clusterAccount(state: ClusterState, resource: string): Readonly<RoleAccount> {
+  return roleAccount(state.roles.get(ROOT_ROLE), resource);
+}
+
+export function taskCounts(state: ClusterState): { running: number; pending: number } {
+  const root = state.roles.get(ROOT_ROLE);
+  return { running: root?.running ?? 0, pending: root?.pending ?? 0 };
+}
+
+export function isActive(node: NodeBook): boolean {
+  return node.record.state === "active";
+}
+
+/** Room that is neither reserved nor requested, whatever the node's state. */
+export function unreservedRoom(account: Readonly<NodeAccount>): number {
+  return Math.max(0, account.capacity - account.reserved - (account.requested - account.drawn));
+}
+
+/** Unreserved room that can take work now. */
+export function nodeFree(node: NodeBook, resource: string): number {
+  return isActive(node) ? unreservedRoom(nodeAccount(node, resource)) : 0;
+}
+
+/** The node's ports that no task holds and no reservation sets aside. */
+export function unreservedPorts(state: ClusterState, node: NodeBook): Ports {
+  return reservationsOn(state, node).reduce(
+    (ports, { record }) => subtractPorts(ports, record.ports),
+    subtractPorts(node.record.ports, node.usedPorts),
+  );
+}
+
+/** Over all nodes, whatever their state. */
+export function clusterCapacity(state: ClusterState, resource: string): number {
+  const room = state.room.get(resource);
+  return room?.unlimitedNodes ? Infinity : (room?.capacity ?? 0);
+}
+
+export function clusterFree(state: ClusterState, resource: string): number {
+  const room = state.room.get(resource);
+  return room?.unlimitedActiveNodes ? Infinity : (room?.free ?? 0);
+}
+
+export function consumed(account: Readonly<RoleAccount>): number {
+  return account.requested + account.idleReserved;
+}
+
+/** What the role's limit is measured against. */
+export function countedAgainstLimit(state: ClusterState, account: Readonly<RoleAccount>): number {
+  return consumed(account) + (state.cluster.settings.quotaCountsPending ? account.waiting : 0);
+}
+
+export function quotaInForce(record: RoleRecord | undefined): Quota | undefined {
+  return record?.quotas.at(-1);
+}
+
+export function weightOf(role: RoleBook): number {
+  return role.record?.weight ?? 1;
+}
+
+/** Every role but the root. */
+export function namedRoles(state: ClusterState): RoleBook[] {
+  return state.roles.values().filter((role) => role.path !== ROOT_ROLE);
+}
+
+/** The books from the root down to the role, so that a position is a depth. */
+export function lineageBooks(state: ClusterState, path: string): RoleBook[] {
+  return lineageOf(path).flatMap((ancestor) => state.roles.get(ancestor) ?? []);
+}
+
+export function tasksOf(workload: WorkloadBook | undefined): TaskRecord[] {
+  return workload?.slots.filter((task) => task !== undefined) ?? [];
+}
+
+export function reservationsOn(state: ClusterState, node: NodeBook): ReservationBook[] {
+  return node.reservations.flatMap((id) => state.reservations.get(id) ?? []);
+}
+
+export function idleOf({ record, used }: ReservationBook): Amounts {
+  return amountsFrom(
+    Object.keys(record.resources),
+    (resource) => amountOf(record.resources, resource) - amountOf(used, resource),
+  );
+}
+
+/** Only a task that may use the reservation can come to hold one of its ports. */
+export function isInUse(reservation: ReservationBook, node: NodeBook): boolean {
+  return !isNothing(reservation.used) || portsOverlap(reservation.record.ports, node.usedPorts);
+}
+
+/** CPU, memory and whatever else a node has, a task asks for or a quota names, in display order. */
+export function resourceNames(state: ClusterState): string[] {
+  const names = new Set(GOVERNED_RESOURCES);
+  state.room.forEach((room, resource) => {
+    if (room.capacity + room.reserved + room.unlimitedNodes > 0) names.add(resource);
+  });
+  state.roles.get(ROOT_ROLE)?.accounts.forEach((account, resource) => {
+    if (account.requested + account.waiting + account.limits > 0) names.add(resource);
+  });
+  for (const role of state.roles.values()) {
+    const quota = quotaInForce(role.record);
+    for (const resource in { ...quota?.guarantee, ...quota?.limit }) names.add(resource);
+  }
+  return [...names].sort(compareResources);
+}

@@ -1,0 +1,144 @@
+/** A cluster in memory: its records, each in a book with the totals derived from them. */
+import type { Amounts } from "@/lib/model/amounts";
+import type { Ports } from "@/lib/model/ports";
+import type {
+  ClusterRecord,
+  NodeRecord,
+  ReservationRecord,
+  RoleRecord,
+  TaskRecord,
+  WorkloadRecord,
+} from "@/lib/model/records";
+import { type ReadonlyTable, Table } from "./table";
+
+/** One resource on one node. */
+export interface NodeAccount {
+  /** Infinity for a load metric that the node does not list. */
+  capacity: number;
+  requested: number;
+  limits: number;
+  /** How many of its tasks have a ceiling. */
+  capped: number;
+  reserved: number;
+  /** The part of `requested` that comes out of `reserved`. */
+  drawn: number;
+}
+
+export interface NodeBook {
+  record: NodeRecord;
+  readonly accounts: Map<string, NodeAccount>;
+  readonly tasks: Set<TaskRecord>;
+  /** Ids, in the order in which they are drawn on. */
+  reservations: readonly string[];
+  usedPorts: Ports;
+}
+
+/** One resource in one role's subtree. */
+export interface RoleAccount {
+  requested: number;
+  /** The part of `requested` that is the role's own work, not a descendant's. */
+  ownRequested: number;
+  limits: number;
+  capped: number;
+  /** The requests of pending tasks. */
+  waiting: number;
+  /** On active nodes only. */
+  idleReserved: number;
+  guarantee: number;
+  /** Infinity when there is none. */
+  limit: number;
+  owed: number;
+  owedToChildren: number;
+}
+
+export interface RoleBook {
+  readonly path: string;
+  record: RoleRecord | undefined;
+  readonly accounts: Map<string, RoleAccount>;
+  running: number;
+  ownRunning: number;
+  pending: number;
+  /** How many records name it or a descendant. At none, the role ceases to exist. */
+  references: number;
+}
+
+export interface ReservationBook {
+  record: ReservationRecord;
+  used: Amounts;
+}
+
+export interface WorkloadBook {
+  record: WorkloadRecord;
+  /** By index, with gaps where tasks have finished. */
+  readonly slots: (TaskRecord | undefined)[];
+  running: number;
+  pending: number;
+}
+
+/** One resource over all nodes. The sums leave out the nodes where it is unlimited. */
+export interface RoomAccount {
+  capacity: number;
+  reserved: number;
+  /** Unreserved, on active nodes. */
+  free: number;
+  unlimitedNodes: number;
+  unlimitedActiveNodes: number;
+}
+
+/** One version of a cluster. Nothing in it changes, so it can be shared and cached by identity. */
+export interface ClusterState {
+  readonly cluster: ClusterRecord;
+  readonly nodes: ReadonlyTable<NodeBook>;
+  /** Includes the root role, whose totals are the cluster's. */
+  readonly roles: ReadonlyTable<RoleBook>;
+  readonly reservations: ReadonlyTable<ReservationBook>;
+  readonly workloads: ReadonlyTable<WorkloadBook>;
+  readonly room: ReadonlyMap<string, RoomAccount>;
+}
+
+/** The next version, in the making. Only the functions under `books/` write to its books. */
+export interface Draft extends ClusterState {
+  cluster: ClusterRecord;
+  readonly nodes: Table<NodeBook>;
+  readonly roles: Table<RoleBook>;
+  readonly reservations: Table<ReservationBook>;
+  readonly workloads: Table<WorkloadBook>;
+  readonly room: Map<string, RoomAccount>;
+  /** Role lineages already opened for writing, since every task looks its own up. */
+  readonly lineages: Map<string, readonly RoleBook[]>;
+}
+
+function copyAccounts<Account extends object>(
+  accounts: ReadonlyMap<string, Account>,
+): Map<string, Account> {
+  const copy = new Map<string, Account>();
+  accounts.forEach((account, resource) => copy.set(resource, { ...account }));
+  return copy;
+}
+
+export function emptyState(cluster: ClusterRecord): ClusterState {
+  return {
+    cluster,
+    nodes: new Table<NodeBook>((book) => ({
+      ...book,
+      accounts: copyAccounts(book.accounts),
+      tasks: new Set(book.tasks),
+    })),
+    roles: new Table<RoleBook>((book) => ({ ...book, accounts: copyAccounts(book.accounts) })),
+    reservations: new Table<ReservationBook>((book) => ({ ...book })),
+    workloads: new Table<WorkloadBook>((book) => ({ ...book, slots: book.slots.slice() })),
+    room: new Map(),
+  };
+}
+
+export function fork(state: ClusterState): Draft {
+  return {
+    cluster: state.cluster,
+    nodes: state.nodes.fork(),
+    roles: state.roles.fork(),
+    reservations: state.reservations.fork(),
+    workloads: state.workloads.fork(),
+    room: copyAccounts(state.room),
+    lineages: new Map(),
+  };
+}
