@@ -1,0 +1,114 @@
+/** Tells the user how the columns were understood, and refuses a header row that is unclear. */
+import { listed } from "@/lib/model/format";
+import type { ColumnReading } from "@/lib/model/imports";
+import type { Steps } from "@/lib/model/steps";
+import { quoted, shortened } from "../report";
+import { amountNoun, describeAmountHeader, resemblesAmount } from "./amount-headers";
+import { CHOSEN, type Column, columnsOf, targetOf } from "./columns";
+import { FIELD_NOUNS, fieldHeader, KEY_FIELD } from "./field-headers";
+import { ROWS_PER_STEP } from "./limits";
+import type { Table } from "./table";
+import type { CsvOptions } from "./types";
+
+const SIZE = /^[\d.,]+ ?[KMGT]i?B$/i;
+
+export function columnName({ header, index }: Column): string {
+  return header === "" ? `Column ${index + 1}` : `Column ${quoted(header)}`;
+}
+
+function nounOf(column: Column): string | null {
+  if (column.type === "field") return FIELD_NOUNS[column.field];
+  if (column.type === "amount") return amountNoun(column);
+  return column.type === "label" ? `label ${quoted(column.key)}` : null;
+}
+
+function headerProblems({ kind, columns }: Table, { role, roleColumn }: CsvOptions): string[] {
+  const problems: string[] = [];
+  const byTarget = new Map<string, Column>();
+  for (const column of columns) {
+    if (column.type === "unclear") problems.push(`${columnName(column)}: ${column.problem}`);
+    const target = targetOf(column);
+    if (!target) continue;
+    const earlier = byTarget.get(target);
+    if (earlier) {
+      problems.push(
+        `Columns ${quoted(earlier.header)} and ${quoted(column.header)} both give the ${nounOf(column)}. Remove or rename one`,
+      );
+    }
+    byTarget.set(target, earlier ?? column);
+  }
+  const chosen = columnsOf(columns, "field").some(({ rank }) => rank === CHOSEN);
+  if (kind === "workloads" && roleColumn && !chosen) {
+    const headers = listed(columns.map(({ header }) => quoted(header)));
+    problems.push(`roleColumn is ${quoted(roleColumn)}, but the columns are ${headers}`);
+  }
+  if (kind === "reservations" && !byTarget.has("role") && !role) {
+    problems.push('Reservations need a column "role", or the option role');
+  }
+  if (!byTarget.has(KEY_FIELD[kind])) problems.push(`There is no column "${KEY_FIELD[kind]}"`);
+  return problems;
+}
+
+/** Whether the rows can be read by these columns. */
+export function checkColumns(table: Table, options: CsvOptions): boolean {
+  const problems = headerProblems(table, options);
+  for (const problem of problems) table.report.error(problem, table.headerLine);
+  return problems.length === 0;
+}
+
+/** Why a column that was not understood deserves a second look. */
+function doubtAbout(table: Table, column: Column, example: string | undefined): string | undefined {
+  const { header } = column;
+  if (header === "") return example === undefined ? undefined : "has no header";
+  if (column.type === "label" && column.key !== header) return undefined;
+  if (resemblesAmount(header) || (column.type === "label" && SIZE.test(example ?? ""))) {
+    return 'looks like a resource, but is not a header such as "cpu", "Memory (GiB)" or "resource:fpga"';
+  }
+  const field = fieldHeader(table.kind, header)?.field;
+  const isTaken = table.columns.some((other) => targetOf(other) === field);
+  return field && !isTaken ? `does not hold values of a ${FIELD_NOUNS[field]}` : undefined;
+}
+
+function* firstValues({ columns, rows }: Table): Steps<(string | undefined)[]> {
+  const examples: (string | undefined)[] = columns.map(() => undefined);
+  for (const [at, row] of rows.entries()) {
+    row.cells.forEach((cell, index) => {
+      if (cell !== "") examples[index] ??= shortened(cell);
+    });
+    if (at % ROWS_PER_STEP === 0) yield;
+  }
+  return examples;
+}
+
+/** Each column's meaning. Those that are not used, or became labels, are also reported. */
+export function* describeColumns(table: Table): Steps<ColumnReading[]> {
+  const { columns, report, headerLine } = table;
+  const examples = yield* firstValues(table);
+
+  for (const column of columns) {
+    if (column.type !== "label" && column.type !== "unused") continue;
+    const doubt = doubtAbout(table, column, examples[column.index]);
+    const outcome = column.type === "label" ? "is kept as a label" : "is not used";
+    if (doubt) report.warning(`${columnName(column)} ${doubt}, so it ${outcome}`, headerLine);
+  }
+  for (const [type, heading] of [
+    ["unused", "Columns not used"],
+    ["label", "Columns kept as labels"],
+  ] as const) {
+    const headers = columnsOf(columns, type).flatMap(({ header }) =>
+      header ? quoted(header) : [],
+    );
+    if (headers.length > 0) report.info(`${heading}: ${listed(headers)}`, headerLine);
+  }
+
+  return columns.flatMap((column) => {
+    const example = examples[column.index];
+    if (column.header === "" && example === undefined) return [];
+    const noun = nounOf(column);
+    const meaning =
+      column.type === "amount"
+        ? describeAmountHeader(column)
+        : noun && noun.charAt(0).toUpperCase() + noun.slice(1);
+    return { header: shortened(column.header), meaning, ...(example && { example }) };
+  });
+}

@@ -1,0 +1,74 @@
+/** Settles a file's decimal mark and date order from the cells that can be read only one way. */
+import { isBytes } from "@/lib/model/resources";
+import type { Steps } from "@/lib/model/steps";
+import { quoted } from "../report";
+import type { Column } from "./columns";
+import { orderShownBy } from "./dates";
+import { ROWS_PER_STEP } from "./limits";
+import { markShownBy } from "./numbers";
+import type { Table } from "./table";
+import type { CsvOptions, DateOrder, DecimalMark } from "./types";
+
+export interface Conventions {
+  /** Undefined where nothing settles it. */
+  readonly decimalFor: (column: Column, text: string) => DecimalMark | undefined;
+  readonly dateOrder: DateOrder | undefined;
+}
+
+/** Each convention that a cell shows, with the first cell to show it. */
+function* evidence<Convention>(
+  { rows }: Table,
+  columns: readonly Column[],
+  shownBy: (text: string) => Convention | undefined,
+): Steps<Map<Convention, string>> {
+  const found = new Map<Convention, string>();
+  for (const [at, { cells, line }] of rows.entries()) {
+    for (const { index } of columns) {
+      const text = cells[index] ?? "";
+      const shown = shownBy(text);
+      if (shown && !found.has(shown)) found.set(shown, `${quoted(text)} on line ${line}`);
+    }
+    if (at % ROWS_PER_STEP === 0) yield;
+  }
+  return found;
+}
+
+function settle<Convention>(
+  { report }: Table,
+  found: Map<Convention, string>,
+  noun: string,
+): Convention | undefined {
+  if (found.size < 2) return [...found.keys()][0];
+  report.warning(`The file mixes two ${noun}: ${[...found.values()].join(" and ")}`);
+  return undefined;
+}
+
+function isField(column: Column, ...fields: readonly string[]): boolean {
+  return column.type === "field" && fields.includes(column.field);
+}
+
+/** Whether three decimals are at home in the column: 1.125 cores are, and 1.024 MiB are not. */
+function takesFractions(column: Column): boolean {
+  if (column.type !== "amount") return isField(column, "weight");
+  if (isBytes(column.resource)) return column.unit === "GiB" || column.unit === "TiB";
+  return column.resource !== "gpu" && column.unit === "";
+}
+
+export function* findConventions(table: Table, options: CsvOptions): Steps<Conventions> {
+  const numeric = table.columns.filter(
+    (column) => column.type === "amount" || isField(column, "replicas", "weight"),
+  );
+  const dated = table.columns.filter((column) => isField(column, "expiresAt"));
+  const marks = yield* evidence(table, options.decimal ? [] : numeric, markShownBy);
+  const orders = yield* evidence(table, options.dateOrder ? [] : dated, orderShownBy);
+  const decimal = options.decimal ?? settle(table, marks, "decimal marks");
+
+  // Where the comma separates cells, a point is a decimal point unless something speaks against it.
+  const pointIsLikely = table.separator === "," && marks.size === 0;
+  return {
+    decimalFor: (column, text) =>
+      decimal ??
+      (pointIsLikely && takesFractions(column) && !text.includes(",") ? "point" : undefined),
+    dateOrder: options.dateOrder ?? settle(table, orders, "orders of day and month"),
+  };
+}

@@ -1,0 +1,11 @@
+/** Limits on the shape of one CSV file. */
+export const CSV_LIMITS = {
+  columns: 512,
+  rowCharacters: 512 * 1024,
+  /** Empty ones included: a spreadsheet may save all of its 1,048,576 rows. */
+  lines: 2_000_000,
+  rowsAboveHeader: 50,
+} as const;
+
+/** How many rows are worked through between two yields. */
+export const ROWS_PER_STEP = 250;

@@ -1,0 +1,89 @@
+import type { CommandOf } from "@/lib/model/commands";
+import { DEFAULT_NODE_PORTS } from "@/lib/model/ports";
+import type { NodeRecord } from "@/lib/model/records";
+import { GOVERNED_RESOURCES } from "@/lib/model/resources";
+import type { Steps } from "@/lib/model/steps";
+import { quoted } from "../report";
+import { indexBy, type Planner, type RowPlan, sameValues, unlessEmpty } from "./planner";
+import type { RowReader } from "./row-reader";
+import type { CsvOptions } from "./types";
+import { parseState } from "./words";
+
+function isSame(node: CommandOf<"putNode">, current: NodeRecord): boolean {
+  return (
+    sameValues(node.capacity, current.capacity) &&
+    sameValues(node.machine, current.machine) &&
+    sameValues(node.ports ?? DEFAULT_NODE_PORTS, current.ports) &&
+    sameValues(node.labels, current.labels) &&
+    node.faultDomain === current.faultDomain &&
+    node.upgradeDomain === current.upgradeDomain &&
+    (node.agentId ?? node.name) === current.agentId
+  );
+}
+
+/** The option `machine`, less what the row gives, for a row with neither CPU nor memory. */
+function defaultMachine({ sheet, row }: RowReader, { machine }: CsvOptions): CsvOptions["machine"] {
+  if (!machine) return undefined;
+  const given = sheet.amountColumns
+    .filter((column) => sheet.amount(row, column))
+    .map(({ resource }) => resource);
+  if (given.some((resource) => GOVERNED_RESOURCES.includes(resource))) return undefined;
+  return Object.fromEntries(Object.entries(machine).filter(([name]) => !given.includes(name)));
+}
+
+function planNode(
+  row: RowReader,
+  name: string,
+  current: NodeRecord | undefined,
+  options: CsvOptions,
+): RowPlan | undefined {
+  const capacity = unlessEmpty(row.amounts("capacity", current?.capacity));
+  const machine = unlessEmpty({
+    ...row.amounts("machine", current?.machine),
+    ...defaultMachine(row, options),
+  });
+  const state = row.value("state", parseState, current?.state) ?? "active";
+  const put = row.command({
+    type: "putNode",
+    name,
+    capacity,
+    machine,
+    ports: row.ports(current?.ports),
+    labels: unlessEmpty(row.labels(current?.labels)),
+    faultDomain: row.text("faultDomain", current?.faultDomain),
+    upgradeDomain: row.text("upgradeDomain", current?.upgradeDomain),
+    agentId: row.text("agentId", current?.agentId),
+  });
+  if (!put || row.failed) return undefined;
+
+  const hadSize = !current || unlessEmpty({ ...current.capacity, ...current.machine });
+  if (hadSize && !capacity && !machine) {
+    row.refuse(
+      `${quoted(name)} has no size. Give its CPU and memory in columns such as "cpu" and "Memory (GiB)", or set the option machine`,
+    );
+    return undefined;
+  }
+  const commands = [
+    !(current && isSame(put.command, current)) && put,
+    state !== (current?.state ?? "active") &&
+      row.command({ type: "setNodeState", node: name, state }),
+  ];
+  return {
+    isNew: !current,
+    commands: commands.flatMap((command) => (command ? [["nodes", command] as const] : [])),
+  };
+}
+
+export function* nodePlanner(records: readonly NodeRecord[], options: CsvOptions): Steps<Planner> {
+  const byName = yield* indexBy(records, ({ name }) => name);
+  return {
+    nameOf: (row) => row.required("name"),
+    plan: (row, name) => planNode(row, name, byName.get(name), options),
+    *missing(isNamed) {
+      for (const { name } of records) {
+        if (isNamed(name)) continue;
+        yield { name, removal: [["removeNodes", { type: "removeNode", node: name }]] };
+      }
+    },
+  };
+}

@@ -1,0 +1,94 @@
+/** Text to rows of tidy cells, each with the line on which it starts. */
+import Papa from "papaparse";
+import { formatNumber } from "@/lib/model/format";
+import { countLineBreaks } from "../text";
+import { CSV_LIMITS } from "./limits";
+
+export interface Row {
+  readonly line: number;
+  /** Trimmed, and without the empty ones at the end. */
+  readonly cells: readonly string[];
+  /** The number of cells as written. */
+  readonly width: number;
+  /** Why the row cannot be read. Nothing after it can be trusted either. */
+  readonly problem?: string;
+}
+
+interface RawRow {
+  readonly cells: string[];
+  readonly end: number;
+  readonly error: Papa.ParseError | undefined;
+}
+
+const WINDOW = 16 * 1024;
+
+function tidy(raw: string): string {
+  if (raw === "") return raw;
+  const cell = raw
+    .replace(/[\u00A0\u2007\u2009\u202F]/g, " ")
+    .replace(/[\u200B\uFEFF]/g, "")
+    .trim();
+  // A quote after padding, and Excel's ="007", reach us still in their quotes.
+  const wrapped = cell.endsWith('"') && /^(\s+|=)"/.test(raw) && /^=?"(.*)"$/.exec(cell);
+  return wrapped ? (wrapped[1] ?? "").replaceAll('""', '"').trim() : cell;
+}
+
+function problemWith({ error }: RawRow, cells: readonly string[]): string | undefined {
+  if (error?.code === "MissingQuotes") return 'A quote (") opens in this row and is never closed';
+  if (error) return 'A quoted cell goes on after its closing quote. Write a quote within it as ""';
+  if (cells.length > CSV_LIMITS.columns) {
+    return `This row is past the limit of ${CSV_LIMITS.columns} columns`;
+  }
+  return undefined;
+}
+
+/** The rows that lie wholly within `size` characters of `start`. */
+function parseWindow(text: string, start: number, size: number, separator: string): RawRow[] {
+  const rows: RawRow[] = [];
+  Papa.parse<string[]>(text.slice(start, start + size), {
+    delimiter: separator,
+    newline: "\n",
+    step: ({ data, errors, meta }) => {
+      rows.push({ cells: data, end: start + meta.cursor, error: errors[0] });
+    },
+  });
+  if (start + size < text.length) rows.pop();
+  return rows;
+}
+
+/** Gives the rows that are not empty, a window of text at a time, so that the caller can pause. */
+export function* rowBatches(text: string, separator: string): Generator<Row[], void, void> {
+  let [offset, line, size] = [0, 1, WINDOW];
+  const stop = (problem: string): Row[] => [{ line, cells: [], width: 0, problem }];
+
+  while (offset < text.length) {
+    if (line > CSV_LIMITS.lines) {
+      return yield stop(`The file is past the limit of ${formatNumber(CSV_LIMITS.lines)} lines`);
+    }
+    // Papa drops a leading byte-order mark without counting it, and joined files have several.
+    while (text[offset] === "\uFEFF") offset++;
+    const parsed = parseWindow(text, offset, size, separator);
+    if (parsed.length === 0 && size >= CSV_LIMITS.rowCharacters) {
+      const most = formatNumber(CSV_LIMITS.rowCharacters);
+      return yield stop(
+        `This row is past the limit of ${most} characters, or a quote (") in it is never closed`,
+      );
+    }
+    size = parsed.length === 0 ? size * 2 : WINDOW;
+
+    const rows: Row[] = [];
+    for (const raw of parsed) {
+      const cells = raw.cells.map(tidy);
+      while (cells.at(-1) === "") cells.pop();
+      const problem = problemWith(raw, cells);
+      if (cells.length > 0 || problem) rows.push({ line, cells, width: raw.cells.length, problem });
+      line += countLineBreaks(text, offset, raw.end);
+      offset = raw.end;
+    }
+    yield rows;
+  }
+}
+
+export function filledCells(row: Row): string[] {
+  return row.cells.filter((cell) => cell !== "");
+}

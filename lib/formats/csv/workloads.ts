@@ -1,0 +1,91 @@
+import { publicAmounts, publicLimits } from "@/lib/model/amounts";
+import type { CommandOf } from "@/lib/model/commands";
+import { EVERY_NODE, type TaskRecord, type WorkloadRecord } from "@/lib/model/records";
+import { DEFAULT_ROLE } from "@/lib/model/role-path";
+import type { Steps } from "@/lib/model/steps";
+import { parseReplicas } from "./cells";
+import { ROWS_PER_STEP } from "./limits";
+import { indexBy, type NodeCheck, type Planner, sameValues, unlessEmpty } from "./planner";
+import type { RowReader, Sourced } from "./row-reader";
+import type { CsvOptions } from "./types";
+
+/** By workload, the node that all its tasks run on, or null if there is no one such node. */
+function* homesOf(tasks: readonly TaskRecord[]): Steps<Map<string, string | null>> {
+  const homes = new Map<string, string | null>();
+  for (const [at, { workload, node }] of tasks.entries()) {
+    const home = homes.get(workload);
+    homes.set(workload, home === undefined || home === node ? node : null);
+    if (at % (20 * ROWS_PER_STEP) === 0) yield;
+  }
+  return homes;
+}
+
+function isSame(workload: CommandOf<"putWorkload">, current: WorkloadRecord): boolean {
+  return (
+    (workload.role ?? DEFAULT_ROLE) === current.role &&
+    (workload.replicas ?? 1) === current.replicas &&
+    sameValues(workload.requests, current.requests) &&
+    sameValues(workload.limits, current.limits) &&
+    sameValues(workload.ports, current.ports)
+  );
+}
+
+function readWorkload(
+  row: RowReader,
+  name: string,
+  current: WorkloadRecord | undefined,
+  options: CsvOptions,
+): Sourced<"putWorkload"> | undefined {
+  return row.command({
+    type: "putWorkload",
+    name,
+    role: row.text("role") ?? options.role ?? row.text("role", current?.role),
+    replicas: row.value("replicas", parseReplicas, current?.replicas),
+    requests: unlessEmpty(row.amounts("requests", current?.requests)),
+    limits: unlessEmpty(row.amounts("limits", current?.limits)),
+    ports: unlessEmpty(row.ports(current?.ports)),
+    node: row.text("node"),
+    containers: unlessEmpty(current?.containers)?.map((container) => ({
+      ...container,
+      requests: publicAmounts(container.requests),
+      limits: publicLimits(container.limits),
+    })),
+    process: current?.process,
+    acceptedRoles: current?.acceptedRoles?.slice(),
+  });
+}
+
+export function* workloadPlanner(
+  records: readonly WorkloadRecord[],
+  tasks: readonly TaskRecord[],
+  options: CsvOptions,
+  checkNode: NodeCheck,
+): Steps<Planner> {
+  const byName = yield* indexBy(records, ({ name }) => name);
+  const homes = yield* homesOf(tasks);
+  return {
+    nameOf: (row) => row.required("name"),
+    plan(row, name) {
+      const current = byName.get(name);
+      const put = readWorkload(row, name, current, options);
+      if (!put) return undefined;
+      const { requests = {}, limits = {}, replicas, node } = put.command;
+      row.checkLimits("limits", limits, "request", requests);
+      const nodeProblem =
+        node &&
+        (replicas === EVERY_NODE ? "A workload on every node cannot name one" : checkNode(node));
+      if (nodeProblem) row.refuse(nodeProblem, "node");
+      if (row.failed) return undefined;
+
+      const stays = node === undefined || replicas === 0 || homes.get(name) === node;
+      const unchanged = current && stays && isSame(put.command, current);
+      return { isNew: !current, commands: unchanged ? [] : [["workloads", put]] };
+    },
+    *missing(isNamed) {
+      for (const { name } of records) {
+        if (isNamed(name)) continue;
+        yield { name, removal: [["removeWorkloads", { type: "removeWorkload", workload: name }]] };
+      }
+    },
+  };
+}
