@@ -1,0 +1,196 @@
+/**
+ * Audits a plan before it is stored. It adds up the touched nodes and roles again from their task
+ * records, and on purpose shares no arithmetic with the books or the placement filters.
+ */
+import type { TaskRecord } from "@/lib/model/records";
+import { parentOf, ROOT_ROLE } from "@/lib/model/role-path";
+import type { Steps } from "@/lib/model/steps";
+import type { Plan } from "./decide";
+import type { ClusterState, NodeBook, RoleBook } from "./state";
+
+class Sums extends Map<string, number> {
+  add(resource: string, amount: number): void {
+    this.set(resource, this.of(resource) + amount);
+  }
+
+  addAll(amounts: Readonly<Record<string, number>>, sign: number = 1): void {
+    for (const resource in amounts) this.add(resource, sign * (amounts[resource] ?? 0));
+  }
+
+  addCharged(task: TaskRecord, amounts: Readonly<Record<string, number>>): void {
+    for (const resource in amounts) {
+      const paidByHost = task.guest && (resource === "cpu" || resource === "memory");
+      if (!paidByHost) this.add(resource, amounts[resource] ?? 0);
+    }
+  }
+
+  of(resource: string): number {
+    return this.get(resource) ?? 0;
+  }
+}
+
+type Report = (fault: string) => void;
+
+function compare<Field extends string>(
+  accounts: ReadonlyMap<string, Readonly<Record<NoInfer<Field>, number>>>,
+  sums: Readonly<Record<Field, Sums>>,
+  report: Report,
+): void {
+  for (const field in sums) {
+    for (const resource of new Set([...accounts.keys(), ...sums[field].keys()])) {
+      const [booked, summed] = [accounts.get(resource)?.[field] ?? 0, sums[field].of(resource)];
+      if (booked !== summed) report(`${field} ${resource} is booked as ${booked}, not ${summed}`);
+    }
+  }
+}
+
+function verifyNode(plan: Plan, node: NodeBook, report: Report): void {
+  const { state, edited } = plan;
+  const { name, state: condition } = node.record;
+  const sums = {
+    requested: new Sums(),
+    limits: new Sums(),
+    reserved: new Sums(),
+    drawn: new Sums(),
+  };
+  const drawnFrom = new Map(node.reservations.map((id) => [id, new Sums()]));
+  const ports: { begin: number; end: number }[] = [];
+
+  for (const task of node.tasks) {
+    if (task.node !== name || state.workloads.get(task.workload)?.slots[task.index] !== task) {
+      report(`it lists a task of ${task.workload} that is not there`);
+    }
+    sums.requested.addCharged(task, task.spec.requests);
+    sums.limits.addCharged(task, task.spec.limits);
+    ports.push(...task.spec.ports);
+    for (const { reservation, amounts } of task.draws) {
+      sums.drawn.addAll(amounts);
+      drawnFrom.get(reservation)?.addAll(amounts);
+      const owner = state.reservations.get(reservation)?.record.role;
+      if (!drawnFrom.has(reservation) || !`${task.spec.role}/`.startsWith(`${owner}/`)) {
+        report(`${task.workload} draws on ${reservation}, which is not its to use`);
+      }
+    }
+  }
+  for (const [id, drawn] of drawnFrom) {
+    const { record, used } = state.reservations.get(id) ?? {};
+    sums.reserved.addAll(record?.resources ?? {});
+    for (const resource in { ...record?.resources, ...used, ...Object.fromEntries(drawn) }) {
+      if (drawn.of(resource) !== (used?.[resource] ?? 0)) report(`${id} misstates its use`);
+      if (drawn.of(resource) > (record?.resources[resource] ?? 0)) report(`${id} is overdrawn`);
+    }
+  }
+  compare(node.accounts, sums, report);
+
+  ports.sort((one, two) => one.begin - two.begin);
+  if (ports.some(({ begin }, at) => begin <= (ports[at - 1]?.end ?? 0))) {
+    report("two tasks hold one port");
+  }
+
+  const unplaced = edited.nodes.get(name);
+  const mayHold =
+    condition === "active" ? Infinity : condition === "cordoned" ? unplaced?.tasks.size : 0;
+  if (node.tasks.size > (mayHold ?? 0)) report(`it has taken tasks while ${condition}`);
+  node.accounts.forEach(({ capacity, reserved, drawn }, resource) => {
+    const before = unplaced?.accounts.get(resource) ?? { requested: 0, drawn: 0 };
+    const requested = sums.requested.of(resource);
+    if (requested > Math.max(capacity, before.requested)) {
+      report(`placement has taken ${resource} past its capacity`);
+    }
+    if (requested - drawn > Math.max(capacity - reserved, before.requested - before.drawn)) {
+      report(`placement has taken reserved ${resource}`);
+    }
+  });
+}
+
+interface RoleSums {
+  readonly role: RoleBook;
+  readonly sums: Record<"requested" | "limits" | "waiting" | "idleReserved", Sums>;
+  running: number;
+  pending: number;
+}
+
+/**
+ * Each touched role is summed from its own records and its children's books. A touched child is
+ * summed in its turn, and an untouched one was right before.
+ */
+function* sumRoles(state: ClusterState, roles: readonly RoleBook[]): Steps<RoleSums[]> {
+  const byPath = new Map<string, RoleSums>();
+  for (const role of roles) {
+    const [requested, limits, waiting, idleReserved] = [
+      new Sums(),
+      new Sums(),
+      new Sums(),
+      new Sums(),
+    ];
+    const sums = { requested, limits, waiting, idleReserved };
+    byPath.set(role.path, { role, sums, running: 0, pending: 0 });
+  }
+  for (const { record, slots } of state.workloads.values()) {
+    const total = byPath.get(record.role);
+    if (!total) continue;
+    for (const task of slots) {
+      if (task?.node === null) {
+        total.pending++;
+        total.sums.waiting.addAll(task.spec.requests);
+      } else if (task) {
+        total.running++;
+        total.sums.requested.addCharged(task, task.spec.requests);
+        total.sums.limits.addCharged(task, task.spec.limits);
+      }
+    }
+    yield;
+  }
+  for (const { record, used } of state.reservations.values()) {
+    const idle = byPath.get(record.role)?.sums.idleReserved;
+    if (!idle || state.nodes.get(record.node)?.record.state !== "active") continue;
+    idle.addAll(record.resources);
+    idle.addAll(used, -1);
+  }
+  for (const child of state.roles.values()) {
+    const total = child.path === ROOT_ROLE ? undefined : byPath.get(parentOf(child.path));
+    if (!total) continue;
+    total.running += child.running;
+    total.pending += child.pending;
+    child.accounts.forEach((account, resource) => {
+      total.sums.requested.add(resource, account.requested);
+      total.sums.limits.add(resource, account.limits);
+      total.sums.waiting.add(resource, account.waiting);
+      total.sums.idleReserved.add(resource, account.idleReserved);
+    });
+  }
+  return [...byPath.values()];
+}
+
+function verifyRole(plan: Plan, { role, sums, running, pending }: RoleSums, report: Report): void {
+  compare(role.accounts, sums, report);
+  if (role.running !== running || role.pending !== pending) report("its tasks are miscounted");
+  if (plan.state.cluster.settings.quotaCountsPending) return;
+  for (const [resource, limit] of Object.entries(role.record?.quotas.at(-1)?.limit ?? {})) {
+    const before = plan.edited.roles.get(role.path)?.accounts.get(resource);
+    const allowed = Math.max(limit, (before?.requested ?? 0) + (before?.idleReserved ?? 0));
+    if (sums.requested.of(resource) + sums.idleReserved.of(resource) > allowed) {
+      report(`placement has taken ${resource} past its limit`);
+    }
+  }
+}
+
+/** What is wrong with the plan. Anything at all is a bug of ours, and the plan must not be stored. */
+export function* verify(plan: Plan): Steps<string[]> {
+  const { base, state } = plan;
+  const faults: string[] = [];
+  for (const task of plan.changes.tasks.put) {
+    if (task.node !== null && !state.nodes.get(task.node)?.tasks.has(task)) {
+      faults.push(`node ${task.node}: it does not list a task of ${task.workload}`);
+    }
+  }
+  for (const { key, after } of state.nodes.differencesFrom(base.nodes)) {
+    if (after) verifyNode(plan, after, (fault) => faults.push(`node ${key}: ${fault}`));
+    yield;
+  }
+  const roles = state.roles.differencesFrom(base.roles).flatMap(({ after }) => after ?? []);
+  for (const total of yield* sumRoles(state, roles)) {
+    verifyRole(plan, total, (fault) => faults.push(`role "${total.role.path}": ${fault}`));
+  }
+  return faults;
+}
