@@ -1,15 +1,38 @@
 import { defineConfig } from "vitest/config";
 
+const CORPUS = "{lib,e2e}/**/*.corpus.test.ts";
+const POSTGRES = "{lib,e2e}/**/*.postgres.test.ts";
+
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     testTimeout: 60_000,
+    hookTimeout: 60_000,
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["lib/**/*.test.ts"], exclude: ["**/*.corpus.test.ts"] },
+        test: {
+          name: "unit",
+          include: ["{app,components,lib,scripts}/**/*.test.{ts,tsx}"],
+          exclude: [CORPUS, POSTGRES],
+        },
       },
-      { extends: true, test: { name: "corpus", include: ["lib/**/*.corpus.test.ts"] } },
+      {
+        // These start the production build, and use no browser.
+        extends: true,
+        test: { name: "server", include: ["e2e/**/*.test.ts"], exclude: [CORPUS, POSTGRES] },
+      },
+      { extends: true, test: { name: "corpus", include: [CORPUS] } },
+      {
+        // The store's tests once more, on the other database.
+        extends: true,
+        test: {
+          name: "postgres",
+          include: ["lib/store/**/*.test.ts", POSTGRES],
+          exclude: ["**/*.sqlite.test.ts"],
+          env: { APPORTION_TEST_DIALECT: "postgresql" },
+        },
+      },
     ],
   },
 });

@@ -1,4 +1,4 @@
-import { ensureGenerated } from "./support/generate.js";
+import { ensurePrepared } from "./support/build.js";
 import { main } from "./support/run.js";
 
-await main(ensureGenerated);
+await main(ensurePrepared);

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { isLoopbackHost, readConfig } from "./config.js";
+
+test("unset and empty variables give the defaults", () => {
+  expect(readConfig({ PORT: "", DATABASE_URL: "" })).toEqual({ host: "127.0.0.1", port: 3000 });
+});
+
+test("reads every setting", () => {
+  const databaseUrl = "postgresql://localhost/books";
+  const env = {
+    PORT: "80",
+    APPORTION_HOST: "[::1]",
+    APPORTION_DATA_DIR: "data",
+    DATABASE_URL: databaseUrl,
+  };
+  expect(readConfig(env)).toEqual({ host: "::1", port: 80, dataDir: "data", databaseUrl });
+});
+
+test.each([
+  ["PORT", "0"],
+  ["PORT", "65536"],
+  ["PORT", "80.5"],
+  ["PORT", "http"],
+  ["APPORTION_HOST", "0.0.0.0"],
+  ["APPORTION_ADMIN_TOKEN", "secret"],
+  ["DATABASE_URL", "mysql://user:secret@localhost/books"],
+])("refuses %s=%s by name, and repeats no secret", (name, value) => {
+  expect(() => readConfig({ [name]: value })).toThrow(new RegExp(`^${name} (?!.*secret)`));
+});
+
+test("only loopback names count as loopback", () => {
+  const loopback = ["localhost", "LOCALHOST", "127.0.0.1", "127.255.0.9", "::1", "[::1]"];
+  const others = ["", "::", "127.0.0.256", "127.0.0.1.example", "localhost.example", "128.0.0.1"];
+  expect([...loopback, ...others].filter(isLoopbackHost)).toEqual(loopback);
+});

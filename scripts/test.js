@@ -1,0 +1,66 @@
+// Usage: test.js SUITE [arguments for the test runners]
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { ensureBuilt, ensurePrepared } from "./support/build.js";
+import { ensureChromium } from "./support/chromium.js";
+import { commandOf, ROOT } from "./support/project.js";
+import { main, runNode } from "./support/run.js";
+
+const [suiteName = "all", ...filters] = process.argv.slice(2);
+
+/**
+ * @param {string} project
+ * @returns {Promise<void>}
+ */
+function vitest(project) {
+  const args = [commandOf("vitest"), "run", "--project", project, ...filters];
+  return runNode(`pass the ${project} tests`, args, { env: { NODE_ENV: "test" } });
+}
+
+/**
+ * @param {string} project
+ * @returns {Promise<void>}
+ */
+async function playwright(project) {
+  const env = { CHROME_PATH: await ensureChromium() };
+  await ensureBuilt();
+  const args = [commandOf("playwright"), "test", `--project=${project}`, ...filters];
+  await runNode("pass the browser tests", args, { env });
+}
+
+/** @type {Record<string, () => Promise<void>>} */
+const SUITES = {
+  async all() {
+    await vitest("unit");
+    await ensureBuilt();
+    await vitest("server");
+    await playwright("browser");
+  },
+  unit: () => vitest("unit"),
+  e2e: () => playwright("browser"),
+  async server() {
+    await ensureBuilt();
+    await vitest("server");
+  },
+  async corpus() {
+    const folder = path.resolve(ROOT, process.env.APPORTION_CORPUS || "../shared/data");
+    if (!existsSync(folder)) {
+      throw new Error(`There is no corpus in ${folder}. Set APPORTION_CORPUS to its folder.`);
+    }
+    process.env.APPORTION_CORPUS = folder;
+    await ensureBuilt();
+    await vitest("corpus");
+    await playwright("corpus");
+  },
+  async postgres() {
+    await ensureBuilt();
+    await vitest("postgres");
+  },
+};
+
+await main(async () => {
+  const suite = SUITES[suiteName];
+  if (!suite) throw new Error(`Choose a suite: ${Object.keys(SUITES).join(", ")}.`);
+  await ensurePrepared();
+  await suite();
+});
