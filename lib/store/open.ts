@@ -3,7 +3,7 @@ import { orUnavailable } from "./failure";
 import { MIGRATIONS } from "./generated/migrations";
 import { migrate } from "./migrate";
 import { storeOn } from "./sql-store";
-import type { Store } from "./store";
+import type { Backups, Store } from "./store";
 
 export type Location = { readonly dataDir: string } | { readonly databaseUrl: string };
 
@@ -15,7 +15,7 @@ export async function connect(location: Location): Promise<Database> {
 }
 
 /** Connects and migrates. Throws an `unavailable` refusal if the database fails or is too new. */
-export function openStore(location: Location): Promise<Store> {
+export function openStore(location: Location): Promise<Store & Backups> {
   return orUnavailable(async () => {
     const database = await connect(location);
     try {

@@ -2,6 +2,7 @@ import { Socket } from "node:net";
 import { PrismaPg } from "@prisma/adapter-pg";
 import { sqltag as sql } from "@prisma/client/runtime/client";
 import type { PoolConfig } from "pg";
+import { Refusal } from "@/lib/model/refusal";
 import { type Database, type Dialect, NO_TRANSACTION_DEADLINE } from "./database";
 import { PrismaClient as PostgresClient } from "./generated/postgresql/client";
 import type { PrismaClient } from "./generated/sqlite/client";
@@ -52,6 +53,14 @@ function endsAfterSilence(milliseconds: number): PoolConfig {
 }
 
 export function connectToPostgres(databaseUrl: string): Database {
+  // The driver's own complaint would carry the password into a log.
+  if (!URL.canParse(databaseUrl.replace("@/", "@socket/"))) {
+    throw new Refusal(
+      "unavailable",
+      "The database's URL is not valid. Percent-encode any punctuation in its password.",
+    );
+  }
+
   // The adapter handles the errors of idle connections, and the pool replaces those it loses.
   function pool(config: PoolConfig): PrismaClient {
     const adapter = new PrismaPg({

@@ -1,11 +1,14 @@
 import type { AuditEntry } from "@/lib/model/audit";
+import { Refusal } from "@/lib/model/refusal";
+import { backUp } from "./backup";
 import { Bulk } from "./bulk";
 import { changesBetween } from "./change-log";
 import { commit, SEEDED } from "./commit";
 import type { Database, Session, Work } from "./database";
 import { orUnavailable } from "./failure";
 import { loadCluster } from "./load";
-import type { Store, Version } from "./store";
+import { restore } from "./restore";
+import type { Backups, Store, Version } from "./store";
 import { CLUSTER_TABLES } from "./tables";
 
 const VERSION = { id: true, incarnation: true, revision: true } as const;
@@ -21,11 +24,25 @@ async function versionOf(session: Session, id: string): Promise<Version | undefi
   return (await session.cluster.findUnique({ where: { id }, select: VERSION })) ?? undefined;
 }
 
-export function storeOn(database: Database): Store {
+export function storeOn(database: Database): Store & Backups {
   const { dialect } = database;
 
+  const inFlight = new Set<Promise<unknown>>();
+  let closed: Promise<void> | undefined;
+
+  async function attempt<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (closed) throw new Refusal("unavailable", "The server is stopping.");
+    const result = orUnavailable(work);
+    inFlight.add(result);
+    try {
+      return await result;
+    } finally {
+      inFlight.delete(result);
+    }
+  }
+
   function read<Result>(work: Work<Result>): Promise<Result> {
-    return orUnavailable(() => database.read(work));
+    return attempt(() => database.read(work));
   }
 
   return {
@@ -43,7 +60,7 @@ export function storeOn(database: Database): Store {
     versionOf: (id) => read((session) => versionOf(session, id)),
 
     load: (id) =>
-      orUnavailable(async () =>
+      attempt(async () =>
         canBeStored(id)
           ? database.snapshot((session) => loadCluster(session, dialect, id))
           : undefined,
@@ -55,10 +72,10 @@ export function storeOn(database: Database): Store {
         return current && changesBetween(session, version, current);
       }),
 
-    commit: (batch) => orUnavailable(() => commit(database, batch)),
+    commit: (batch) => attempt(() => commit(database, batch)),
 
     deleteCluster: (id) =>
-      orUnavailable(() =>
+      attempt(() =>
         database.write(async (session) => {
           if (!canBeStored(id)) return false;
           const { count } = await session.cluster.deleteMany({ where: { id } });
@@ -90,6 +107,10 @@ export function storeOn(database: Database): Store {
         return rows.map(({ document }) => JSON.parse(document) as AuditEntry);
       }),
 
-    close: () => database.close(),
+    backup: () => backUp(database),
+
+    restore: (file, { replace = false } = {}) => attempt(() => restore(database, file, replace)),
+
+    close: () => (closed ??= Promise.allSettled(inFlight).then(() => database.close())),
   };
 }

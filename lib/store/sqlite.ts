@@ -49,8 +49,6 @@ export async function connectToSqlite(dataDir: string): Promise<Database> {
     migration: (work) =>
       write((session) => work(session, async (script) => writeConnection.executeMultiple(script))),
     async close(): Promise<void> {
-      // Queues behind the writes in flight, and so lets them finish.
-      await writer.$queryRaw`SELECT 1`.catch(() => undefined);
       for (const connection of connections.toReversed()) connection.close();
     },
   };

@@ -36,7 +36,7 @@ export interface Store {
   changesSince(version: Version): Promise<RecordChanges[] | undefined>;
   /**
    * One transaction, on disk when it resolves. A conflict stores nothing, and means that the
-   * cluster is no longer at the revision before this one.
+   * cluster is no longer at the revision before this one, or that the receipt's key is taken.
    */
   commit(commit: Commit): Promise<"committed" | "conflict">;
   /** False if there was no such cluster. */
@@ -44,5 +44,20 @@ export interface Store {
   receipt(id: string, key: string): Promise<Receipt | undefined>;
   /** Newest first, from below the revision `before`. */
   audit(id: string, page: { before?: number; limit: number }): Promise<AuditEntry[]>;
+  /** Lets the work in flight finish first. */
   close(): Promise<void>;
+}
+
+/** The whole server at once, in a form that either database reads. */
+export interface Backups {
+  /** Every table at one moment, as lines of JSON. Read it to the end, or leave the loop. */
+  backup(): AsyncIterable<string>;
+  /**
+   * All or nothing. Refuses a bad file as `invalid`, and a database that holds anything as
+   * `already-exists` unless told to replace it. Every cluster gets a new incarnation.
+   */
+  restore(
+    file: AsyncIterable<string | Uint8Array>,
+    options?: { replace?: boolean },
+  ): Promise<{ clusters: number; rows: number }>;
 }

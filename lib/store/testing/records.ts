@@ -3,6 +3,8 @@ import type {
   ClusterRecords,
   NodeRecord,
   RecordChanges,
+  ReservationRecord,
+  RoleRecord,
   TaskRecord,
   TaskSpec,
   WorkloadRecord,
@@ -162,5 +164,63 @@ export function recordsOf({ changes }: Commit): ClusterRecords {
     reservations: changes.reservations.put,
     workloads: changes.workloads.put,
     tasks: changes.tasks.put,
+  };
+}
+
+/** Each kind with its optional fields set and unset, under names that trip quoting and typing. */
+export function everyKindOfRecord() {
+  const awkward = `'"\\ $1 ?, é😀 \u2028 --`;
+  const ports = [{ begin: 8112, end: 8114 }];
+  const reservation = {
+    node: "plain",
+    role: "eng",
+    resources: { cpu: 1 },
+    ports,
+    labels: {},
+    createdAt: 1,
+  };
+  return {
+    nodes: put(
+      node("plain"),
+      node("007"),
+      node("null"),
+      node(awkward, {
+        ports,
+        faultDomain: "",
+        upgradeDomain: "1",
+        labels: { note: "a\nb\0\ud800" },
+      }),
+    ),
+    roles: put<RoleRecord>(
+      { path: "*", weight: 0.1, quotas: [] },
+      {
+        path: "eng/ci",
+        quotas: [{ guarantee: { cpu: 0 }, limit: { disk: 1e15 }, expiresAt: 4e12 }],
+      },
+    ),
+    reservations: put<ReservationRecord>(
+      { ...reservation, id: "r1", kind: "static" },
+      { ...reservation, id: "r2", kind: "dynamic", principal: "ops", note: awkward, idleSince: 0 },
+    ),
+    workloads: put(
+      workload("web"),
+      workload(awkward, {
+        replicas: "everyNode",
+        limits: { cpu: "unlimited" },
+        containers: [{ name: "main", cpuShares: 2, requests: {}, limits: { memory: 1 } }],
+        acceptedRoles: [],
+      }),
+    ),
+    tasks: put(
+      task("web", 0),
+      task(awkward, 249_999, {
+        spec: { ...spec(), ports, process: awkward, acceptedRoles: ["*"] },
+        node: awkward,
+        pinnedTo: awkward,
+        draws: [{ reservation: "r1", amounts: { cpu: 1 } }],
+        guest: true,
+        startedAt: 0,
+      }),
+    ),
   };
 }
