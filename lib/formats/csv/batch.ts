@@ -1,8 +1,7 @@
 /** Gathers the commands of an import, and counts what they do to each file's records. */
 import { parseCommand } from "@/lib/model/parse";
-import type { Steps } from "@/lib/model/steps";
+import { pace, type Steps } from "@/lib/model/steps";
 import { quoted } from "../report";
-import { ROWS_PER_STEP } from "./limits";
 import { type Phase, PHASES, type Planner } from "./planner";
 import { RowReader } from "./row-reader";
 import type { Sheet } from "./sheet";
@@ -10,7 +9,7 @@ import type { SourcedCommand } from "./types";
 
 const MOST_NAMES = 50;
 
-export type Tallies = Record<
+type Tallies = Record<
   "added" | "changed" | "unchanged" | "missing",
   { count: number; names: string[] }
 >;
@@ -36,25 +35,24 @@ export class Batch {
       unchanged: { count: 0, names: [] },
       missing: { count: 0, names: [] },
     };
-    for (const [at, row] of sheet.table.rows.entries()) {
-      if (at % ROWS_PER_STEP === 0) yield;
+    yield* pace(sheet.table.rows, (row) => {
       const reader = new RowReader(sheet, row);
       const name = planner.nameOf(reader);
-      if (name === undefined) continue;
+      if (name === undefined) return;
       const earlier = named.get(name);
       if (earlier) {
         const file = earlier.sheet === sheet ? "" : ` of ${earlier.sheet.table.file}`;
         reader.refuse(`${quoted(name)} is repeated: it is also on line ${earlier.row.line}${file}`);
-        continue;
+        return;
       }
       named.set(name, reader);
 
       const plan = planner.plan(reader, name);
-      if (!plan) continue;
+      if (!plan) return;
       for (const [phase, command] of plan.commands) this.byPhase.get(phase)?.push(command);
       const outcome = plan.commands.length === 0 ? "unchanged" : plan.isNew ? "added" : "changed";
       count(tallies, outcome, name);
-    }
+    });
     return tallies;
   }
 
@@ -65,12 +63,12 @@ export class Batch {
     tallies: Tallies,
     remove: boolean,
   ): Steps<void> {
-    for (const { name, removal } of planner.missing((candidate) => named.has(candidate))) {
+    const missing = planner.missing((name) => named.has(name));
+    yield* pace(missing, ({ name, removal }) => {
       count(tallies, "missing", name);
       for (const [phase, input] of remove ? removal : []) {
         this.byPhase.get(phase)?.push({ input, command: parseCommand(input), file });
       }
-      if (tallies.missing.count % ROWS_PER_STEP === 0) yield;
-    }
+    });
   }
 }

@@ -1,12 +1,11 @@
 /** Tells the user how the columns were understood, and refuses a header row that is unclear. */
 import { listed } from "@/lib/model/format";
 import type { ColumnReading } from "@/lib/model/imports";
-import type { Steps } from "@/lib/model/steps";
+import { pace, type Steps } from "@/lib/model/steps";
 import { quoted, shortened } from "../report";
 import { amountNoun, describeAmountHeader, resemblesAmount } from "./amount-headers";
 import { CHOSEN, type Column, columnsOf, targetOf } from "./columns";
 import { FIELD_NOUNS, fieldHeader, KEY_FIELD } from "./field-headers";
-import { ROWS_PER_STEP } from "./limits";
 import type { Table } from "./table";
 import type { CsvOptions } from "./types";
 
@@ -71,12 +70,11 @@ function doubtAbout(table: Table, column: Column, example: string | undefined): 
 
 function* firstValues({ columns, rows }: Table): Steps<(string | undefined)[]> {
   const examples: (string | undefined)[] = columns.map(() => undefined);
-  for (const [at, row] of rows.entries()) {
+  yield* pace(rows, (row) => {
     row.cells.forEach((cell, index) => {
       if (cell !== "") examples[index] ??= shortened(cell);
     });
-    if (at % ROWS_PER_STEP === 0) yield;
-  }
+  });
   return examples;
 }
 

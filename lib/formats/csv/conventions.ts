@@ -1,10 +1,9 @@
 /** Settles a file's decimal mark and date order from the cells that can be read only one way. */
 import { isBytes } from "@/lib/model/resources";
-import type { Steps } from "@/lib/model/steps";
+import { pace, type Steps } from "@/lib/model/steps";
 import { quoted } from "../report";
 import type { Column } from "./columns";
 import { orderShownBy } from "./dates";
-import { ROWS_PER_STEP } from "./limits";
 import { markShownBy } from "./numbers";
 import type { Table } from "./table";
 import type { CsvOptions, DateOrder, DecimalMark } from "./types";
@@ -22,14 +21,13 @@ function* evidence<Convention>(
   shownBy: (text: string) => Convention | undefined,
 ): Steps<Map<Convention, string>> {
   const found = new Map<Convention, string>();
-  for (const [at, { cells, line }] of rows.entries()) {
+  yield* pace(rows, ({ cells, line }) => {
     for (const { index } of columns) {
       const text = cells[index] ?? "";
       const shown = shownBy(text);
       if (shown && !found.has(shown)) found.set(shown, `${quoted(text)} on line ${line}`);
     }
-    if (at % ROWS_PER_STEP === 0) yield;
-  }
+  });
   return found;
 }
 
@@ -68,7 +66,7 @@ export function* findConventions(table: Table, options: CsvOptions): Steps<Conve
   return {
     decimalFor: (column, text) =>
       decimal ??
-      (pointIsLikely && takesFractions(column) && !text.includes(",") ? "point" : undefined),
+      (pointIsLikely && takesFractions(column) && !/[,，]/.test(text) ? "point" : undefined),
     dateOrder: options.dateOrder ?? settle(table, orders, "orders of day and month"),
   };
 }

@@ -38,10 +38,11 @@ export function* findHeaderRow(
   kinds: readonly CsvKind[],
   roleColumn: string | undefined,
 ): Steps<HeaderRow | undefined> {
+  const opening = text.slice(0, CSV_LIMITS.rowCharacters);
   let best: { header: HeaderRow; score: number } | undefined;
   for (const separator of separatorsToTry(text)) {
     let seen = 0;
-    search: for (const batch of rowBatches(text, separator)) {
+    search: for (const batch of rowBatches(opening, separator)) {
       yield;
       for (const row of batch) {
         if (seen++ > CSV_LIMITS.rowsAboveHeader) break search;
@@ -57,6 +58,23 @@ export function* findHeaderRow(
     }
   }
   return best?.header;
+}
+
+/** The headers with their units, if the row below them holds nothing but units and dashes. */
+export function joinUnitsRow(
+  kind: CsvKind,
+  header: Row,
+  below: Row | undefined,
+): string[] | undefined {
+  const units = below?.cells.map(squash) ?? [];
+  if (!below || units.length > header.cells.length) return undefined;
+  const joined = header.cells.map((cell, at) =>
+    units[at] ? `${cell} (${below.cells[at]})` : cell,
+  );
+  const columns = bindColumns(kind, joined, undefined);
+  return columns.every(({ type, index }) => !units[index] || type === "amount")
+    ? joined
+    : undefined;
 }
 
 /** How many of the headers speak for a kind. A fallback such as "team" could be anyone's. */

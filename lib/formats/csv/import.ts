@@ -6,7 +6,7 @@ import { LIMITS } from "@/lib/model/limits";
 import type { ClusterRecords } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
 import { type FileReport, quoted, Report } from "../report";
-import { Batch, type Named, type Tallies } from "./batch";
+import { Batch, type Named } from "./batch";
 import { checkColumns, describeColumns } from "./column-checks";
 import { findConventions } from "./conventions";
 import { nodePlanner } from "./nodes";
@@ -14,6 +14,7 @@ import { indexBy, type NodeCheck, type Planner } from "./planner";
 import { checkPlausibility } from "./plausibility";
 import { recordRows } from "./record-rows";
 import { reservationPlanner } from "./reservations";
+import { warnOfSimilarRoles } from "./role-spellings";
 import { rolePlanner } from "./roles";
 import { Sheet } from "./sheet";
 import { readTable, type RowBudget } from "./table";
@@ -123,7 +124,7 @@ export function* readCsvImport(
     const named: Named = kind === "nodes" ? namedNodes : new Map();
     for (const [at, { sheet, columns }] of ofKind.entries()) {
       const { file, rows } = sheet.table;
-      const tallies: Tallies = yield* batch.addRows(sheet, planner, named);
+      const tallies = yield* batch.addRows(sheet, planner, named);
       if (at === ofKind.length - 1) {
         yield* batch.addMissing(planner, named, file, tallies, options.removeMissing ?? false);
       }
@@ -132,6 +133,8 @@ export function* readCsvImport(
   }
 
   if (report.failed) return { commands: [], diagnostics: report.diagnostics(), readings };
+  const commands = batch.commands();
+  yield* warnOfSimilarRoles(commands, existing, report);
   for (const reading of readings) report.about(reading.file).info(summary(reading, options));
-  return { commands: batch.commands(), diagnostics: report.diagnostics(), readings };
+  return { commands, diagnostics: report.diagnostics(), readings };
 }

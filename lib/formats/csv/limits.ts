@@ -7,5 +7,5 @@ export const CSV_LIMITS = {
   rowsAboveHeader: 50,
 } as const;
 
-/** How many rows are worked through between two yields. */
-export const ROWS_PER_STEP = 250;
+/** How many rows are looked at to judge what a column holds. */
+export const SAMPLE_ROWS = 1_000;

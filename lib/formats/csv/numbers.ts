@@ -4,6 +4,7 @@ import { quoted } from "../report";
 import type { DecimalMark } from "./types";
 
 const LONGEST_NUMBER = 64;
+const FULL_WIDTH = /[\uFF01-\uFF5E]/g;
 const NUMBER = /^([+\-−]?)([.,]?\d(?:[\d.,'’ ]*\d)?\.?)(e[+-]?\d+)?\s*(\D*)$/i;
 
 /** Thousands come in threes, or as in India in twos before the last three. */
@@ -28,7 +29,8 @@ export interface WrittenNumber {
 }
 
 export function splitNumber(text: string): WrittenNumber | undefined {
-  const match = text.length > LONGEST_NUMBER ? null : NUMBER.exec(text);
+  if (text.length > LONGEST_NUMBER) return undefined;
+  const match = NUMBER.exec(text.replace(FULL_WIDTH, (character) => character.normalize("NFKC")));
   if (!match) return undefined;
   const [, sign = "", digits = "", exponent = "", unit = ""] = match;
   const under = (mark: DecimalMark): string | undefined => {
@@ -52,6 +54,7 @@ export interface PlainNumber {
 
 /** With no `mark`, a number is read only if that makes no difference. */
 export function parseNumber(text: string, mark: DecimalMark | undefined): Parsed<PlainNumber> {
+  if (/^\d{1,20}$/.test(text)) return { ok: true, value: { digits: text, unit: "" } };
   const { point, comma, unit = "" } = splitNumber(text) ?? {};
   const either = point ?? comma;
   if (either === undefined) return { ok: false, problem: `${quoted(text)} is not a number` };

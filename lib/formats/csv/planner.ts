@@ -1,7 +1,6 @@
 /** What the four kinds have in common: rows are matched to records by name, and compared. */
 import type { CommandInput } from "@/lib/model/commands";
-import type { Steps } from "@/lib/model/steps";
-import { ROWS_PER_STEP } from "./limits";
+import { pace, type Steps } from "@/lib/model/steps";
 import type { RowReader } from "./row-reader";
 import type { SourcedCommand } from "./types";
 
@@ -50,10 +49,7 @@ export function* indexBy<Value>(
   keyOf: (value: Value) => string,
 ): Steps<Map<string, Value>> {
   const index = new Map<string, Value>();
-  for (const value of values) {
-    index.set(keyOf(value), value);
-    if (index.size % (20 * ROWS_PER_STEP) === 0) yield;
-  }
+  yield* pace(values, (value) => index.set(keyOf(value), value));
   return index;
 }
 

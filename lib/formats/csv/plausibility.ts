@@ -2,12 +2,12 @@
 import { toPublic, UNLIMITED } from "@/lib/model/amounts";
 import type { CsvKind } from "@/lib/model/imports";
 import { isBytes } from "@/lib/model/resources";
-import type { Steps } from "@/lib/model/steps";
+import { pace, type Steps } from "@/lib/model/steps";
 import { quoted } from "../report";
 import { columnName } from "./column-checks";
 import type { ColumnOf } from "./columns";
 import { KEY_FIELD } from "./field-headers";
-import { ROWS_PER_STEP } from "./limits";
+import { SAMPLE_ROWS } from "./limits";
 import type { Row } from "./rows";
 import type { Sheet } from "./sheet";
 
@@ -33,7 +33,7 @@ function checkUnit(sheet: Sheet, column: ColumnOf<"amount">): void {
   const { kind, rows, report } = sheet.table;
   const { resource, index } = column;
   const bare = rows
-    .slice(0, 4 * ROWS_PER_STEP)
+    .slice(0, SAMPLE_ROWS)
     .filter((row) => /\d$/.test(row.cells[index] ?? ""))
     .map((row) => ({ row, value: toPublic(resource, storedAmount(sheet, row, column)) }))
     .filter(({ value }) => value > 0)
@@ -62,13 +62,9 @@ function* checkLastRow(sheet: Sheet): Steps<void> {
   if (columns.length === 0) return;
 
   for (const column of columns) {
-    let rest = storedAmount(sheet, last, column);
-    for (const [at, row] of rows.entries()) {
-      if (row !== last) rest -= storedAmount(sheet, row, column);
-      if (rest < 0) return;
-      if (at % ROWS_PER_STEP === 0) yield;
-    }
-    if (rest !== 0) return;
+    let sum = 0;
+    yield* pace(rows, (row) => (sum += storedAmount(sheet, row, column)));
+    if (sum !== 2 * storedAmount(sheet, last, column)) return;
   }
   const name = last.cells[sheet.fields.get(KEY_FIELD[kind])?.index ?? 0] ?? "";
   report.warning(

@@ -3,8 +3,7 @@ import type { CommandOf } from "@/lib/model/commands";
 import { containsPorts, NO_PORTS } from "@/lib/model/ports";
 import type { ReservationRecord } from "@/lib/model/records";
 import { depthOf } from "@/lib/model/role-path";
-import type { Steps } from "@/lib/model/steps";
-import { ROWS_PER_STEP } from "./limits";
+import { pace, type Steps } from "@/lib/model/steps";
 import { type NodeCheck, type Planner, type RowPlan, sameValues, unlessEmpty } from "./planner";
 import type { RowReader, Sourced } from "./row-reader";
 import type { CsvOptions } from "./types";
@@ -117,11 +116,10 @@ export function* reservationPlanner(
   checkNode: NodeCheck,
 ): Steps<Planner> {
   const byName = new Map<string, ReservationRecord[]>();
-  for (const [at, record] of records.entries()) {
+  yield* pace(records, (record) => {
     const name = nameFor(record.node, record.role);
     byName.set(name, [...(byName.get(name) ?? []), record]);
-    if (at % (4 * ROWS_PER_STEP) === 0) yield;
-  }
+  });
   const matched = new Set<ReservationRecord>();
 
   return {
@@ -136,6 +134,9 @@ export function* reservationPlanner(
       const reserve = row.failed ? undefined : readReserve(row, options, current);
       if (reserve && isNothing(reserve.command.resources) && !reserve.command.ports) {
         row.refuse("This row reserves nothing. Give it an amount or ports");
+      }
+      if (reserve?.command.kind === "static" && reserve.command.expiresAt !== undefined) {
+        row.refuse("A static reservation cannot expire", "expiresAt");
       }
       const nodeProblem = checkNode(row.text("node") ?? "");
       if (nodeProblem) row.refuse(nodeProblem, "node");

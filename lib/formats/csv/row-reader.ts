@@ -1,9 +1,10 @@
 import { type Amounts, type Limits, toPublic, UNLIMITED } from "@/lib/model/amounts";
-import { type CommandInput, type CommandOf, commandSchema } from "@/lib/model/commands";
+import type { CommandInput, CommandOf } from "@/lib/model/commands";
 import { formatPart } from "@/lib/model/format";
 import type { Ports } from "@/lib/model/ports";
 import type { Labels } from "@/lib/model/records";
 import type { Parsed } from "@/lib/model/refusal";
+import { resourceNoun } from "@/lib/model/resources";
 import type { Side } from "./amount-headers";
 import { parsePortsCell } from "./cells";
 import { columnName } from "./column-checks";
@@ -98,7 +99,8 @@ export class RowReader {
       }
     }
     const amounts: Record<string, number | string> = {};
-    for (const [resource, amount] of Object.entries(stored)) {
+    for (const resource in stored) {
+      const amount = stored[resource] ?? 0;
       amounts[resource] = amount === UNLIMITED ? amount : toPublic(resource, amount);
     }
     return amounts;
@@ -120,7 +122,10 @@ export class RowReader {
       const floor = floors[resource];
       if (limit === UNLIMITED || floor === undefined || floor <= limit) continue;
       const figures = formatPart(resource, limit, floor, "against");
-      this.refuse(`The ${resource} limit is below the ${noun}: ${figures}`, `${side}.${resource}`);
+      this.refuse(
+        `The ${resourceNoun(resource)} limit is below the ${noun}: ${figures}`,
+        `${side}.${resource}`,
+      );
     }
   }
 
@@ -128,12 +133,12 @@ export class RowReader {
   command<Input extends CommandInput>(fields: Input): Sourced<Input["type"]> | undefined {
     const input = {} as Input;
     for (const key in fields) if (fields[key] !== undefined) input[key] = fields[key];
-    const result = commandSchema.safeParse(input);
-    if (result.success) {
-      const command = result.data as CommandOf<Input["type"]>;
+    const result = this.sheet.validator.validate(input);
+    if (!Array.isArray(result)) {
+      const command = result as CommandOf<Input["type"]>;
       return { input, command, file: this.sheet.table.file, line: this.row.line };
     }
-    for (const { message, path } of result.error.issues) this.refuse(message, path.join("."));
+    for (const { message, target } of result) this.refuse(message, target);
     return undefined;
   }
 }

@@ -22,8 +22,9 @@ interface RawRow {
 
 const WINDOW = 16 * 1024;
 
+/** Plain ASCII with no space or quote, as most cells are, needs nothing done. */
 function tidy(raw: string): string {
-  if (raw === "") return raw;
+  if (!/[^!#-~]/.test(raw)) return raw;
   const cell = raw
     .replace(/[\u00A0\u2007\u2009\u202F]/g, " ")
     .replace(/[\u200B\uFEFF]/g, "")
@@ -31,6 +32,25 @@ function tidy(raw: string): string {
   // A quote after padding, and Excel's ="007", reach us still in their quotes.
   const wrapped = cell.endsWith('"') && /^(\s+|=)"/.test(raw) && /^=?"(.*)"$/.exec(cell);
   return wrapped ? (wrapped[1] ?? "").replaceAll('""', '"').trim() : cell;
+}
+
+/** Papa sees a quote only at a cell's very start, so it splits `a, "b, c"` within the quotes. */
+function rejoinPadded(cells: readonly string[], separator: string): string[] {
+  const joined: string[] = [];
+  for (let at = 0; at < cells.length; at++) {
+    let end = at;
+    if (/^ +"/.test(cells[at] ?? "")) {
+      let open = hasOddQuotes(cells[at]);
+      while (open && ++end < cells.length) open = !hasOddQuotes(cells[end]);
+    }
+    joined.push(end === at ? (cells[at] ?? "") : cells.slice(at, end + 1).join(separator));
+    at = end;
+  }
+  return joined;
+}
+
+function hasOddQuotes(cell: string = ""): boolean {
+  return cell.split('"').length % 2 === 0;
 }
 
 function problemWith({ error }: RawRow, cells: readonly string[]): string | undefined {
@@ -45,11 +65,14 @@ function problemWith({ error }: RawRow, cells: readonly string[]): string | unde
 /** The rows that lie wholly within `size` characters of `start`. */
 function parseWindow(text: string, start: number, size: number, separator: string): RawRow[] {
   const rows: RawRow[] = [];
-  Papa.parse<string[]>(text.slice(start, start + size), {
+  const part = text.slice(start, start + size);
+  const isPadded = part.includes(' "');
+  Papa.parse<string[]>(part, {
     delimiter: separator,
     newline: "\n",
     step: ({ data, errors, meta }) => {
-      rows.push({ cells: data, end: start + meta.cursor, error: errors[0] });
+      const cells = isPadded ? rejoinPadded(data, separator) : data;
+      rows.push({ cells, end: start + meta.cursor, error: errors[0] });
     },
   });
   if (start + size < text.length) rows.pop();
@@ -78,7 +101,7 @@ export function* rowBatches(text: string, separator: string): Generator<Row[], v
 
     const rows: Row[] = [];
     for (const raw of parsed) {
-      const cells = raw.cells.map(tidy);
+      const cells = raw.cells.slice(0, raw.cells.findLastIndex(Boolean) + 1).map(tidy);
       while (cells.at(-1) === "") cells.pop();
       const problem = problemWith(raw, cells);
       if (cells.length > 0 || problem) rows.push({ line, cells, width: raw.cells.length, problem });

@@ -9,6 +9,7 @@ import type { Conventions } from "./conventions";
 import type { Field } from "./field-headers";
 import type { Row } from "./rows";
 import type { Table } from "./table";
+import { Validator } from "./validator";
 import { meansEmpty } from "./words";
 
 type AmountCell = Parsed<number | typeof UNLIMITED>;
@@ -19,6 +20,7 @@ export class Sheet {
   readonly fields: ReadonlyMap<Field, Column>;
   readonly amountColumns: readonly ColumnOf<"amount">[];
   readonly labelColumns: readonly ColumnOf<"label">[];
+  readonly validator: Validator = new Validator();
   /** By column. An inventory has few distinct sizes, so most cells have been read before. */
   private readonly knownAmounts: readonly Map<string, AmountCell>[];
   private readonly said = new Set<string>();

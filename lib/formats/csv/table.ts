@@ -12,10 +12,11 @@ import {
   evidenceFor,
   findHeaderRow,
   type HeaderRow,
+  joinUnitsRow,
   likeliestKinds,
   SEPARATOR_LINE,
 } from "./header-row";
-import { ROWS_PER_STEP } from "./limits";
+import { SAMPLE_ROWS } from "./limits";
 import { filledCells, type Row, rowBatches } from "./rows";
 import type { CsvOptions, UploadedFile } from "./types";
 
@@ -153,6 +154,9 @@ export function* readTable(
   if (!rows || !kind) return undefined;
 
   const { separator, row } = header;
-  const columns = bindColumns(kind, row.cells, options.roleColumn, rows.slice(0, ROWS_PER_STEP));
+  const withUnits = joinUnitsRow(kind, row, rows[0]);
+  if (withUnits) rows.shift();
+  const sample = rows.slice(0, SAMPLE_ROWS);
+  const columns = bindColumns(kind, withUnits ?? row.cells, options.roleColumn, sample);
   return { file: file.name, report, kind, separator, headerLine: row.line, columns, rows };
 }

@@ -2,9 +2,8 @@ import { publicAmounts, publicLimits } from "@/lib/model/amounts";
 import type { CommandOf } from "@/lib/model/commands";
 import { EVERY_NODE, type TaskRecord, type WorkloadRecord } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
-import type { Steps } from "@/lib/model/steps";
+import { pace, type Steps } from "@/lib/model/steps";
 import { parseReplicas } from "./cells";
-import { ROWS_PER_STEP } from "./limits";
 import { indexBy, type NodeCheck, type Planner, sameValues, unlessEmpty } from "./planner";
 import type { RowReader, Sourced } from "./row-reader";
 import type { CsvOptions } from "./types";
@@ -12,11 +11,10 @@ import type { CsvOptions } from "./types";
 /** By workload, the node that all its tasks run on, or null if there is no one such node. */
 function* homesOf(tasks: readonly TaskRecord[]): Steps<Map<string, string | null>> {
   const homes = new Map<string, string | null>();
-  for (const [at, { workload, node }] of tasks.entries()) {
+  yield* pace(tasks, ({ workload, node }) => {
     const home = homes.get(workload);
     homes.set(workload, home === undefined || home === node ? node : null);
-    if (at % (20 * ROWS_PER_STEP) === 0) yield;
-  }
+  });
   return homes;
 }
 
