@@ -1,0 +1,109 @@
+import type { CommandOf } from "@/lib/model/commands";
+import { seatOn, shareProcess, sit } from "./place";
+import { activeNodes, hasPortsFree, tasksOn } from "./totals";
+import { byText, found, isCpuOrMemory, portList, refuseIf, sum } from "./world";
+import type { Task, Workload, World } from "./world";
+
+type Put = CommandOf<"putWorkload">;
+
+export const tasksOf = (world: World, name: string) =>
+  world.tasks.filter((task) => task.workload.name === name);
+
+export const workloadNamed = (world: World, name: string) =>
+  found(world.workloads.find((workload) => workload.name === name));
+
+/** Takes the task off its node, passing the charge for a shared process on. */
+export function sendBack(world: World, task: Task) {
+  if (task.node === null) return;
+  const [heir] = tasksOn(world, task.node)
+    .filter((other) => !task.guest && other !== task && shareProcess(other.workload, task.workload))
+    .sort((a, b) => byText(a.workload.name, b.workload.name) || a.index - b.index);
+  if (heir) {
+    heir.guest = false;
+    heir.draws.push(...task.draws.filter(({ resource }) => isCpuOrMemory(resource)));
+  }
+  Object.assign(task, { node: null, guest: false, draws: [] });
+}
+
+export function end(world: World, task: Task) {
+  sendBack(world, task);
+  world.tasks = world.tasks.filter((other) => other !== task);
+}
+
+function submit(world: World, workload: Workload, turn: number, pinnedTo: string | null) {
+  let index = 0;
+  while (tasksOf(world, workload.name).some((task) => task.index === index)) index++;
+  world.tasks.push({ workload, index, turn, pinnedTo, node: null, guest: false, draws: [] });
+}
+
+export function followNodes(world: World, workload: Workload) {
+  for (const task of tasksOf(world, workload.name)) {
+    const state = world.nodes.find(({ name }) => name === task.pinnedTo)?.state;
+    if (state !== "active" && !(state === "cordoned" && task.node)) end(world, task);
+  }
+  const turn = ++world.turns;
+  for (const { name } of activeNodes(world).sort((a, b) => byText(a.name, b.name))) {
+    const covered = tasksOf(world, workload.name).some((task) => task.pinnedTo === name);
+    if (!covered) submit(world, workload, turn, name);
+  }
+}
+
+export function scale(world: World, workload: Workload, replicas: Workload["replicas"]) {
+  if ((replicas === "everyNode") !== (workload.replicas === "everyNode")) {
+    tasksOf(world, workload.name).forEach((task) => end(world, task));
+  }
+  workload.replicas = replicas;
+  if (replicas === "everyNode") return followNodes(world, workload);
+  const keptFirst = tasksOf(world, workload.name).sort(
+    (a, b) => Number(a.node === null) - Number(b.node === null) || a.index - b.index,
+  );
+  keptFirst.slice(replicas).forEach((task) => end(world, task));
+  const turn = ++world.turns;
+  for (let count = keptFirst.length; count < replicas; count++) submit(world, workload, turn, null);
+}
+
+function effectiveRequests({ requests = {}, limits = {}, containers = [] }: Put) {
+  const names = [requests, ...containers.map((one) => one.requests ?? {})].flatMap(Object.keys);
+  const effective = [...new Set(names)].sort().map((name) => {
+    const request = requests[name] ?? sum(containers.map((one) => one.requests?.[name] ?? 0));
+    const below = (most: unknown, least = 0) => typeof most === "number" && most < least;
+    refuseIf(below(limits[name], request), "limit below request");
+    for (const one of containers) {
+      refuseIf(below(one.limits?.[name], one.requests?.[name]), "limit below request");
+    }
+    return [name, request] as const;
+  });
+  return Object.fromEntries(effective.filter(([, request]) => request > 0));
+}
+
+function recordOnNode(world: World, workload: Workload, name: string) {
+  const node = found(world.nodes.find((one) => one.name === name));
+  refuseIf(workload.replicas === "everyNode", "everyNode on one node");
+  refuseIf(node.state === "drained" || node.state === "down", "node runs nothing");
+  for (const task of tasksOf(world, workload.name).sort((a, b) => a.index - b.index)) {
+    if (task.node === name) continue;
+    sendBack(world, task);
+    refuseIf(!hasPortsFree(world, name, workload.ports), "port taken");
+    sit(task, seatOn(world, task, node));
+  }
+}
+
+export function putWorkload(world: World, command: Put) {
+  const names = (command.containers ?? []).map(({ name }) => name);
+  refuseIf(new Set(names).size < names.length, "repeated container");
+  const shape = {
+    role: command.role ?? "*",
+    requests: effectiveRequests(command),
+    ports: portList(command.ports),
+    process: command.process,
+    acceptedRoles: command.acceptedRoles && [...new Set(command.acceptedRoles)].sort(),
+  };
+  let workload = world.workloads.find(({ name }) => name === command.name);
+  if (!workload) world.workloads.push((workload = { name: command.name, replicas: 0, ...shape }));
+  if (JSON.stringify({ ...workload, ...shape }) !== JSON.stringify(workload)) {
+    tasksOf(world, workload.name).forEach((task) => sendBack(world, task));
+    Object.assign(workload, shape);
+  }
+  scale(world, workload, command.replicas ?? 1);
+  if (command.node !== undefined) recordOnNode(world, workload, command.node);
+}
