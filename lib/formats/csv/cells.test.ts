@@ -71,6 +71,10 @@ describe("numbers", () => {
     ]);
   });
 
+  test("an overflowing weight is not taken for an empty one", () => {
+    expect(read({ roles: "role,weight\na,\nb,1e999" }).errors).toEqual([has('3: Column "weight"')]);
+  });
+
   test("replicas", () => {
     expect(read({ workloads: "name,replicas\na,0\nb,3.0\nc,Every node" }).inputs).toMatchObject([
       { replicas: 0 },

@@ -39,7 +39,8 @@ export class Validator {
   private check(schema: z.ZodType, value: unknown): z.ZodSafeParseResult<unknown> {
     let results = this.known.get(schema);
     if (!results) this.known.set(schema, (results = new Map()));
-    const key = JSON.stringify(value);
+    // JSON would write Infinity as null.
+    const key = typeof value === "number" ? String(value) : JSON.stringify(value);
     let result = results.get(key);
     if (!result) {
       result = schema.safeParse(value);
