@@ -24,5 +24,8 @@ export const LIMITS = {
   amount: 1e15,
   pageSize: 1_000,
   eventStreams: 1_000,
-  requestsPerSecond: 2_000,
+  waitingWrites: 2_000,
+  requestsPerSecond: 1_000,
+  requestBurst: 5_000,
+  filesPerImport: 100,
 } as const;

@@ -1,0 +1,8 @@
+import { Refusal } from "@/lib/model/refusal";
+import { route } from "@/lib/server/http/route";
+
+const unknown = route(() => {
+  throw new Refusal("not-found", "There is no such route. /api/v1/openapi.json lists them all.");
+});
+
+export { unknown as DELETE, unknown as GET, unknown as PATCH, unknown as POST, unknown as PUT };

@@ -1,0 +1,8 @@
+import { applyChanges } from "@/lib/server/changes";
+import { readJson, readWriteOptions } from "@/lib/server/http/input";
+import { clusterRoute } from "@/lib/server/http/route";
+
+export const POST = clusterRoute(async ({ request, params, query, service }) => {
+  const options = readWriteOptions(request, query);
+  return applyChanges(service, params.cluster, await readJson(request), options);
+});

@@ -1,0 +1,4 @@
+import { listRoute } from "@/lib/server/http/lists";
+import { listTasks } from "@/lib/views/api/tasks";
+
+export const GET = listRoute("tasks", listTasks);

@@ -1,0 +1,75 @@
+import {
+  describeAmount,
+  formatAmount,
+  formatPart,
+  formatPercent,
+  ofResource,
+} from "@/lib/model/format";
+import { resourceNoun } from "@/lib/model/resources";
+import { ROOT_ROLE } from "@/lib/model/role-path";
+import { clusterFree, consumed, countedAgainstLimit } from "../read";
+import type { ClusterState, RoleAccount, RoleBook } from "../state";
+import type { Finding } from "./finding";
+
+/** The fraction of its limit from which a role is near it. */
+export const NEAR_LIMIT = 0.9;
+
+/** Above 1 when past the limit; 0 when there is no limit, or a limit of 0 is kept. */
+export function limitUse(state: ClusterState, account: Readonly<RoleAccount>): number {
+  const counted = countedAgainstLimit(state, account);
+  return counted === 0 ? 0 : counted / account.limit;
+}
+
+function limitFinding(
+  state: ClusterState,
+  name: string,
+  resource: string,
+  account: RoleAccount,
+): Finding[] {
+  const use = limitUse(state, account);
+  if (use < NEAR_LIMIT) return [];
+  const { limit } = account;
+  const counted = countedAgainstLimit(state, account);
+  const describe = (): string => {
+    const [noun, part] = [resourceNoun(resource), formatPart(resource, counted, limit)];
+    if (use === 1) return `${name} is at its ${noun} limit: ${part}.`;
+    const gap = formatAmount(resource, Math.abs(limit - counted));
+    return use > 1
+      ? `${name} is ${gap} past its ${noun} limit: ${part}.`
+      : `${name} is at ${formatPercent(use)} of its ${noun} limit: ${part}, with ${gap} left.`;
+  };
+  const kind = use > 1 ? "role-past-limit" : "role-near-limit";
+  return [{ kind, subject: { kind: "role", name }, resource, extent: use, describe }];
+}
+
+function backingFinding(
+  state: ClusterState,
+  name: string,
+  resource: string,
+  account: RoleAccount,
+): Finding[] {
+  const owed = account.owedToChildren;
+  const isCluster = name === ROOT_ROLE;
+  const room = isCluster
+    ? clusterFree(state, resource)
+    : Math.max(0, account.limit - consumed(account));
+  if (owed <= room) return [];
+  const describe = (): string => {
+    const [debt, left] = [describeAmount(resource, owed), formatAmount(resource, room)];
+    const short = `${formatAmount(resource, owed - room)}${ofResource(resource)} short`;
+    return isCluster
+      ? `The nodes cannot back the guarantees: roles are still owed ${debt}, and active nodes have ${left} free, ${short}.`
+      : `The limit of ${name} cannot back its children's guarantees: they are still owed ${debt}, and it leaves ${left}, ${short}.`;
+  };
+  const extent = (owed - room) / owed;
+  return [
+    { kind: "guarantees-unbacked", subject: { kind: "role", name }, resource, extent, describe },
+  ];
+}
+
+export function roleFindings(state: ClusterState, role: RoleBook): Finding[] {
+  return [...role.accounts].flatMap(([resource, account]) => [
+    ...limitFinding(state, role.path, resource, account),
+    ...backingFinding(state, role.path, resource, account),
+  ]);
+}

@@ -1,0 +1,53 @@
+import { addAmounts, type Amounts, isNothing } from "@/lib/model/amounts";
+import { counted, describeAmounts, formatDuration, formatNumber, listed } from "@/lib/model/format";
+import { describePorts } from "@/lib/model/ports";
+import { tasksOf } from "../read";
+import type { ClusterState, ReservationBook, WorkloadBook } from "../state";
+import type { Finding } from "./finding";
+
+const HOUR = 3_600_000;
+
+function describeWaiting(workload: WorkloadBook): string {
+  const { record, running, pending } = workload;
+  const asked = tasksOf(workload)
+    .filter(({ node }) => node === null)
+    .reduce<Amounts>((sum, { spec }) => addAmounts(sum, spec.requests), {});
+  const tasks =
+    running === 0
+      ? counted(pending, "task")
+      : `${formatNumber(pending)} of its ${counted(running + pending, "task")}`;
+  const needs = isNothing(asked)
+    ? ""
+    : `, for ${describeAmounts(asked)}${pending > 1 ? " in all" : ""}`;
+  return `${record.name} (${record.role}) has ${tasks} waiting${needs}.`;
+}
+
+export function workloadFindings(workload: WorkloadBook): Finding[] {
+  if (workload.pending === 0) return [];
+  return [
+    {
+      kind: "work-waiting",
+      subject: { kind: "workload", name: workload.record.name },
+      extent: workload.pending,
+      describe: () => describeWaiting(workload),
+    },
+  ];
+}
+
+export function reservationFindings(
+  state: ClusterState,
+  { record }: ReservationBook,
+  now: number,
+): Finding[] {
+  const idleFor = now - (record.idleSince ?? now);
+  if (idleFor < state.cluster.settings.idleReservationHours * HOUR) return [];
+  const describe = (): string => {
+    const held = listed([
+      ...(isNothing(record.resources) ? [] : [describeAmounts(record.resources)]),
+      ...(record.ports.length > 0 ? [describePorts(record.ports)] : []),
+    ]);
+    return `Reservation ${record.id} has kept ${held} on ${record.node} idle for ${formatDuration(idleFor)}; no task of ${record.role} has used it in that time.`;
+  };
+  const subject = { kind: "reservation", name: record.id } as const;
+  return [{ kind: "reservation-idle", subject, extent: -(record.idleSince ?? now), describe }];
+}

@@ -1,0 +1,26 @@
+export type Parameters = Readonly<Record<string, string | number | undefined>>;
+
+/** "?a=1", leaving out what is unset or empty; "" if that is everything. */
+export function queryString(parameters: Parameters): string {
+  const given = Object.entries(parameters).flatMap(([name, value]) =>
+    value === undefined || value === "" ? [] : [[name, String(value)]],
+  );
+  return given.length > 0 ? `?${new URLSearchParams(given)}` : "";
+}
+
+/** The address of one of a cluster's pages. */
+export function clusterPath(
+  cluster: string,
+  segments: readonly string[] = [],
+  parameters: Parameters = {},
+): string {
+  const path = [cluster, ...segments].map(encodeURIComponent).join("/");
+  return `/clusters/${path}${queryString(parameters)}`;
+}
+
+export const API_ROOT = "/api/v1";
+
+/** The address of one of a cluster's API routes. */
+export function apiPath(cluster: string, route?: string, parameters: Parameters = {}): string {
+  return API_ROOT + clusterPath(cluster, route ? [route] : [], parameters);
+}

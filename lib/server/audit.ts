@@ -1,0 +1,74 @@
+import type { Plan } from "@/lib/engine/decide";
+import type { AuditEntry, Edit, Effect } from "@/lib/model/audit";
+import type { Command, CommandInput } from "@/lib/model/commands";
+import { counted, listed } from "@/lib/model/format";
+
+/** Of a large batch's commands and edits, so many are kept. */
+const KEPT = 200;
+const NAMED = 3;
+
+function describeCommand(command: Command): string {
+  switch (command.type) {
+    case "putNode":
+      return `Put node ${command.name}`;
+    case "labelNode":
+      return `Labelled node ${command.node}`;
+    case "setNodeState":
+      return `Marked node ${command.node} ${command.state}`;
+    case "removeNode":
+      return `Removed node ${command.node}`;
+    case "setQuota":
+      return `${(command.guarantee ?? command.limit) ? "Set" : "Removed"} the quota of ${command.role}`;
+    case "setWeight":
+      return `Set the weight of ${command.role} to ${command.weight ?? 1}`;
+    case "reserve":
+      return `Reserved on ${command.node} for ${command.role}`;
+    case "updateReservation":
+      return `Changed reservation ${command.id}`;
+    case "unreserve":
+      return `Released ${(command.resources ?? command.ports) ? "part of " : ""}reservation ${command.id}`;
+    case "putWorkload":
+      return `Put workload ${command.name}`;
+    case "scaleWorkload":
+      return `Scaled ${command.workload} to ${command.replicas}`;
+    case "removeWorkload":
+      return `Removed workload ${command.workload}`;
+    case "finishTask":
+      return `Finished task ${command.index} of ${command.workload}`;
+    case "updateSettings":
+      return "Changed the settings";
+  }
+}
+
+export function describeBatch(commands: readonly Command[]): string {
+  const more = commands.length > NAMED ? [counted(commands.length - NAMED, "more command")] : [];
+  return [...commands.slice(0, NAMED).map(describeCommand), ...more].join("; ");
+}
+
+export function describeExpiry(edits: readonly Edit[]): string {
+  const lapsed = edits.map(({ kind, key }) =>
+    kind === "role" ? `the quota of ${key}` : `reservation ${key}`,
+  );
+  const more = lapsed.length > NAMED ? [counted(lapsed.length - NAMED, "other")] : [];
+  return `Lapsed: ${listed([...lapsed.slice(0, NAMED), ...more])}`;
+}
+
+export function auditDetail(
+  { effects }: Plan,
+  inputs: readonly CommandInput[],
+  edits: readonly Edit[],
+): AuditEntry["detail"] {
+  const tasksIn = (list: readonly Effect[]): number =>
+    list.reduce((sum, { count }) => sum + count, 0);
+  return {
+    commands: inputs.slice(0, KEPT),
+    commandCount: inputs.length,
+    edits: edits.slice(0, KEPT),
+    editCount: edits.length,
+    tasks: {
+      started: tasksIn(effects.started),
+      stopped: tasksIn(effects.stopped),
+      moved: tasksIn(effects.moved),
+    },
+  };
+}

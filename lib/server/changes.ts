@@ -1,0 +1,103 @@
+/** Writes that come as commands: a batch of changes, and a new cluster. */
+import { z } from "zod";
+import { requireAtMost } from "@/lib/engine/commands/edit";
+import { type Command, type CommandInput, commandSchema } from "@/lib/model/commands";
+import { clusterIdField, nameField, textField } from "@/lib/model/fields";
+import { LIMITS } from "@/lib/model/limits";
+import { parseCommand, parseOrRefuse } from "@/lib/model/parse";
+import { Refusal } from "@/lib/model/refusal";
+import { settingsSchema } from "@/lib/model/settings";
+import { pace, type Steps } from "@/lib/model/steps";
+import { clusterItem } from "@/lib/views/api/cluster";
+import type { ClusterItem, Outcome } from "@/lib/views/api/schemas";
+import { describeBatch } from "./audit";
+import { breathing } from "./breathe";
+import { hashOf } from "./digest";
+import type { Service } from "./service";
+
+export const changesSchema = z.strictObject({
+  commands: z.array(commandSchema),
+  reason: textField.optional().describe("Kept in the audit trail."),
+  digest: textField.optional().describe("A dry run's digest. Refused if it no longer holds."),
+});
+
+/** The commands are then validated one by one, so that a long batch can be paced and a fault placed. */
+const envelopeSchema = changesSchema.extend({
+  commands: z.custom<unknown[]>(Array.isArray, "This must be a list of commands"),
+});
+
+export const newClusterSchema = z.strictObject({
+  id: clusterIdField,
+  name: nameField.optional(),
+  settings: settingsSchema.partial().optional(),
+});
+
+export interface WriteOptions {
+  readonly dryRun?: boolean;
+  readonly idempotencyKey?: string;
+}
+
+function* parseCommands(inputs: readonly unknown[]): Steps<Command[]> {
+  requireAtMost(inputs.length, LIMITS.commandsPerBatch, "commands in a batch", "commands");
+  const commands: Command[] = [];
+  yield* pace(inputs, (input) => commands.push(parseCommand(input, commands.length)));
+  return commands;
+}
+
+export async function applyChanges(
+  service: Service,
+  cluster: string,
+  body: unknown,
+  { dryRun, idempotencyKey: key }: WriteOptions = {},
+): Promise<Outcome> {
+  const { commands: inputs, reason, digest } = parseOrRefuse(envelopeSchema, body);
+  const commands = await breathing(parseCommands(inputs));
+  const idempotency = key
+    ? { key, fingerprint: await breathing(hashOf([{ reason, digest }, ...commands])) }
+    : undefined;
+  return service.writes.write({
+    cluster,
+    dryRun,
+    reason,
+    digest,
+    idempotency,
+    *prepare() {
+      const summary = describeBatch(commands);
+      return {
+        commands,
+        inputs: inputs as CommandInput[],
+        summary,
+        replyWith: (outcome) => outcome,
+      };
+    },
+  });
+}
+
+/** `seed` is what the first cluster of a new database starts with. */
+export async function createCluster(
+  service: Service,
+  body: unknown,
+  seed?: readonly CommandInput[],
+): Promise<ClusterItem> {
+  const { id, name = id, settings } = parseOrRefuse(newClusterSchema, body);
+  const inputs: CommandInput[] = [
+    ...(settings ? [{ type: "updateSettings", settings } as const] : []),
+    ...(seed ?? []),
+  ];
+  return service.writes.write({
+    cluster: id,
+    createAs: name,
+    seeds: seed !== undefined,
+    *prepare(state) {
+      if (state.cluster.revision > 0) {
+        throw new Refusal("already-exists", `There is already a cluster "${id}".`, { field: "id" });
+      }
+      return {
+        commands: yield* parseCommands(inputs),
+        inputs,
+        summary: "Created the cluster",
+        replyWith: (_outcome, after) => clusterItem(after),
+      };
+    },
+  });
+}

@@ -1,0 +1,158 @@
+/** The cluster that a new database starts with: ordinary commands, chosen so that each page has a story. */
+import type { CommandInput } from "@/lib/model/commands";
+
+export const DEMO = { id: "demo", name: "Demo" };
+
+const DAY = 86_400_000;
+const ZONES = ["a", "b", "c"];
+
+/** The agent of the examples in the DC/OS documentation, so that they can be run as printed. */
+const DOCUMENTED_AGENT = "312dc1dc-9b39-474f-8295-87fc43872e7c-S0";
+
+type NodeFields = Omit<Extract<CommandInput, { type: "putNode" }>, "type" | "name">;
+type WorkloadFields = Omit<
+  Extract<CommandInput, { type: "putWorkload" }>,
+  "type" | "name" | "role"
+>;
+
+function node(pool: string, zone: string, number: number, fields: NodeFields): CommandInput {
+  return {
+    type: "putNode",
+    name: `${pool}-${zone}${number}`,
+    labels: { pool, zone: `zone-${zone}` },
+    faultDomain: `zone-${zone}`,
+    upgradeDomain: `ud-${number}`,
+    ...fields,
+  };
+}
+
+function workload(name: string, role: string, fields: WorkloadFields): CommandInput {
+  return { type: "putWorkload", name, role, ...fields };
+}
+
+function nodes(): CommandInput[] {
+  return [
+    ...ZONES.flatMap((zone) => [
+      ...[1, 2, 3, 4].map((number) =>
+        node("general", zone, number, { machine: { cpu: 40, memory: "160GiB" } }),
+      ),
+      node("highmem", zone, 1, { machine: { cpu: 40, memory: "320GiB" } }),
+      node("gpu", zone, 1, { machine: { cpu: 40, memory: "240GiB", gpu: 4 } }),
+      node("broker", zone, 1, { capacity: { cpu: 16, memory: "64GiB" } }),
+    ]),
+    node("public", "a", 1, {
+      capacity: { cpu: 8, memory: "16GiB" },
+      ports: [{ begin: 80, end: 32_000 }],
+    }),
+    // Too small for the Spark executors that fill the others, so it keeps room to reserve.
+    node("utility", "b", 1, { capacity: { cpu: 6, memory: "3GiB" }, agentId: DOCUMENTED_AGENT }),
+    node("general", "c", 5, { machine: { cpu: 40, memory: "160GiB" } }),
+    { type: "setNodeState", node: "general-c5", state: "cordoned" },
+  ];
+}
+
+function policy(now: number): CommandInput[] {
+  return [
+    { type: "setWeight", role: "analytics/low", weight: 1 },
+    { type: "setWeight", role: "analytics/medium", weight: 2 },
+    { type: "setWeight", role: "analytics/high", weight: 3 },
+    { type: "setQuota", role: "analytics", limit: { cpu: 288, memory: "1536GiB" } },
+    {
+      type: "setQuota",
+      role: "ci/jenkins",
+      guarantee: { cpu: 24, memory: "48GiB" },
+      limit: { cpu: 40, memory: "128GiB" },
+    },
+    {
+      type: "setQuota",
+      role: "shop",
+      guarantee: { cpu: 120, memory: "320GiB" },
+      limit: { cpu: 160, memory: "512GiB" },
+    },
+    { type: "setQuota", role: "ml/serving", guarantee: { cpu: 16, memory: "64GiB", gpu: 4 } },
+    ...ZONES.map((zone): CommandInput => ({
+      type: "reserve",
+      node: `broker-${zone}1`,
+      role: "kafka",
+      resources: { cpu: 12, memory: "48GiB" },
+      ports: [{ begin: 9092, end: 9094 }],
+      principal: "kafka-operator",
+      note: "One broker for each zone",
+    })),
+    {
+      type: "reserve",
+      node: "public-a1",
+      role: "slave_public",
+      kind: "static",
+      resources: { cpu: 8, memory: "16GiB" },
+      ports: [{ begin: 80, end: 32_000 }],
+      note: "The public agent",
+    },
+    {
+      type: "reserve",
+      node: "highmem-c1",
+      role: "shop/search",
+      resources: { cpu: 8, memory: "96GiB" },
+      principal: "search-team",
+      note: "Room for the next reindex",
+      expiresAt: new Date(now + 14 * DAY).toISOString(),
+    },
+  ];
+}
+
+function workloads(): CommandInput[] {
+  const executors = (tier: string, replicas: number): CommandInput =>
+    workload(`spark-${tier}`, `analytics/${tier}`, {
+      replicas,
+      requests: { cpu: 4, memory: "16GiB" },
+    });
+  return [
+    workload("edge-proxy", "slave_public", {
+      requests: { cpu: 4, memory: "4GiB" },
+      ports: [80, 443].map((port) => ({ begin: port, end: port })),
+    }),
+    workload("kafka-broker", "kafka", {
+      replicas: 3,
+      requests: { cpu: 8, memory: "32GiB" },
+      ports: [{ begin: 9092, end: 9092 }],
+    }),
+    workload("storefront", "shop/web", {
+      replicas: 12,
+      requests: { cpu: 3 },
+      limits: { cpu: 4.5 },
+      containers: [
+        { name: "app", cpuShares: 512, requests: { memory: "6GiB" }, limits: { memory: "8GiB" } },
+        { name: "proxy", cpuShares: 256, requests: { memory: "1GiB" } },
+      ],
+    }),
+    workload("checkout-api", "shop/api", {
+      replicas: 9,
+      requests: { cpu: 4, memory: "8GiB" },
+      limits: { cpu: 5 },
+    }),
+    workload("jenkins-controller", "ci/jenkins", { requests: { cpu: 2, memory: "8GiB" } }),
+    workload("jenkins-agent", "ci/jenkins", { replicas: 14, requests: { cpu: 4, memory: "8GiB" } }),
+    workload("ranker", "ml/serving", {
+      replicas: 2,
+      requests: { cpu: 4, memory: "16GiB", gpu: 1 },
+    }),
+    workload("finetune", "ml/training", {
+      replicas: 5,
+      requests: { cpu: 8, memory: "48GiB", gpu: 2 },
+    }),
+    workload("pretrain", "ml/training", { requests: { cpu: 24, memory: "160GiB", gpu: 8 } }),
+    executors("low", 20),
+    executors("medium", 30),
+    executors("high", 40),
+    workload("thumbnailer", "shop/web", {
+      replicas: 3,
+      limits: { cpu: 6, memory: "8GiB" },
+      node: "general-b2",
+    }),
+    workload("legacy-cron", "*", { replicas: 2, node: "general-a3" }),
+  ];
+}
+
+export function demoCommands(now: number): CommandInput[] {
+  return [...nodes(), ...policy(now), ...workloads()];
+}

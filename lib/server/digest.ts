@@ -1,0 +1,27 @@
+import { createHash } from "node:crypto";
+import type { Edit, Effects } from "@/lib/model/audit";
+import type { Command } from "@/lib/model/commands";
+import { pace, type Steps } from "@/lib/model/steps";
+
+export function* hashOf(values: Iterable<unknown>): Steps<string> {
+  const hash = createHash("sha256");
+  yield* pace(values, (value) => {
+    hash.update(value instanceof Uint8Array ? value : `${JSON.stringify(value)}\n`);
+  });
+  return hash.digest("hex");
+}
+
+/**
+ * What someone agrees to when they confirm a preview: these commands, on records that stood like
+ * this, with these effects. It holds no revision, time or new id, so unrelated edits leave it valid.
+ */
+export function digestOf(
+  commands: readonly Command[],
+  edits: readonly Edit[],
+  { started, stopped, moved }: Effects,
+): Steps<string> {
+  const priors = edits.flatMap(({ kind, key, before }) => (before ? [[kind, key, before]] : []));
+  return hashOf(
+    [commands, priors, started, stopped, moved].flatMap((part) => [part.length, ...part]),
+  );
+}

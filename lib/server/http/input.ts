@@ -1,0 +1,100 @@
+/** Reads what a request carries, within the stated limits. */
+import { z } from "zod";
+import type { UploadedFile } from "@/lib/formats/csv/import";
+import { CSV_KINDS } from "@/lib/model/imports";
+import { LIMITS } from "@/lib/model/limits";
+import { parseOrRefuse } from "@/lib/model/parse";
+import { Refusal } from "@/lib/model/refusal";
+import type { WriteOptions } from "../changes";
+import { FILE_FIELDS, type ImportRequest } from "../imports";
+
+async function readBytes(
+  request: Request,
+  most: number,
+  what: string,
+): Promise<Buffer<ArrayBuffer>> {
+  const tooLarge = (): Refusal =>
+    new Refusal("too-large", `This is past the limit of ${most / 2 ** 20} MiB for ${what}.`);
+  if (Number(request.headers.get("content-length")) > most) throw tooLarge();
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const reader = request.body?.getReader();
+  for (;;) {
+    const chunk = await reader?.read().catch(() => {
+      throw new Refusal("invalid", "The request ended before its body did.");
+    });
+    if (!chunk || chunk.done) return Buffer.concat(chunks);
+    if ((size += chunk.value.length) > most) throw tooLarge();
+    chunks.push(chunk.value);
+  }
+}
+
+export async function readJson(request: Request): Promise<unknown> {
+  const bytes = await readBytes(request, LIMITS.jsonBodyBytes, "a JSON body");
+  try {
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch (error) {
+    throw new Refusal("invalid", `The body is not valid JSON: ${(error as Error).message}.`);
+  }
+}
+
+/** Strict, so that a mistyped `dryrun=true` can never make a real change. */
+export const writeQuerySchema = z.strictObject({
+  dryRun: z.stringbool().optional().describe("Answer as usual, and change nothing."),
+});
+
+/** For a write that has no dry run, and must not seem to. */
+export function requireNoQuery(query: Readonly<Record<string, string>>): void {
+  parseOrRefuse(z.strictObject({}), query);
+}
+
+export const writeHeadersSchema = z.object({
+  "Idempotency-Key": z
+    .string()
+    .regex(/^[ -~]{1,255}$/, "A key has 1 to 255 printable ASCII characters")
+    .optional()
+    .describe("A retry under the same key gets the first reply, and applies nothing again."),
+});
+
+export function readWriteOptions(
+  request: Request,
+  query: Readonly<Record<string, string>>,
+): WriteOptions {
+  const headers = { "Idempotency-Key": request.headers.get("idempotency-key") ?? undefined };
+  return {
+    dryRun: parseOrRefuse(writeQuerySchema, query).dryRun,
+    idempotencyKey: parseOrRefuse(writeHeadersSchema, headers)["Idempotency-Key"],
+  };
+}
+
+/** An import's options may be form fields or query parameters. */
+export async function readImport(
+  request: Request,
+  { dryRun, ...queryOptions }: Readonly<Record<string, string>>,
+): Promise<ImportRequest> {
+  const writeOptions = readWriteOptions(request, dryRun === undefined ? {} : { dryRun });
+  const bytes = await readBytes(request, LIMITS.uploadBytes, "an upload");
+  const headers = { "content-type": request.headers.get("content-type") ?? "" };
+  const form = await new Response(bytes, { headers }).formData().catch(() => {
+    throw new Refusal("invalid", "Send the files as multipart/form-data, as `curl -F` does.");
+  });
+
+  const files: UploadedFile[] = [];
+  const options = new Map(Object.entries(queryOptions));
+  for (const [field, value] of form) {
+    const isText = typeof value === "string";
+    if (FILE_FIELDS.some((name) => name === field)) {
+      files.push({
+        name:
+          (isText ? "" : value.name.replace(/\p{Cc}/gu, "").slice(0, LIMITS.nameLength)) || field,
+        bytes: isText ? Buffer.from(value) : new Uint8Array(await value.arrayBuffer()),
+        kind: CSV_KINDS.find((kind) => kind === field),
+      });
+    } else if (!isText) {
+      throw new Refusal("invalid", `A file goes in one of ${FILE_FIELDS.join(", ")}.`, { field });
+    } else if (value !== "") {
+      options.set(field, value);
+    }
+  }
+  return { ...writeOptions, files, options: Object.fromEntries(options) };
+}

@@ -1,0 +1,136 @@
+/** The API's description, made of the schemas that validate its requests and type its replies. */
+import { z } from "zod";
+import { createDocument, type ZodOpenApiOperationObject } from "zod-openapi";
+import { clusterIdField } from "@/lib/model/fields";
+import { CSV_KINDS } from "@/lib/model/imports";
+import { API_ROOT } from "@/lib/model/paths";
+import * as replies from "@/lib/views/api/schemas";
+import packageJson from "@/package.json";
+import { changesSchema, newClusterSchema } from "../changes";
+import { FILE_FIELDS, importOptionsSchema } from "../imports";
+import { writeHeadersSchema, writeQuerySchema } from "./input";
+import { listQuerySchema, pageQuerySchema } from "./lists";
+
+type Operation = ZodOpenApiOperationObject;
+
+const JSON_TYPE = "application/json";
+const path = z.object({ id: clusterIdField });
+
+function operation(
+  summary: string,
+  schema: z.ZodType,
+  rest: Omit<Operation, "responses"> = {},
+  { status = 200, type = JSON_TYPE }: { status?: 200 | 201; type?: string } = {},
+): Operation {
+  return {
+    summary,
+    ...rest,
+    responses: {
+      [status]: { description: summary, content: { [type]: { schema } } },
+      default: {
+        description: "A refusal",
+        content: { [JSON_TYPE]: { schema: replies.failureSchema } },
+      },
+    },
+  };
+}
+
+function pageOf(item: z.ZodType): z.ZodType {
+  return z.object({ items: z.array(item), next: z.string().nullable() });
+}
+
+function list(summary: string, item: z.ZodType): { get: Operation } {
+  return {
+    get: operation(summary, pageOf(item), { requestParams: { path, query: listQuerySchema } }),
+  };
+}
+
+function write(
+  summary: string,
+  reply: z.ZodType,
+  type: string,
+  schema: z.ZodType,
+): { post: Operation } {
+  return {
+    post: operation(summary, reply, {
+      requestParams: { path, query: writeQuerySchema, header: writeHeadersSchema },
+      requestBody: { required: true, content: { [type]: { schema } } },
+    }),
+  };
+}
+
+export function openApiDocument(): object {
+  const cluster = `${API_ROOT}/clusters/{id}`;
+  const files = Object.fromEntries(
+    FILE_FIELDS.map((field) => [field, z.array(z.file()).optional()]),
+  );
+  const inCluster = { requestParams: { path } };
+  return createDocument({
+    openapi: "3.1.0",
+    info: { title: "Apportion", version: packageJson.version },
+    paths: {
+      [`${API_ROOT}/health`]: {
+        get: operation("Whether the database answers", z.object({ status: z.literal("ok") })),
+      },
+      [`${API_ROOT}/openapi.json`]: { get: operation("This document", z.looseObject({})) },
+      [`${API_ROOT}/templates/{kind}`]: {
+        get: operation(
+          "A CSV file to fill in",
+          z.string(),
+          { requestParams: { path: z.object({ kind: z.enum(CSV_KINDS) }) } },
+          { type: "text/csv" },
+        ),
+      },
+      [`${API_ROOT}/clusters`]: {
+        get: operation("The clusters", pageOf(replies.clusterSchema), {
+          requestParams: { query: pageQuerySchema },
+        }),
+        post: operation(
+          "Create a cluster",
+          replies.clusterSchema,
+          {
+            requestBody: { required: true, content: { [JSON_TYPE]: { schema: newClusterSchema } } },
+          },
+          { status: 201 },
+        ),
+      },
+      [cluster]: {
+        get: operation("A cluster and its totals", replies.clusterSchema, inCluster),
+        delete: operation(
+          "Delete a cluster, giving it as it was",
+          replies.clusterSchema,
+          inCluster,
+        ),
+      },
+      [`${cluster}/nodes`]: list("Nodes", replies.nodeSchema),
+      [`${cluster}/roles`]: list("Roles, each after its parent", replies.roleSchema),
+      [`${cluster}/shares`]: list("What each role is due of one resource", replies.shareSchema),
+      [`${cluster}/reservations`]: list("Reservations", replies.reservationSchema),
+      [`${cluster}/workloads`]: list("Workloads", replies.workloadSchema),
+      [`${cluster}/tasks`]: list("Tasks", replies.taskSchema),
+      [`${cluster}/findings`]: list("Findings, the worst first", replies.findingSchema),
+      [`${cluster}/audit`]: {
+        get: operation("Who changed what, the newest first", pageOf(replies.auditSchema), {
+          requestParams: { path, query: pageQuerySchema },
+        }),
+      },
+      [`${cluster}/events`]: {
+        get: operation("Each new revision, as `data: {revision}`", z.string(), inCluster, {
+          type: "text/event-stream",
+        }),
+      },
+      [`${cluster}/changes`]: write(
+        "Apply a batch of commands, all or nothing",
+        replies.outcomeSchema,
+        JSON_TYPE,
+        changesSchema,
+      ),
+      [`${cluster}/imports`]: write(
+        "Import files, creating the cluster if it is absent",
+        replies.importOutcomeSchema,
+        "multipart/form-data",
+        importOptionsSchema.extend(files),
+      ),
+    },
+  });
+}

@@ -1,0 +1,52 @@
+import { getService, runtime } from "../runtime";
+import type { Service } from "../service";
+import { clusterIdField } from "@/lib/model/fields";
+import { noSuchCluster } from "../write-path";
+import { failureResponse } from "./failure";
+import { guardRefusal } from "./guards";
+
+export interface Call<Params> {
+  readonly request: Request;
+  readonly params: Params;
+  readonly query: Readonly<Record<string, string>>;
+  readonly service: Service;
+}
+
+export type ClusterCall = Call<{ cluster: string }>;
+
+export type Route<Params> = (
+  request: Request,
+  context: { params: Promise<Params> },
+) => Promise<Response>;
+
+/** Gives a handler the guards, the rate limit and the one form of error. Plain data becomes JSON. */
+export function route<Params = object>(
+  handle: (call: Call<Params>) => Promise<object> | object,
+): Route<Params> {
+  return async (request, context) => {
+    try {
+      const refusal = guardRefusal(request);
+      if (refusal) throw refusal;
+      runtime().rateLimit.admit(performance.now());
+      const query = Object.fromEntries(new URL(request.url).searchParams);
+      const params = await context.params;
+      const reply = await handle({ request, params, query, service: await getService() });
+      return reply instanceof Response
+        ? reply
+        : Response.json(reply, { headers: { "cache-control": "no-store" } });
+    } catch (error) {
+      return failureResponse(error);
+    }
+  };
+}
+
+/** A route below a cluster that must exist. An id that none could have never reaches the database. */
+export function clusterRoute(
+  handle: (call: ClusterCall) => Promise<object>,
+): Route<ClusterCall["params"]> {
+  return route((call: ClusterCall) => {
+    const { cluster } = call.params;
+    if (!clusterIdField.safeParse(cluster).success) throw noSuchCluster(cluster);
+    return handle(call);
+  });
+}

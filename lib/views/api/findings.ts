@@ -1,0 +1,52 @@
+import { findingsOf } from "@/lib/engine/findings/all";
+import { type Finding, FINDING_KINDS, SEVERITY_OF } from "@/lib/engine/findings/finding";
+import type { ClusterState } from "@/lib/engine/state";
+import { linkTo } from "../links";
+import type { Listing } from "../listing";
+import { type Filter, textMatcher } from "../query";
+import type { Ordering } from "../select";
+import type { FindingItem } from "./schemas";
+
+export const WORST_FIRST: Ordering<Finding> = {
+  keyOf: ({ kind, extent, subject, resource = "" }) => [
+    FINDING_KINDS.indexOf(kind),
+    extent,
+    subject.name,
+    resource,
+  ],
+  reversed: 1,
+};
+
+export function findingItem(state: ClusterState, finding: Finding): FindingItem {
+  const { kind, subject, resource } = finding;
+  const link = linkTo(state.cluster.id, subject);
+  return {
+    kind,
+    severity: SEVERITY_OF[kind],
+    message: finding.describe(),
+    subject,
+    resource,
+    link,
+  };
+}
+
+export function listFindings(
+  state: ClusterState,
+  filter: Filter,
+  now: number,
+): Listing<Finding, FindingItem> {
+  const matches = textMatcher(filter);
+  return {
+    rows: findingsOf(state, now).filter(
+      ({ kind, subject }) => kind === (filter.finding ?? kind) && matches(() => [subject.name]),
+    ),
+    ordering: WORST_FIRST,
+    itemOf: (finding) => findingItem(state, finding),
+    columns: () => [
+      ["severity", ({ kind }) => SEVERITY_OF[kind]],
+      ["kind", ({ kind }) => kind],
+      ["subject", ({ subject }) => subject.name],
+      ["message", (finding) => finding.describe()],
+    ],
+  };
+}

@@ -1,0 +1,132 @@
+import { nodeFindings } from "@/lib/engine/findings/nodes";
+import {
+  isActive,
+  nodeAccount,
+  nodeFree,
+  reservationsOn,
+  resourceNames,
+  tasksOf,
+  unreservedPorts,
+} from "@/lib/engine/read";
+import type { ClusterState, NodeBook } from "@/lib/engine/state";
+import { naturalKey } from "@/lib/model/order";
+import { containsPorts } from "@/lib/model/ports";
+import type { NodeRecord } from "@/lib/model/records";
+import { isWithin } from "@/lib/model/role-path";
+import { amountColumn, type Column, type Listing, nameKey, ratio } from "../listing";
+import { type Filter, sortOf, textMatcher } from "../query";
+import type { Ordering } from "../select";
+import { publicUse } from "./cluster";
+import { publicNode } from "./records";
+import type { NodeItem, ResourceUse } from "./schemas";
+
+export function nodeUse(node: NodeBook, resource: string): Required<ResourceUse> {
+  const { capacity, requested, limits, capped, reserved } = nodeAccount(node, resource);
+  const uncapped = node.tasks.size - capped;
+  return { capacity, requested, limits, uncapped, reserved, free: nodeFree(node, resource) };
+}
+
+/** Requests or limits over capacity, in one resource or, with none named, in the fullest. */
+export function nodeLoad(
+  node: NodeBook,
+  measure: "requested" | "limits",
+  resource: string,
+): number {
+  let load = 0;
+  for (const account of resource ? [nodeAccount(node, resource)] : node.accounts.values()) {
+    load = Math.max(load, ratio(account[measure], account.capacity));
+  }
+  return load;
+}
+
+export const LABEL_GROUP = "label:";
+
+/** The node's value for the filter's `group`, or "" if it has none. */
+export function groupOf(record: NodeRecord, group: string): string {
+  if (group === "state" || group === "faultDomain" || group === "upgradeDomain") {
+    return record[group] ?? "";
+  }
+  const label = group.slice(LABEL_GROUP.length);
+  return Object.hasOwn(record.labels, label) ? (record.labels[label] ?? "") : "";
+}
+
+/** Groups go by name, and the nodes that have none come last. */
+export function groupKey(value: string): string {
+  return value === "" ? "\uffff" : `${naturalKey(value)}\0${value}`;
+}
+
+function labelTexts({ labels }: NodeRecord): string[] {
+  return Object.entries(labels).map(([key, value]) => `${key}=${value}`);
+}
+
+function nodesPassing(state: ClusterState, filter: Filter): NodeBook[] {
+  const { role, fits, workload } = filter;
+  const matches = textMatcher(filter);
+  const hosts = new Set(tasksOf(state.workloads.get(workload ?? "")).map(({ node }) => node));
+  const serves = (node: NodeBook, path: string): boolean =>
+    [...node.tasks].some(({ spec }) => isWithin(spec.role, path)) ||
+    reservationsOn(state, node).some(({ record }) => isWithin(record.role, path));
+  const hasRoom = (node: NodeBook, { resources, ports }: NonNullable<Filter["fits"]>): boolean =>
+    isActive(node) &&
+    Object.entries(resources).every(([resource, amount]) => amount <= nodeFree(node, resource)) &&
+    (!ports || containsPorts(unreservedPorts(state, node), ports));
+
+  return state.nodes.values().filter((node) => {
+    const { name, agentId, faultDomain = "", upgradeDomain = "" } = node.record;
+    return (
+      (!filter.state || node.record.state === filter.state) &&
+      (!filter.node || name === filter.node) &&
+      (!workload || hosts.has(name)) &&
+      (!role || serves(node, role)) &&
+      (!fits || hasRoom(node, fits)) &&
+      (!filter.finding || nodeFindings(node).some(({ kind }) => kind === filter.finding)) &&
+      matches(() => [name, agentId, faultDomain, upgradeDomain, ...labelTexts(node.record)])
+    );
+  });
+}
+
+function nodeOrdering(filter: Filter): Ordering<NodeBook> {
+  const { column, resource, descending } = sortOf(filter);
+  const valueOf = (node: NodeBook): number | string => {
+    if (column === "requested" || column === "limits") return nodeLoad(node, column, resource);
+    if (column === "free") return nodeFree(node, resource);
+    return column === "tasks" ? node.tasks.size : nameKey(node.record);
+  };
+  const { group } = filter;
+  const keyOf = (node: NodeBook): (string | number)[] => [valueOf(node), nameKey(node.record)];
+  return group
+    ? {
+        keyOf: (node) => [groupKey(groupOf(node.record, group)), ...keyOf(node)],
+        reversed: descending ? 1 : undefined,
+      }
+    : { keyOf, reversed: descending ? 0 : undefined };
+}
+
+export function listNodes(state: ClusterState, filter: Filter): Listing<NodeBook, NodeItem> {
+  const resources = resourceNames(state);
+  return {
+    rows: nodesPassing(state, filter),
+    ordering: nodeOrdering(filter),
+    itemOf: (node) => ({
+      ...publicNode(node.record),
+      tasks: node.tasks.size,
+      resources: Object.fromEntries(
+        resources.map((resource) => [resource, publicUse(resource, nodeUse(node, resource))]),
+      ),
+    }),
+    columns: () => [
+      ["name", ({ record }) => record.name],
+      ["state", ({ record }) => record.state],
+      ["fault domain", ({ record }) => record.faultDomain ?? null],
+      ["upgrade domain", ({ record }) => record.upgradeDomain ?? null],
+      ["labels", ({ record }) => labelTexts(record).join("; ")],
+      ["tasks", ({ tasks }) => tasks.size],
+      ...resources.flatMap((resource): Column<NodeBook>[] => [
+        ...(["capacity", "requested", "limits", "reserved", "free"] as const).map((measure) =>
+          amountColumn(resource, measure, (node: NodeBook) => nodeUse(node, resource)[measure]),
+        ),
+        [`${resource} uncapped tasks`, (node) => nodeUse(node, resource).uncapped],
+      ]),
+    ],
+  };
+}

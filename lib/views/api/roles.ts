@@ -1,0 +1,111 @@
+import { limitUse } from "@/lib/engine/findings/roles";
+import {
+  consumed,
+  namedRoles,
+  quotaInForce,
+  resourceNames,
+  roleAccount,
+  weightOf,
+} from "@/lib/engine/read";
+import type { ClusterState, RoleAccount, RoleBook } from "@/lib/engine/state";
+import { amountsFrom, type PublicAmounts, publicAmounts } from "@/lib/model/amounts";
+import { naturalKey } from "@/lib/model/order";
+import { isWithin, lineageOf, parentOf, ROOT_ROLE } from "@/lib/model/role-path";
+import { amountColumn, type Column, isoTime, type Listing } from "../listing";
+import { type Filter, sortOf, textMatcher } from "../query";
+import type { Ordering, SortKey } from "../select";
+import { publicQuota } from "./records";
+import type { RoleItem } from "./schemas";
+
+/** The limited resource of which the role has used most, which is the one that runs out first. */
+export function tightestLimit(
+  state: ClusterState,
+  role: RoleBook,
+): { resource: string; use: number } | undefined {
+  return Object.keys(quotaInForce(role.record)?.limit ?? {})
+    .map((resource) => ({ resource, use: limitUse(state, roleAccount(role, resource)) }))
+    .sort((one, two) => (one.use === two.use ? 0 : two.use - one.use))[0];
+}
+
+/** The matches with their ancestors, so that the rows are still a tree. */
+function rolesPassing(state: ClusterState, filter: Filter): RoleBook[] {
+  const matches = textMatcher(filter);
+  const found = namedRoles(state).filter(
+    ({ path, pending }) =>
+      isWithin(path, filter.role ?? ROOT_ROLE) &&
+      (filter.status !== "waiting" || pending > 0) &&
+      matches(() => [path]),
+  );
+  const shown = new Set(found.flatMap(({ path }) => lineageOf(path)));
+  return namedRoles(state).filter(({ path }) => shown.has(path));
+}
+
+/** Each role follows its parent. The chosen column orders siblings. */
+function treeOrdering(state: ClusterState, filter: Filter): Ordering<RoleBook> {
+  const { column, resource, descending } = sortOf(filter);
+  const valueOf = (role: RoleBook): number => {
+    if (column === "consumed") return consumed(roleAccount(role, resource));
+    if (column === "limit") return tightestLimit(state, role)?.use ?? -1;
+    if (column === "weight") return weightOf(role);
+    return column === "running" || column === "pending" ? role[column] : 0;
+  };
+  const keys = new Map<string, SortKey>([[ROOT_ROLE, []]]);
+  const keyAt = (path: string): SortKey => {
+    let key = keys.get(path);
+    if (!key) {
+      const value = valueOf(state.roles.get(path) as RoleBook);
+      key = [...keyAt(parentOf(path)), descending ? 0 - value : value, naturalKey(path), path];
+      keys.set(path, key);
+    }
+    return key;
+  };
+  return { keyOf: ({ path }) => keyAt(path) };
+}
+
+export function listRoles(state: ClusterState, filter: Filter): Listing<RoleBook, RoleItem> {
+  const resources = resourceNames(state);
+  const measures = {
+    requested: (account) => account.requested,
+    consumed,
+    waiting: (account) => account.waiting,
+    owed: (account) => account.owed,
+  } satisfies Record<string, (account: RoleAccount) => number>;
+  const totals = (role: RoleBook, measure: keyof typeof measures): PublicAmounts =>
+    publicAmounts(amountsFrom(resources, (one) => measures[measure](roleAccount(role, one))));
+  return {
+    rows: rolesPassing(state, filter),
+    ordering: treeOrdering(state, filter),
+    itemOf: (role) => ({
+      path: role.path,
+      weight: weightOf(role),
+      ...publicQuota(quotaInForce(role.record)),
+      requested: totals(role, "requested"),
+      consumed: totals(role, "consumed"),
+      waiting: totals(role, "waiting"),
+      owed: totals(role, "owed"),
+      running: role.running,
+      pending: role.pending,
+    }),
+    columns: () => [
+      ["role", ({ path }) => path],
+      ["weight", weightOf],
+      ["running tasks", ({ running }) => running],
+      ["waiting tasks", ({ pending }) => pending],
+      ...resources.flatMap((resource): Column<RoleBook>[] => [
+        ...(["guarantee", "limit"] as const).map((part) =>
+          amountColumn(
+            resource,
+            part,
+            (role: RoleBook) => quotaInForce(role.record)?.[part][resource],
+          ),
+        ),
+        ...Object.entries(measures).map(([measure, amountOf]) =>
+          amountColumn(resource, measure, (role: RoleBook) =>
+            amountOf(roleAccount(role, resource)),
+          ),
+        ),
+      ]),
+      ["quota expires", ({ record }) => isoTime(quotaInForce(record)?.expiresAt) ?? null],
+    ],
+  };
+}

@@ -1,0 +1,259 @@
+/** The shapes of the API's replies. The views are typed by them, and the OpenAPI document is made of them. */
+import { z } from "zod";
+import { FINDING_KINDS, SUBJECT_KINDS } from "@/lib/engine/findings/finding";
+import { UNLIMITED } from "@/lib/model/amounts";
+import { CSV_KINDS } from "@/lib/model/imports";
+import { EVERY_NODE, NODE_STATES, RESERVATION_KINDS } from "@/lib/model/records";
+import { settingsSchema } from "@/lib/model/settings";
+
+const amounts = z
+  .record(z.string(), z.number())
+  .meta({
+    id: "Amounts",
+    description: "By resource, in cores and MiB. What is unset is left out.",
+  });
+const writtenLimits = z.record(z.string(), z.union([z.number(), z.literal(UNLIMITED)]));
+const ports = z.array(z.object({ begin: z.int(), end: z.int() })).readonly();
+const labels = z.record(z.string(), z.string());
+const time = z.iso.datetime();
+const names = z.array(z.string()).readonly();
+
+const resourceUse = z
+  .object({
+    capacity: z.number().optional().describe("Left out where it is unlimited."),
+    requested: z.number(),
+    limits: z.number().describe("The sum of the limits that are set."),
+    uncapped: z.int().describe("Running tasks with no ceiling."),
+    reserved: z.number().describe("All that is set aside, used or idle."),
+    free: z.number().optional().describe("Unreserved room that can take work now."),
+  })
+  .meta({ id: "ResourceUse" });
+export type ResourceUse = z.output<typeof resourceUse>;
+
+export const clusterSchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    mode: z.string().describe("`managed`: the engine places its work."),
+    revision: z.int(),
+    settled: z.boolean().describe("False while placement is still due."),
+    settings: z.object(settingsSchema.shape),
+    counts: z.object({ nodes: z.int(), workloads: z.int(), running: z.int(), pending: z.int() }),
+    resources: z.record(z.string(), resourceUse),
+  })
+  .meta({ id: "Cluster" });
+export type ClusterItem = z.output<typeof clusterSchema>;
+
+export const nodeSchema = z
+  .object({
+    name: z.string(),
+    agentId: z.string(),
+    state: z.enum(NODE_STATES),
+    capacity: amounts.describe("The manual capacity, as written."),
+    machine: amounts,
+    ports,
+    labels,
+    faultDomain: z.string().optional(),
+    upgradeDomain: z.string().optional(),
+    tasks: z.int(),
+    resources: z.record(z.string(), resourceUse),
+  })
+  .meta({ id: "Node" });
+export type NodeItem = z.output<typeof nodeSchema>;
+
+export const roleSchema = z
+  .object({
+    path: z.string(),
+    weight: z.number(),
+    guarantee: amounts,
+    limit: amounts,
+    expiresAt: time.optional().describe("When the quota gives way to the one before it."),
+    requested: amounts,
+    consumed: amounts,
+    waiting: amounts.describe("The requests of pending tasks."),
+    owed: amounts.describe("What is held back to meet its subtree's guarantees."),
+    running: z.int(),
+    pending: z.int(),
+  })
+  .meta({ id: "Role", description: "From `requested` on, each figure covers the subtree." });
+export type RoleItem = z.output<typeof roleSchema>;
+
+export const shareSchema = z
+  .object({
+    role: z.string(),
+    own: z.boolean().describe("A parent's own work, which competes among its children."),
+    resource: z.string(),
+    weight: z.number(),
+    dueBusy: z.number().optional().describe("With everyone busy. Left out where it is unlimited."),
+    dueToday: z.number().describe("At today's demand."),
+    holding: z.number(),
+  })
+  .meta({ id: "Share" });
+export type ShareItem = z.output<typeof shareSchema>;
+
+export const reservationSchema = z
+  .object({
+    id: z.string(),
+    node: z.string(),
+    role: z.string(),
+    kind: z.enum(RESERVATION_KINDS),
+    resources: amounts,
+    ports,
+    labels,
+    principal: z.string().optional(),
+    note: z.string().optional(),
+    expiresAt: time.optional(),
+    idle: amounts,
+    idleSince: time.optional().describe("Left out while a task uses it."),
+  })
+  .meta({ id: "Reservation" });
+export type ReservationItem = z.output<typeof reservationSchema>;
+
+const container = z.object({ name: z.string(), cpuShares: z.int().optional(), requests: amounts });
+
+export const workloadSchema = z
+  .object({
+    name: z.string(),
+    role: z.string(),
+    replicas: z.union([z.int(), z.literal(EVERY_NODE)]),
+    running: z.int(),
+    pending: z.int(),
+    requests: amounts,
+    limits: amounts.describe("A resource in which its tasks are uncapped is left out."),
+    containers: z.array(container.extend({ limits: amounts })),
+    ports,
+    process: z.string().optional(),
+    acceptedRoles: names.optional(),
+    written: z
+      .object({
+        requests: amounts,
+        limits: writtenLimits,
+        containers: z.array(container.extend({ limits: writtenLimits })),
+      })
+      .describe("The amounts as `putWorkload` gave them."),
+  })
+  .meta({ id: "Workload", description: "Amounts are the effective ones, per task." });
+export type WorkloadItem = z.output<typeof workloadSchema>;
+
+export const taskSchema = z
+  .object({
+    workload: z.string(),
+    index: z.int(),
+    node: z.string().nullable().describe("Null while pending."),
+    role: z.string(),
+    requests: amounts,
+    submittedAt: time,
+    startedAt: time.nullable(),
+  })
+  .meta({ id: "Task" });
+export type TaskItem = z.output<typeof taskSchema>;
+
+export const findingSchema = z
+  .object({
+    kind: z.enum(FINDING_KINDS),
+    severity: z.enum(["critical", "warning", "notice"]),
+    message: z.string(),
+    subject: z.object({ kind: z.enum(SUBJECT_KINDS), name: z.string() }),
+    resource: z.string().optional(),
+    link: z.string().describe("The page that shows its cause."),
+  })
+  .meta({ id: "Finding" });
+export type FindingItem = z.output<typeof findingSchema>;
+
+const anyRecord = z.looseObject({});
+
+export const auditSchema = z
+  .object({
+    revision: z.int(),
+    at: time,
+    actor: z.string(),
+    summary: z.string(),
+    reason: z.string().optional(),
+    commands: z.array(anyRecord).describe("The first 200."),
+    commandCount: z.int(),
+    edits: z
+      .array(
+        z.object({
+          kind: z.string(),
+          key: z.string(),
+          before: anyRecord.nullable(),
+          after: anyRecord.nullable(),
+        }),
+      )
+      .describe("The first 200 records that changed."),
+    editCount: z.int(),
+    tasks: z.object({ started: z.int(), stopped: z.int(), moved: z.int() }),
+  })
+  .meta({ id: "AuditEntry" });
+
+const effects = z
+  .array(z.object({ workload: z.string(), role: z.string(), count: z.int() }))
+  .readonly();
+
+export const outcomeSchema = z
+  .object({
+    revision: z.int().describe("The new revision; for a dry run, the one that it was tried on."),
+    digest: z.string(),
+    effects: z.object({ started: effects, stopped: effects, moved: effects }),
+    reservations: names.describe("The ids of new reservations, in the order of their commands."),
+  })
+  .meta({ id: "Outcome" });
+export type Outcome = z.output<typeof outcomeSchema>;
+
+const diagnostics = z
+  .array(
+    z.object({
+      severity: z.enum(["error", "warning", "info"]),
+      file: z.string(),
+      line: z.int().optional(),
+      message: z.string(),
+    }),
+  )
+  .readonly();
+
+const tally = z.object({ count: z.int(), names });
+
+export const importOutcomeSchema = outcomeSchema
+  .extend({
+    diagnostics,
+    files: z
+      .array(
+        z.object({
+          file: z.string(),
+          kind: z.enum(CSV_KINDS),
+          rows: z.int(),
+          columns: z
+            .array(
+              z.object({
+                header: z.string(),
+                meaning: z.string().nullable(),
+                example: z.string().optional(),
+              }),
+            )
+            .readonly(),
+          added: tally,
+          changed: tally,
+          unchanged: tally,
+          missing: tally,
+        }),
+      )
+      .readonly(),
+    cluster: clusterSchema.describe("The cluster as the import leaves it."),
+  })
+  .meta({ id: "ImportOutcome" });
+export type ImportOutcome = z.output<typeof importOutcomeSchema>;
+
+export const failureSchema = z
+  .object({
+    error: z.object({
+      code: z.string(),
+      message: z.string(),
+      detail: z.string().describe("The cause alone, without its place."),
+      command: z.int().optional().describe("The position of the refused command, from 0."),
+      field: z.string().optional(),
+    }),
+    preview: outcomeSchema.optional().describe("With `stale-preview`: what it would do now."),
+    diagnostics: diagnostics.optional(),
+  })
+  .meta({ id: "Failure" });
+export type Failure = z.output<typeof failureSchema>;

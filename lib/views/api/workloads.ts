@@ -1,0 +1,90 @@
+import { resourceNames } from "@/lib/engine/read";
+import type { ClusterState, WorkloadBook } from "@/lib/engine/state";
+import { ceilingsOf, containerAmountsOf, taskSpecOf } from "@/lib/engine/task-spec";
+import { publicAmounts } from "@/lib/model/amounts";
+import { formatPorts } from "@/lib/model/ports";
+import type { TaskSpec } from "@/lib/model/records";
+import { isWithin, ROOT_ROLE } from "@/lib/model/role-path";
+import { amountColumn, type Column, type Listing, nameKey } from "../listing";
+import { type Filter, sortOf, textMatcher } from "../query";
+import { writtenAmounts } from "./records";
+import type { WorkloadItem } from "./schemas";
+
+/** What a task of the workload asks for. Its last task already has that worked out. */
+export function specOf({ record, slots }: WorkloadBook): TaskSpec {
+  return slots.at(-1)?.spec ?? taskSpecOf(record);
+}
+
+export function workloadsPassing(state: ClusterState, filter: Filter): WorkloadBook[] {
+  const { role = ROOT_ROLE, status, node, workload } = filter;
+  const matches = textMatcher(filter);
+  const onNode = new Set(
+    [...(state.nodes.get(node ?? "")?.tasks ?? [])].map((one) => one.workload),
+  );
+  const candidates = workload
+    ? [state.workloads.get(workload) ?? []].flat()
+    : state.workloads.values();
+  return candidates.filter(
+    ({ record, running, pending }) =>
+      isWithin(record.role, role) &&
+      (!status || (status === "waiting" ? pending : running) > 0) &&
+      (!node || onNode.has(record.name)) &&
+      matches(() => [record.name, record.role]),
+  );
+}
+
+function workloadItem(workload: WorkloadBook): WorkloadItem {
+  const { record, running, pending } = workload;
+  const { name, role, replicas, ports, process, acceptedRoles } = record;
+  const spec = specOf(workload);
+  return {
+    name,
+    role,
+    replicas,
+    running,
+    pending,
+    requests: publicAmounts(spec.requests),
+    limits: publicAmounts(ceilingsOf(spec)),
+    containers: containerAmountsOf(record).map((container) => ({
+      ...container,
+      requests: publicAmounts(container.requests),
+      limits: publicAmounts(container.limits),
+    })),
+    ports,
+    process,
+    acceptedRoles,
+    written: writtenAmounts(record),
+  };
+}
+
+export function listWorkloads(
+  state: ClusterState,
+  filter: Filter,
+): Listing<WorkloadBook, WorkloadItem> {
+  const { column, resource, descending } = sortOf(filter);
+  const valueOf = (workload: WorkloadBook): string | number => {
+    if (column === "running" || column === "pending") return workload[column];
+    if (column === "requests") return Number(specOf(workload).requests[resource]) || 0;
+    return column === "role" ? workload.record.role : nameKey(workload.record);
+  };
+  return {
+    rows: workloadsPassing(state, filter),
+    ordering: {
+      keyOf: (workload) => [valueOf(workload), nameKey(workload.record)],
+      reversed: descending ? 0 : undefined,
+    },
+    itemOf: workloadItem,
+    columns: () => [
+      ["name", ({ record }) => record.name],
+      ["role", ({ record }) => record.role],
+      ["replicas", ({ record }) => record.replicas],
+      ["running", ({ running }) => running],
+      ["waiting", ({ pending }) => pending],
+      ...resourceNames(state).flatMap((name): Column<WorkloadBook>[] => [
+        amountColumn(name, "request", (workload) => specOf(workload).requests[name]),
+        amountColumn(name, "limit", (workload) => ceilingsOf(specOf(workload))[name]),
+      ]),
+      ["ports", ({ record }) => formatPorts(record.ports)],
+    ],
+  };
+}

@@ -1,0 +1,113 @@
+/** One page of a sorted list, without sorting the whole of it. */
+import { Refusal } from "@/lib/model/refusal";
+
+/** Compared member by member. The last members must tell any two rows apart. */
+export type SortKey = readonly (string | number)[];
+
+export interface Ordering<Row> {
+  readonly keyOf: (row: Row) => SortKey;
+  /** The one member of the key that sorts downwards, so that ties stay in order of name. */
+  readonly reversed?: number;
+}
+
+export function compareKeys(one: SortKey, two: SortKey, reversed?: number): number {
+  for (let at = 0; at < one.length && at < two.length; at++) {
+    const left = one[at] as string | number;
+    const right = two[at] as string | number;
+    if (left !== right) return left < right === (at === reversed) ? 1 : -1;
+  }
+  return one.length - two.length;
+}
+
+/** The first `count` rows in order, from just past the key `after`. */
+export function firstRows<Row>(
+  rows: readonly Row[],
+  ordering: Ordering<Row>,
+  count: number,
+  after?: SortKey,
+): Row[] {
+  const compare = (one: SortKey, two: SortKey): number => compareKeys(one, two, ordering.reversed);
+  const kept: { row: Row; key: SortKey }[] = [];
+  let cutoff: SortKey | undefined;
+  const trim = (): void => {
+    kept.sort((one, two) => compare(one.key, two.key)).splice(count);
+    cutoff = kept[count - 1]?.key;
+  };
+  for (const row of rows) {
+    const key = ordering.keyOf(row);
+    if ((after && compare(key, after) <= 0) || (cutoff && compare(key, cutoff) > 0)) continue;
+    if (kept.push({ row, key }) >= 2 * count) trim();
+  }
+  trim();
+  return kept.map(({ row }) => row);
+}
+
+export interface Page<Item> {
+  readonly items: Item[];
+  readonly next: string | null;
+}
+
+export interface PageRequest {
+  readonly limit: number;
+  readonly cursor?: string;
+}
+
+export function encodeCursor(key: SortKey): string {
+  // JSON has no Infinity, which a ratio to a capacity of 0 can be.
+  const members = key.map((member) => (typeof member === "number" ? `n${member}` : `s${member}`));
+  return Buffer.from(JSON.stringify(members)).toString("base64url");
+}
+
+export function decodeCursor(cursor: string | undefined): SortKey | undefined {
+  if (!cursor) return undefined;
+  try {
+    const members = JSON.parse(Buffer.from(cursor, "base64url").toString()) as string[];
+    const key = members.map((text) => (text[0] === "n" ? Number(text.slice(1)) : text.slice(1)));
+    if (encodeCursor(key) === cursor && !key.includes(NaN)) return key;
+  } catch {
+    // Refused below, like any other cursor that we did not write.
+  }
+  throw new Refusal("invalid", "This is not the `next` of an earlier reply.", { field: "cursor" });
+}
+
+/** A cursor holds the last row's key, so edits between two pages never repeat or skip another row. */
+export function pageOf<Row, Item>(
+  rows: readonly Row[],
+  ordering: Ordering<Row>,
+  { limit, cursor }: PageRequest,
+  itemOf: (row: Row) => Item,
+): Page<Item> {
+  const found = firstRows(rows, ordering, limit + 1, decodeCursor(cursor));
+  const last = found.length > limit ? found[limit - 1] : undefined;
+  return {
+    items: found.slice(0, limit).map(itemOf),
+    next: last === undefined ? null : encodeCursor(ordering.keyOf(last)),
+  };
+}
+
+export const ROWS_PER_PAGE = 50;
+
+/** A page of a table, by its number. */
+export interface TablePage<Item> {
+  readonly items: Item[];
+  readonly total: number;
+  /** From 1. One asked for past the end becomes the last. */
+  readonly page: number;
+  readonly pageSize: number;
+}
+
+export function tablePageOf<Row, Item>(
+  rows: readonly Row[],
+  ordering: Ordering<Row>,
+  wanted: number,
+  itemOf: (row: Row) => Item,
+): TablePage<Item> {
+  const page = Math.max(1, Math.min(wanted, Math.ceil(rows.length / ROWS_PER_PAGE)));
+  const found = firstRows(rows, ordering, page * ROWS_PER_PAGE);
+  return {
+    items: found.slice((page - 1) * ROWS_PER_PAGE).map(itemOf),
+    total: rows.length,
+    page,
+    pageSize: ROWS_PER_PAGE,
+  };
+}
