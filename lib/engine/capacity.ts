@@ -63,3 +63,14 @@ export function deriveCapacity(node: NodeRecord, settings: Settings): CapacityDe
     derive(node, resource, settings),
   );
 }
+
+/** Whether every node has the same capacity under both. */
+export function deriveAlike(one: Settings, two: Settings): boolean {
+  return (
+    one.cpuPercentage === two.cpuPercentage &&
+    one.memoryPercentage === two.memoryPercentage &&
+    one.detectCapacity === two.detectCapacity &&
+    one.percentageAppliesToManual === two.percentageAppliesToManual &&
+    one.loadMetrics.join() === two.loadMetrics.join()
+  );
+}

@@ -14,6 +14,8 @@ interface Analysis {
   readonly full: readonly Charge[];
   readonly asGuest: readonly Charge[];
   readonly processKey: string | undefined;
+  /** Worked out when first compared. */
+  placingKey?: string;
 }
 
 const analyses = new WeakMap<TaskSpec, Analysis>();
@@ -34,7 +36,11 @@ function analyse(spec: TaskSpec): Analysis {
       : {
           full,
           asGuest: full.map((one) => (ofProcess(one) ? { ...one, request: 0, limit: 0 } : one)),
-          processKey: JSON.stringify([spec.process, spec.role, full.filter(ofProcess)]),
+          processKey: JSON.stringify([
+            spec.process,
+            spec.role,
+            GOVERNED_RESOURCES.map((resource) => amountOf(spec.requests, resource)),
+          ]),
         };
   analyses.set(spec, analysis);
   return analysis;
@@ -53,17 +59,18 @@ export function processKeyOf(spec: TaskSpec): string | undefined {
   return spec.process === undefined ? undefined : analyse(spec).processKey;
 }
 
+function placingKeyOf(spec: TaskSpec): string {
+  const analysis = analyse(spec);
+  return (analysis.placingKey ??= JSON.stringify([
+    spec.role,
+    analysis.full.flatMap(({ resource, request }) => (request ? [resource, request] : [])),
+    spec.ports,
+    spec.acceptedRoles,
+    spec.process,
+  ]));
+}
+
 /** Whether a running task can take on the other spec where it stands. Only limits may differ. */
 export function placesAlike(one: TaskSpec, two: TaskSpec): boolean {
-  const placing = (spec: TaskSpec): string =>
-    JSON.stringify([
-      spec.role,
-      chargesOf(spec, false).flatMap(({ resource, request }) =>
-        request ? [resource, request] : [],
-      ),
-      spec.ports,
-      spec.acceptedRoles,
-      processKeyOf(spec),
-    ]);
-  return one === two || placing(one) === placing(two);
+  return one === two || placingKeyOf(one) === placingKeyOf(two);
 }

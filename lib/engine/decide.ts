@@ -4,7 +4,7 @@ import type { Command } from "@/lib/model/commands";
 import type { ClusterRecord, RecordChanges } from "@/lib/model/records";
 import { DEFAULT_SETTINGS } from "@/lib/model/settings";
 import type { Steps } from "@/lib/model/steps";
-import { forgetUnnamedRoles } from "./books/roles";
+import { tidyBooks } from "./books/tidy";
 import { applyCommands, requireWithinLimits } from "./commands/apply";
 import type { Editing } from "./commands/edit";
 import { checkAdmissions } from "./commands/quota-checks";
@@ -41,9 +41,10 @@ export function newCluster(
 }
 
 function* settle(base: ClusterState, edited: Draft, now: number): Steps<Plan> {
-  forgetUnnamedRoles(edited);
+  yield* tidyBooks(edited);
   const state = fork(edited);
   yield* placePending(state, now);
+  yield* tidyBooks(state);
   requireWithinLimits(state);
   noteIdleReservations(base, state, now);
   state.cluster = { ...state.cluster, revision: base.cluster.revision + 1 };
@@ -65,6 +66,7 @@ export function* decide(
     draft: fork(base),
     now,
     command: 0,
+    capacitiesAreStale: false,
     quotaClaims: new Map(),
     submissions: new Map(),
     createdReservations: [],

@@ -11,6 +11,7 @@ import type {
   ReservationBook,
   RoleAccount,
   RoleBook,
+  RoomAccount,
   WorkloadBook,
 } from "./state";
 
@@ -31,6 +32,10 @@ export function newRoleAccount(): RoleAccount {
     owed: 0,
     owedToChildren: 0,
   };
+}
+
+export function newRoomAccount(): RoomAccount {
+  return { capacity: 0, reserved: 0, free: 0, unlimitedNodes: 0, unlimitedActiveNodes: 0 };
 }
 
 const BLANK_NODE_ACCOUNT = newNodeAccount();

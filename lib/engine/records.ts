@@ -9,8 +9,10 @@ import type {
 import { pace, type Steps } from "@/lib/model/steps";
 import { eraseNode, rederiveCapacities, writeNode } from "./books/nodes";
 import { eraseReservation, writeReservation } from "./books/reservations";
-import { forgetUnnamedRoles, writeRole } from "./books/roles";
+import { writeRole } from "./books/roles";
+import { tidyBooks } from "./books/tidy";
 import { eraseTask, eraseWorkload, writeTask, writeWorkload } from "./books/workloads";
+import { deriveAlike } from "./capacity";
 import { tasksOf } from "./read";
 import { type ClusterState, emptyState, fork } from "./state";
 import type { ReadonlyTable } from "./table";
@@ -39,15 +41,14 @@ export function* applyChanges(state: ClusterState, changes: RecordChanges): Step
   yield* pace(workloads.remove, (name) => eraseWorkload(draft, name));
   yield* pace(nodes.remove, (name) => eraseNode(draft, name));
   yield* pace(roles.remove, (path) => writeRole(draft, path, undefined));
-  if (JSON.stringify(state.cluster.settings) !== JSON.stringify(draft.cluster.settings)) {
-    rederiveCapacities(draft);
-  }
+  if (!deriveAlike(state.cluster.settings, draft.cluster.settings))
+    yield* rederiveCapacities(draft);
   yield* pace(roles.put, (role) => writeRole(draft, role.path, role));
   yield* pace(nodes.put, (node) => writeNode(draft, node));
   yield* pace(workloads.put, (workload) => writeWorkload(draft, workload));
   yield* pace(reservations.put, (reservation) => writeReservation(draft, reservation));
   yield* pace(tasks.put, (task) => writeTask(draft, task));
-  forgetUnnamedRoles(draft);
+  yield* tidyBooks(draft);
   return draft;
 }
 

@@ -1,7 +1,8 @@
 import { NO_PORTS } from "@/lib/model/ports";
 import type { NodeRecord } from "@/lib/model/records";
+import { pace, type Steps } from "@/lib/model/steps";
 import { deriveCapacity } from "../capacity";
-import { isActive, newNodeAccount, reservationsOn, unreservedRoom } from "../read";
+import { isActive, newNodeAccount, newRoomAccount, reservationsOn, unreservedRoom } from "../read";
 import type { Draft, NodeAccount, NodeBook, ReservationBook, RoomAccount } from "../state";
 import { postToLineage } from "./roles";
 
@@ -18,10 +19,7 @@ function addToRoom(room: RoomAccount, account: NodeAccount, active: boolean, sig
 
 function openRoom(draft: Draft, resource: string): RoomAccount {
   let room = draft.room.get(resource);
-  if (!room) {
-    room = { capacity: 0, reserved: 0, free: 0, unlimitedNodes: 0, unlimitedActiveNodes: 0 };
-    draft.room.set(resource, room);
-  }
+  if (!room) draft.room.set(resource, (room = newRoomAccount()));
   return room;
 }
 
@@ -93,6 +91,6 @@ export function eraseNode(draft: Draft, name: string): void {
 }
 
 /** For when the settings have changed. */
-export function rederiveCapacities(draft: Draft): void {
-  for (const { record } of draft.nodes.values()) writeNode(draft, record);
+export function* rederiveCapacities(draft: Draft): Steps<void> {
+  yield* pace(draft.nodes.values(), ({ record }) => writeNode(draft, record));
 }

@@ -72,11 +72,3 @@ export function writeRole(draft: Draft, path: string, record: RoleRecord | undef
     });
   }
 }
-
-/** Left to the end of an edit, so that a role's book survives being unnamed for a moment. */
-export function forgetUnnamedRoles(draft: Draft): void {
-  for (const role of draft.roles.touched()) {
-    if (role.references === 0) draft.roles.delete(role.path);
-  }
-  draft.lineages.clear();
-}

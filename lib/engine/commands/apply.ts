@@ -5,6 +5,7 @@ import { resourceNoun } from "@/lib/model/resources";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import type { Steps } from "@/lib/model/steps";
 import { rederiveCapacities } from "../books/nodes";
+import { deriveAlike } from "../capacity";
 import { resourceNames } from "../read";
 import type { Draft } from "../state";
 import { type Editing, requireAtMost, withoutUnset } from "./edit";
@@ -15,10 +16,11 @@ import { reserve, unreserve, updateReservation } from "./reservations";
 import { setQuota, setWeight } from "./roles";
 import { finishTask, putWorkload, removeWorkload, scaleWorkload } from "./workloads";
 
-function updateSettings({ draft }: Editing, command: CommandOf<"updateSettings">): void {
-  const settings = { ...draft.cluster.settings, ...withoutUnset(command.settings) };
-  draft.cluster = { ...draft.cluster, settings };
-  rederiveCapacities(draft);
+function updateSettings(editing: Editing, command: CommandOf<"updateSettings">): void {
+  const { cluster } = editing.draft;
+  const settings = { ...cluster.settings, ...withoutUnset(command.settings) };
+  editing.draft.cluster = { ...cluster, settings };
+  editing.capacitiesAreStale ||= !deriveAlike(cluster.settings, settings);
 }
 
 type Handler<Type extends Command["type"]> = (
@@ -56,16 +58,18 @@ function requireExact(total: number, resource: string): void {
   throw new Refusal("too-large", message);
 }
 
+function requireFewResources(count: number): void {
+  requireAtMost(count, LIMITS.resourceNames, "resources in a cluster");
+}
+
+/** Cheap enough to follow every command. */
 export function requireWithinLimits(draft: Draft): void {
   requireAtMost(draft.nodes.size, LIMITS.nodes, "nodes in a cluster");
   requireAtMost(draft.workloads.size, LIMITS.workloads, "workloads in a cluster");
   requireAtMost(draft.reservations.size, LIMITS.reservations, "reservations in a cluster");
   requireAtMost(draft.roles.size - 1, LIMITS.roles, "roles in a cluster");
   const accounts = draft.roles.get(ROOT_ROLE)?.accounts;
-  // The books keep the names of resources that are gone, so this is a cheap upper bound.
-  if (draft.room.size + (accounts?.size ?? 0) > LIMITS.resourceNames) {
-    requireAtMost(resourceNames(draft).length, LIMITS.resourceNames, "resources in a cluster");
-  }
+  requireFewResources(Math.max(draft.room.size, accounts?.size ?? 0));
   draft.room.forEach((room, name) => requireExact(Math.max(room.capacity, room.reserved), name));
   accounts?.forEach((account, name) => {
     requireExact(account.requested + account.waiting + account.idleReserved, name);
@@ -75,14 +79,19 @@ export function requireWithinLimits(draft: Draft): void {
 
 /** Applies a whole batch, placing nothing. A refusal says which command it is about. */
 export function* applyCommands(editing: Editing, commands: readonly Command[]): Steps<void> {
+  const { draft } = editing;
   try {
     for (const [position, command] of commands.entries()) {
       editing.command = position;
       const handle = HANDLERS[command.type] as Handler<Command["type"]>;
       yield* handle(editing, command) ?? [];
-      requireWithinLimits(editing.draft);
+      requireWithinLimits(draft);
       yield;
     }
+    if (editing.capacitiesAreStale) yield* rederiveCapacities(draft);
+    // Nodes and work may each name few resources, and yet too many between them.
+    const named = draft.room.size + (draft.roles.get(ROOT_ROLE)?.accounts.size ?? 0);
+    if (named > LIMITS.resourceNames) requireFewResources(resourceNames(draft).length);
     if (commands.some(({ type }) => CHANGES_ELIGIBLE_NODES.includes(type))) {
       yield* coverChangedNodes(editing);
     }

@@ -17,6 +17,8 @@ export interface Editing {
   readonly now: number;
   /** The position of the command in hand. */
   command: number;
+  /** The settings have changed. Capacities follow once, after the batch, however often they do. */
+  capacitiesAreStale: boolean;
   readonly quotaClaims: Map<string, QuotaClaim>;
   /** By role, the last command that submitted or resized pending work. */
   readonly submissions: Map<string, number>;

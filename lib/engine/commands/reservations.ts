@@ -5,6 +5,7 @@ import { LIMITS } from "@/lib/model/limits";
 import { describePorts, intersectPorts, NO_PORTS, subtractPorts } from "@/lib/model/ports";
 import type { ReservationRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
+import { writeNode } from "../books/nodes";
 import { eraseReservation, writeReservation } from "../books/reservations";
 import { isInUse, nodeAccount, reservationsOn, unreservedRoom } from "../read";
 import type { ClusterState, Draft, NodeBook, ReservationBook } from "../state";
@@ -33,17 +34,15 @@ function requireSound(record: ReservationRecord): void {
 }
 
 /** Whatever the record adds to `old` must be free on its node. */
-function requireRoom(
-  state: ClusterState,
-  record: ReservationRecord,
-  old?: ReservationRecord,
-): void {
-  const node = nodeNamed(state, record.node);
+function requireRoom(editing: Editing, record: ReservationRecord, old?: ReservationRecord): void {
+  const { draft } = editing;
+  if (editing.capacitiesAreStale) writeNode(draft, nodeNamed(draft, record.node).record);
+  const node = nodeNamed(draft, record.node);
   const growth = addAmounts(record.resources, old?.resources ?? NO_AMOUNTS, -1);
   for (const [resource, wanted] of Object.entries(growth)) {
     const room = unreservedRoom(nodeAccount(node, resource));
     if (wanted <= room) continue;
-    const holders = holdersOf(state, node, resource);
+    const holders = holdersOf(draft, node, resource);
     const rest = holders.length > 0 ? ` The rest is held by ${listed(holders)}.` : "";
     throw new Refusal(
       "no-room",
@@ -51,7 +50,7 @@ function requireRoom(
       { field: `resources.${resource}` },
     );
   }
-  requireFreePorts(state, node, subtractPorts(record.ports, old?.ports ?? NO_PORTS), () => false);
+  requireFreePorts(draft, node, subtractPorts(record.ports, old?.ports ?? NO_PORTS), () => false);
 }
 
 function requireChangeable({ record }: ReservationBook, node: NodeBook): void {
@@ -99,16 +98,14 @@ export function reserve(editing: Editing, command: CommandOf<"reserve">): void {
   requireSound(record);
   const onNode = nodeNamed(draft, node).reservations.length + 1;
   requireAtMost(onNode, LIMITS.reservationsPerNode, "reservations on a node", "node");
-  requireRoom(draft, record);
+  requireRoom(editing, record);
   draft.cluster = { ...draft.cluster, lastReservation };
   editing.createdReservations.push(record.id);
   writeReservation(draft, record);
 }
 
-export function updateReservation(
-  { draft, now }: Editing,
-  command: CommandOf<"updateReservation">,
-): void {
+export function updateReservation(editing: Editing, command: CommandOf<"updateReservation">): void {
+  const { draft, now } = editing;
   const reservation = reservationNamed(draft, command.id);
   const old = reservation.record;
   const node = nodeNamed(draft, old.node);
@@ -130,7 +127,7 @@ export function updateReservation(
   requireSound(record);
   requireChangeable(reservation, node);
   requireUseKept(reservation, node, record);
-  requireRoom(draft, record, old);
+  requireRoom(editing, record, old);
   writeReservation(draft, record);
 }
 

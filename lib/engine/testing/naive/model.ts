@@ -11,13 +11,13 @@ import { reserve, unreserve, update } from "./reservations";
 import { tasksOn } from "./totals";
 import { end, followNodes, putWorkload, scale, sendBack } from "./workloads";
 import { tasksOf, workloadNamed } from "./workloads";
-import { found, Refused, refuseIf, type World } from "./world";
+import { byText, found, Refused, refuseIf, type World } from "./world";
 
 export type Verdict = { accepted: true; world: World } | { accepted: false; why: string };
 
 export function emptyWorld(): World {
   const lists = { nodes: [], roles: [], reservations: [], workloads: [], tasks: [] };
-  return { settings: DEFAULT_SETTINGS, ...lists, turns: 0, reservationsMade: 0 };
+  return { settings: DEFAULT_SETTINGS, ...lists, submitters: [], turns: 0, reservationsMade: 0 };
 }
 
 function apply(world: World, command: Command, now: number) {
@@ -80,17 +80,20 @@ function apply(world: World, command: Command, now: number) {
 export function applyBatch(before: World, commands: readonly Command[], now: number): Verdict {
   const world = structuredClone(before);
   try {
-    for (const command of commands) apply(world, command, now);
-    for (const workload of world.workloads) {
+    const claims = new Map<string, World>();
+    for (const command of commands) {
+      if (command.type === "setQuota") {
+        if (command.force) claims.delete(command.role);
+        else claims.set(command.role, structuredClone(world));
+      }
+      apply(world, command, now);
+    }
+    for (const workload of world.workloads.toSorted((a, b) => byText(a.name, b.name))) {
       if (workload.replicas === "everyNode") followNodes(world, workload);
     }
-    const lastQuotas = new Map(
-      commands.flatMap((one) => (one.type === "setQuota" ? [[one.role, one] as const] : [])),
-    );
-    lastQuotas.forEach(({ force }, role) => force || checkQuota(before, world, role));
-    const submitted = world.tasks.filter(({ turn }) => turn > before.turns);
+    claims.forEach((then, role) => checkQuota(before, then, world, role));
     placeAll(world);
-    submitted.forEach(({ workload }) => checkAdmission(before, world, workload));
+    for (const role of world.submitters.splice(0)) checkAdmission(before, world, role);
     return { accepted: true, world };
   } catch (error) {
     if (error instanceof Refused) return { accepted: false, why: error.message };

@@ -69,6 +69,13 @@ const accepts = (workload: Workload, pool: string) =>
 const mayUse = (workload: Workload, { role }: Reservation) =>
   isUnder(workload.role, role) && accepts(workload, role);
 
+export const portsAreOpen = (world: World, workload: Workload, node: Node) =>
+  total.hasPortsFree(world, node.name, workload.ports) &&
+  workload.ports.every((port) => {
+    const owner = total.reservationsOn(world, node.name).find(({ ports }) => ports.includes(port));
+    return hasPort(node, port) && (!owner || mayUse(workload, owner));
+  });
+
 /** What the task would take from reservations on the node, whether or not the rest fits. */
 export function seatOn(world: World, { workload }: Task, node: Node) {
   const guest = total.tasksOn(world, node.name).some((t) => shareProcess(t.workload, workload));
@@ -92,13 +99,16 @@ export function seatOn(world: World, { workload }: Task, node: Node) {
       fits = false;
     }
   }
-  for (const port of workload.ports) {
-    const owner = total.reservationsOn(world, node.name).find(({ ports }) => ports.includes(port));
-    if (!hasPort(node, port) || total.heldPorts(world, node.name).includes(port)) fits = false;
-    if (!(owner ? mayUse(workload, owner) : accepts(workload, "*"))) fits = false;
-  }
-  const usesPort = usable.some(({ ports }) => ports.some((port) => workload.ports.includes(port)));
-  return { node, guest, draws, fits, reserved: draws.length > 0 || usesPort };
+  const isReserved = (port: number) => usable.some(({ ports }) => ports.includes(port));
+  if (!portsAreOpen(world, workload, node)) fits = false;
+  if (!accepts(workload, "*") && !workload.ports.every(isReserved)) fits = false;
+  return {
+    node,
+    guest,
+    draws,
+    fits,
+    reserved: draws.length > 0 || workload.ports.some(isReserved),
+  };
 }
 
 type Seat = ReturnType<typeof seatOn>;

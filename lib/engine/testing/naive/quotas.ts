@@ -1,6 +1,6 @@
 import type { CommandOf } from "@/lib/model/commands";
-import { childrenOf, countedAgainstLimit, guarantee, limit, quota, totalCapacity } from "./totals";
-import { pathTo, refuseIf, sum, type Workload, type World } from "./world";
+import { charges, childrenOf, consumed, guarantee, limit, quota, totalCapacity } from "./totals";
+import { isUnder, pathTo, refuseIf, sum, type World } from "./world";
 
 export function roleNamed(world: World, path: string) {
   if (!world.roles.some((role) => role.path === path)) {
@@ -30,37 +30,39 @@ function promisedBelow(world: World, role: string, resource: string): number {
   );
 }
 
-/** How far the guarantees under a role pass each thing that bounds them. */
-function excesses(world: World, role: string, resource: string) {
-  const bounds =
-    role === ""
-      ? [totalCapacity(world, resource)]
-      : [quota(world, role)?.guarantee[resource] ?? Infinity, limit(world, role, resource)];
-  return bounds.map((bound) => Math.max(0, promisedBelow(world, role, resource) - bound));
+function bound(world: World, role: string, resource: string) {
+  if (role === "") return totalCapacity(world, resource);
+  return quota(world, role)?.guarantee[resource] ?? limit(world, role, resource);
 }
 
-/** For a role whose quota the batch set without force. */
-export function checkQuota(before: World, after: World, role: string) {
-  const { guarantee, limit: limits } = quota(after, role)!;
-  for (const name in { ...guarantee, ...limits }) {
-    for (const path of ["", ...pathTo(role)]) {
-      const earlier = excesses(before, path, name);
-      const worse = excesses(after, path, name).some((excess, at) => excess > earlier[at]!);
-      refuseIf(worse, "over-guaranteed");
-    }
+/** For a role whose quota the batch set without force; `then` is the world as that command ran. */
+export function checkQuota(before: World, then: World, after: World, role: string) {
+  const set = quota(after, role)!;
+  for (const name in { ...set.guarantee, ...set.limit }) {
+    const excess = (world: World, path: string) =>
+      Math.max(0, promisedBelow(world, path, name) - bound(world, path, name));
+    const isWorse = (path: string) => excess(after, path) > excess(before, path);
+    const raised = guarantee(after, role, name) > guarantee(before, role, name);
+    const tightened = bound(after, role, name) < bound(before, role, name);
+    refuseIf(raised && ["", ...pathTo(role).slice(0, -1)].some(isWorse), "over-guaranteed");
+    refuseIf(tightened && isWorse(role), "children over-guaranteed");
+
     const most = limit(after, role, name);
-    const lowered = most < limit(before, role, name);
-    refuseIf(lowered && most < countedAgainstLimit(after, role, name), "below consumed");
+    const isBelow = [then, after].every((world) => most < consumed(world, role, name));
+    refuseIf(most < limit(before, role, name) && isBelow, "below consumed");
   }
 }
 
-/** For a workload of which the batch submitted tasks. */
-export function checkAdmission(before: World, after: World, workload: Workload) {
-  for (const role of after.settings.quotaCountsPending ? pathTo(workload.role) : []) {
-    for (const name in workload.requests) {
-      const earlier = countedAgainstLimit({ ...before, settings: after.settings }, role, name);
-      const most = Math.max(earlier, limit(after, role, name));
-      refuseIf(countedAgainstLimit(after, role, name) > most, "past the limit");
+/** For a role to which the batch submitted work. */
+export function checkAdmission(before: World, after: World, submitter: string) {
+  for (const role of after.settings.quotaCountsPending ? pathTo(submitter) : []) {
+    for (const name in quota(after, role)?.limit) {
+      const tasks = (world: World) => world.tasks.filter((t) => isUnder(t.workload.role, role));
+      const asked = (world: World) => charges(tasks(world), name);
+      const pending = (world: World) => tasks(world).filter(({ node }) => node === null);
+      const counted = (world: World) => consumed(world, role, name) + charges(pending(world), name);
+      const most = Math.max(counted(before), limit(after, role, name));
+      refuseIf(asked(after) > asked(before) && counted(after) > most, "past the limit");
     }
   }
 }

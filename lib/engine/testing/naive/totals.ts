@@ -65,12 +65,6 @@ export function consumed(world: World, role: string, resource: string) {
   );
 }
 
-export function countedAgainstLimit(world: World, role: string, resource: string) {
-  const pending = world.tasks.filter((task) => !task.node && isUnder(task.workload.role, role));
-  const waiting = world.settings.quotaCountsPending ? charges(pending, resource) : 0;
-  return consumed(world, role, resource) + waiting;
-}
-
 export const quota = (world: World, role: string) =>
   world.roles.find(({ path }) => path === role)?.quotas.at(-1);
 

@@ -1,7 +1,7 @@
 import type { CommandOf } from "@/lib/model/commands";
-import { seatOn, shareProcess, sit } from "./place";
-import { activeNodes, hasPortsFree, tasksOn } from "./totals";
-import { byText, found, isCpuOrMemory, portList, refuseIf, sum } from "./world";
+import { portsAreOpen, seatOn, shareProcess, sit } from "./place";
+import { activeNodes, tasksOn } from "./totals";
+import { byText, found, isCpuOrMemory, isUnder, portList, refuseIf, sum } from "./world";
 import type { Task, Workload, World } from "./world";
 
 type Put = CommandOf<"putWorkload">;
@@ -33,6 +33,7 @@ export function end(world: World, task: Task) {
 function submit(world: World, workload: Workload, turn: number, pinnedTo: string | null) {
   let index = 0;
   while (tasksOf(world, workload.name).some((task) => task.index === index)) index++;
+  world.submitters.push(workload.role);
   world.tasks.push({ workload, index, turn, pinnedTo, node: null, guest: false, draws: [] });
 }
 
@@ -48,18 +49,21 @@ export function followNodes(world: World, workload: Workload) {
   }
 }
 
-export function scale(world: World, workload: Workload, replicas: Workload["replicas"]) {
-  if ((replicas === "everyNode") !== (workload.replicas === "everyNode")) {
-    tasksOf(world, workload.name).forEach((task) => end(world, task));
-  }
-  workload.replicas = replicas;
-  if (replicas === "everyNode") return followNodes(world, workload);
+function dropSurplus(world: World, workload: Workload, replicas: Workload["replicas"]) {
   const keptFirst = tasksOf(world, workload.name).sort(
     (a, b) => Number(a.node === null) - Number(b.node === null) || a.index - b.index,
   );
-  keptFirst.slice(replicas).forEach((task) => end(world, task));
+  const changesKind = (replicas === "everyNode") !== (workload.replicas === "everyNode");
+  const kept = changesKind ? 0 : replicas === "everyNode" ? Infinity : replicas;
+  keptFirst.slice(kept).forEach((task) => end(world, task));
+  workload.replicas = replicas;
+}
+
+export function scale(world: World, workload: Workload, replicas: Workload["replicas"]) {
+  dropSurplus(world, workload, replicas);
+  if (replicas === "everyNode") return followNodes(world, workload);
   const turn = ++world.turns;
-  for (let count = keptFirst.length; count < replicas; count++) submit(world, workload, turn, null);
+  while (tasksOf(world, workload.name).length < replicas) submit(world, workload, turn, null);
 }
 
 function effectiveRequests({ requests = {}, limits = {}, containers = [] }: Put) {
@@ -83,7 +87,7 @@ function recordOnNode(world: World, workload: Workload, name: string) {
   for (const task of tasksOf(world, workload.name).sort((a, b) => a.index - b.index)) {
     if (task.node === name) continue;
     sendBack(world, task);
-    refuseIf(!hasPortsFree(world, name, workload.ports), "port taken");
+    refuseIf(!portsAreOpen(world, workload, node), "port taken");
     sit(task, seatOn(world, task, node));
   }
 }
@@ -98,12 +102,22 @@ export function putWorkload(world: World, command: Put) {
     process: command.process,
     acceptedRoles: command.acceptedRoles && [...new Set(command.acceptedRoles)].sort(),
   };
+  const foreign = (pool: string) => pool !== "*" && !isUnder(shape.role, pool);
+  refuseIf(shape.acceptedRoles?.some(foreign), "another role's pool");
+  const replicas = command.replicas ?? 1;
+  const submitters = [...world.submitters];
   let workload = world.workloads.find(({ name }) => name === command.name);
   if (!workload) world.workloads.push((workload = { name: command.name, replicas: 0, ...shape }));
+  dropSurplus(world, workload, replicas);
   if (JSON.stringify({ ...workload, ...shape }) !== JSON.stringify(workload)) {
-    tasksOf(world, workload.name).forEach((task) => sendBack(world, task));
+    for (const task of tasksOf(world, workload.name)) {
+      sendBack(world, task);
+      world.submitters.push(shape.role);
+    }
     Object.assign(workload, shape);
   }
-  scale(world, workload, command.replicas ?? 1);
-  if (command.node !== undefined) recordOnNode(world, workload, command.node);
+  scale(world, workload, replicas);
+  if (command.node === undefined) return;
+  recordOnNode(world, workload, command.node);
+  world.submitters = submitters;
 }

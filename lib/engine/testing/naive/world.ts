@@ -64,6 +64,8 @@ export interface World {
   reservations: Reservation[];
   workloads: Workload[];
   tasks: Task[];
+  /** The roles to which the batch in hand has submitted work. */
+  submitters: string[];
   turns: number;
   reservationsMade: number;
 }
