@@ -25,7 +25,7 @@ async function columnsIn(database: Database) {
 async function contentsOf(database: Database) {
   const contents: Record<string, object[]> = {};
   for (const { table } of await columnsIn(database)) {
-    const order = table === "milestones" ? "1" : table === "tasks" ? "1, 2, 3" : "1, 2";
+    const order = table === "milestones" ? "1" : table.startsWith("task") ? "1, 2, 3" : "1, 2";
     contents[table] ??= await database.read((session) =>
       session.$queryRawUnsafe<object[]>(`SELECT * FROM "${table}" ORDER BY ${order}`),
     );

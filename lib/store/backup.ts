@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { TransformStream } from "node:stream/web";
-import { sqltag as sql } from "@prisma/client/runtime/client";
 import { BACKUP_FORMAT, BACKUP_VERSION, type End, type Header } from "./backup-format";
-import { Bulk, quoted } from "./bulk";
+import { Bulk } from "./bulk";
 import type { Database, Dialect, Session } from "./database";
 import { orUnavailable } from "./failure";
 import { MIGRATIONS } from "./generated/migrations";
@@ -25,17 +24,8 @@ async function* linesOf(session: Session, dialect: Dialect): AsyncGenerator<stri
 
   for (const table of ALL_TABLES) {
     const columns = Object.keys(columnsOf(table));
-    const chunks = new Bulk(session, dialect).select<{ count: bigint; json: string }>(
-      table,
-      undefined,
-      (rows) =>
-        sql`SELECT count(*) AS count, ${dialect.rowsAsJson(quoted(columns))} AS json FROM ${rows}`,
-    );
-    for await (const [chunk] of chunks) {
-      if (!chunk?.count) continue;
-      yield hashed(
-        `{"table":"${table.name}","columns":${JSON.stringify(columns)},"rows":${chunk.json}}`,
-      );
+    for await (const rows of new Bulk(session, dialect).rowsAsJson(table, undefined, columns)) {
+      yield hashed(`{"table":"${table.name}","columns":${JSON.stringify(columns)},"rows":${rows}}`);
     }
   }
   const end: End = { end: true, sha256: hash.digest("hex") };

@@ -63,18 +63,42 @@ export class Bulk {
     items: readonly Item[],
     toKey: (item: Item) => Row,
   ): Promise<void> {
-    const match = sql`(${quoted(Object.keys(table.key))}) = (${membersAs(table.key)})`;
+    const { dialect } = this;
+    const name = quoted([table.name]);
+    const rowId = sql`
+      SELECT ${dialect.rowId} FROM ${name}
+      WHERE (${quoted(Object.keys(table.key))}) = (${membersAs(table.key)})`;
     for await (const json of chunksOf(table, items, toKey)) {
-      await this.session.$executeRaw(
-        this.dialect.deleteEach(quoted([table.name]), this.dialect.elements(json), match),
+      const rowIds = sql`SELECT (${rowId}) FROM ${dialect.elements(json)}`;
+      await this.session
+        .$executeRaw`DELETE FROM ${name} WHERE ${dialect.isAmong(dialect.rowId, rowIds)}`;
+    }
+  }
+
+  /** Removes the rows that have one of `values` in a column and meet a condition. */
+  async removeAmong(
+    table: Table,
+    column: string,
+    values: readonly string[],
+    condition: Sql,
+  ): Promise<void> {
+    const { dialect } = this;
+    for await (const json of chunksOf(table, values, (value) => [value])) {
+      const among = dialect.isAmong(
+        quoted([column]),
+        sql`SELECT value ->> 0 FROM ${dialect.elements(json)}`,
       );
+      await this.session
+        .$executeRaw`DELETE FROM ${quoted([table.name])} WHERE ${among} AND ${condition}`;
     }
   }
 
   /** Removes one cluster's rows, or all. */
   async clear(table: Table, cluster?: string): Promise<void> {
+    const { rowId } = this.dialect;
     for await (const rows of this.ranges(table, cluster)) {
-      await this.session.$executeRaw`DELETE FROM ${rows}`;
+      const inChunk = this.dialect.isAmong(rowId, sql`SELECT ${rowId} FROM ${rows}`);
+      await this.session.$executeRaw`DELETE FROM ${quoted([table.name])} WHERE ${inChunk}`;
     }
   }
 
@@ -85,8 +109,23 @@ export class Bulk {
     query: (rows: Sql) => Sql,
   ): AsyncGenerator<Result[]> {
     for await (const rows of this.ranges(table, cluster)) {
-      yield await this.session.$queryRaw<Result[]>(query(rows));
+      yield await this.session.$queryRaw<Result[]>(query(sql`(SELECT * FROM ${rows}) AS chunk`));
     }
+  }
+
+  /** Yields each chunk that has rows, as a JSON array with an array of `columns` for each. */
+  async *rowsAsJson(
+    table: Table,
+    cluster: string | undefined,
+    columns: readonly string[],
+  ): AsyncGenerator<string> {
+    const json = this.dialect.rowsAsJson(quoted(columns));
+    const chunks = this.select<{ json: string }>(
+      table,
+      cluster,
+      (rows) => sql`SELECT ${json} AS json FROM ${rows}`,
+    );
+    for await (const [chunk] of chunks) if (chunk && chunk.json !== "[]") yield chunk.json;
   }
 
   /** Cuts a table along its primary key. Each piece is the text that follows a FROM. */
@@ -96,13 +135,13 @@ export class Bulk {
     const scope = cluster === undefined ? sql`true` : sql`cluster = ${cluster}`;
     const all = sql`${quoted([table.name])} WHERE ${scope}`;
     for (let remaining = all; ;) {
+      const ordered = sql`${remaining} ORDER BY ${key}`;
       const [last] = await this.session.$queryRaw<Record<string, string | number>[]>`
-        SELECT ${key} FROM ${remaining}
-        ORDER BY ${key} LIMIT 1 OFFSET ${raw(String(table.chunkRows - 1))}`;
-      if (!last) return yield remaining;
-      const bound = join(names.map((name) => last[name]));
-      yield sql`${remaining} AND (${key}) <= (${bound})`;
-      remaining = sql`${all} AND (${key}) > (${bound})`;
+        SELECT ${key} FROM ${ordered} LIMIT 1 OFFSET ${raw(String(table.chunkRows - 1))}`;
+      // Not an upper bound on the key: PostgreSQL would scan past it to the end of the first column.
+      yield sql`${ordered} LIMIT ${raw(String(table.chunkRows))}`;
+      if (!last) return;
+      remaining = sql`${all} AND (${key}) > (${join(names.map((name) => last[name]))})`;
       await breathe();
     }
   }

@@ -1,7 +1,7 @@
 import type { RecordChanges } from "@/lib/model/records";
 import { withDefaultSettings } from "./cluster-row";
 import type { Session } from "./database";
-import { specReader, specWriter } from "./specs";
+import { specReader, specText } from "./specs";
 import type { Version } from "./store";
 
 export const LOGGED_REVISIONS = 200;
@@ -19,11 +19,12 @@ export async function logChanges(session: Session, changes: RecordChanges): Prom
     0,
   );
   if (records > MOST_LOGGED_RECORDS) return;
-  const writeSpec = specWriter();
-  const put = changes.tasks.put.map((task) => ({ ...task, spec: writeSpec(task.spec) }));
+  const put = changes.tasks.put.map((task) => ({ ...task, spec: specText(task.spec) }));
   const document = JSON.stringify({ ...changes, tasks: { ...changes.tasks, put } });
   if (document.length > MOST_LOGGED_CHARACTERS) return;
-  await session.change.createMany({ data: { cluster: id, revision, incarnation, document } });
+  await session.$executeRaw`
+    INSERT INTO changes (cluster, revision, incarnation, document)
+    VALUES (${id}, ${revision}, ${incarnation}, ${document})`;
 }
 
 /** The changes from one version up to another, or undefined if any is missing. */

@@ -3,9 +3,9 @@ import { Bulk } from "./bulk";
 import { logChanges } from "./change-log";
 import { toClusterRow } from "./cluster-row";
 import type { Database, Session } from "./database";
-import { specWriter } from "./specs";
 import type { Commit, Receipt } from "./store";
 import { type Table, TABLES } from "./tables";
+import { writeTasks } from "./tasks";
 
 export const SEEDED = "seeded";
 export const RECEIPT_LIFE_MS = 24 * 60 * 60 * 1000;
@@ -68,15 +68,7 @@ async function writeRecords(bulk: Bulk, changes: RecordChanges): Promise<void> {
   await write(TABLES.roles, changes.roles, (role) => role.path);
   await write(TABLES.reservations, changes.reservations, (reservation) => reservation.id);
   await write(TABLES.workloads, changes.workloads, (workload) => workload.name);
-  const writeSpec = specWriter();
-  await bulk.remove(TABLES.tasks, changes.tasks.remove, (key) => [id, key.workload, key.index]);
-  await bulk.put(TABLES.tasks, changes.tasks.put, (task) => [
-    id,
-    task.workload,
-    task.index,
-    writeSpec(task.spec),
-    JSON.stringify({ ...task, spec: undefined }),
-  ]);
+  await writeTasks(bulk, changes);
 }
 
 export async function commit(
@@ -90,9 +82,9 @@ export async function commit(
       if (seeds) await markSeeded(session);
       if (receipt) await keepReceipt(session, id, receipt);
       await writeRecords(new Bulk(session, database.dialect), changes);
-      await session.auditEntry.createMany({
-        data: { cluster: id, revision, document: JSON.stringify(audit) },
-      });
+      await session.$executeRaw`
+        INSERT INTO audit_entries (cluster, revision, document)
+        VALUES (${id}, ${revision}, ${JSON.stringify(audit)})`;
       await logChanges(session, changes);
     });
     return "committed";

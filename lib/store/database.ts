@@ -14,8 +14,10 @@ export interface Dialect {
   readonly name: "sqlite" | "postgresql";
   /** A row source with one `value` for each element of a JSON array. */
   elements(json: string): Sql;
-  /** Deletes, for each of the `elements`, the row that `match` finds by its key. */
-  deleteEach(table: Sql, elements: Sql, match: Sql): Sql;
+  /** The hidden column that locates a row. */
+  readonly rowId: Sql;
+  /** True if `column` is among the results of `query`, written so that it is looked up, not joined. */
+  isAmong(column: Sql, query: Sql): Sql;
   /** An aggregate that gives a JSON array, as text, with an array of `columns` for each row. */
   rowsAsJson(columns: Sql): Sql;
   /** Keeps every other writer out of the tables until the transaction ends. */

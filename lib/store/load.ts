@@ -1,44 +1,23 @@
 import { sqltag as sql } from "@prisma/client/runtime/client";
-import type { ClusterRecords, TaskRecord } from "@/lib/model/records";
+import type { ClusterRecords } from "@/lib/model/records";
 import { Bulk } from "./bulk";
 import { fromClusterRow } from "./cluster-row";
 import type { Dialect, Session } from "./database";
-import { specReader } from "./specs";
 import { type Table, TABLES } from "./tables";
+import { loadTasks } from "./tasks";
 
 /** A chunk comes as one text, because the drivers are slow for each row and quick for each byte. */
-const DOCUMENTS = sql`string_agg(document, ',') AS documents`;
-
 async function loadTable<Value>(bulk: Bulk, table: Table, id: string): Promise<Value[]> {
   const values: Value[] = [];
   const chunks = bulk.select<{ documents: string | null }>(
     table,
     id,
-    (rows) => sql`SELECT ${DOCUMENTS} FROM ${rows}`,
+    (rows) => sql`SELECT string_agg(document, ',') AS documents FROM ${rows}`,
   );
   for await (const [chunk] of chunks) {
     values.push(...(JSON.parse(`[${chunk?.documents ?? ""}]`) as Value[]));
   }
   return values;
-}
-
-async function loadTasks(bulk: Bulk, id: string): Promise<TaskRecord[]> {
-  const tasks: TaskRecord[] = [];
-  const readSpec = specReader();
-  const chunks = bulk.select<{ spec: string; documents: string }>(
-    TABLES.tasks,
-    id,
-    (rows) => sql`SELECT spec, ${DOCUMENTS} FROM ${rows} GROUP BY spec`,
-  );
-  for await (const groups of chunks) {
-    for (const group of groups) {
-      const shared = { spec: readSpec(group.spec) };
-      for (const task of JSON.parse(`[${group.documents}]`) as Omit<TaskRecord, "spec">[]) {
-        tasks.push(Object.assign(task, shared));
-      }
-    }
-  }
-  return tasks;
 }
 
 export async function loadCluster(

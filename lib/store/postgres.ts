@@ -26,9 +26,8 @@ const TRANSACTION_SETTINGS = `
 const POSTGRESQL: Dialect = {
   name: "postgresql",
   elements: (json) => sql`jsonb_array_elements(${json}::jsonb)`,
-  deleteEach: (table, elements, match) => sql`
-    DELETE FROM ${table}
-    WHERE ctid = ANY (ARRAY(SELECT (SELECT ctid FROM ${table} WHERE ${match}) FROM ${elements}))`,
+  rowId: sql`ctid`,
+  isAmong: (column, query) => sql`${column} = ANY (ARRAY(${query}))`,
   rowsAsJson: (columns) => sql`coalesce(json_agg(json_build_array(${columns}))::text, '[]')`,
   async lockTables(session, tables): Promise<void> {
     await session.$executeRaw`LOCK TABLE ${tables} IN EXCLUSIVE MODE`;

@@ -9,13 +9,8 @@ function withSortedKeys(_key: string, value: unknown): unknown {
 }
 
 /** Gives equal specs the same text, whatever the order of their keys. */
-export function specWriter(): (spec: TaskSpec) => string {
-  const texts = new Map<TaskSpec, string>();
-  return (spec) => {
-    let text = texts.get(spec);
-    if (text === undefined) texts.set(spec, (text = JSON.stringify(spec, withSortedKeys)));
-    return text;
-  };
+export function specText(spec: TaskSpec): string {
+  return JSON.stringify(spec, withSortedKeys);
 }
 
 /** Gives the same text the same object. */

@@ -10,9 +10,8 @@ export const SQLITE_FILE = "apportion.db";
 const SQLITE: Dialect = {
   name: "sqlite",
   elements: (json) => sql`json_each(${json})`,
-  deleteEach: (table, elements, match) => sql`
-    DELETE FROM ${table}
-    WHERE rowid IN (SELECT (SELECT rowid FROM ${table} WHERE ${match}) FROM ${elements})`,
+  rowId: sql`rowid`,
+  isAmong: (column, query) => sql`${column} IN (${query})`,
   rowsAsJson: (columns) => sql`json_group_array(json_array(${columns}))`,
   // A write already holds the whole file.
   lockTables: () => Promise.resolve(),

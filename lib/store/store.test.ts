@@ -16,7 +16,7 @@ import {
   spec,
   task,
 } from "./testing/records";
-import { scratchLocation, scratchStore } from "./testing/scratch";
+import { scratchDatabase, scratchLocation, scratchStore } from "./testing/scratch";
 
 const at = (revision: number, incarnation = "first") => ({ id: "main", incarnation, revision });
 const receipt = (key: string) => ({ key, fingerprint: "abc", reply: `{"key":"${key}"}` });
@@ -48,13 +48,15 @@ describe("records", () => {
     expect((await store.load("main"))?.tasks).toEqual([kept]);
   });
 
-  test("follow random puts and removes as a map does", async () => {
-    const store = await scratchStore();
+  test("follow random puts and removes as a map does, and leave no spec behind", async () => {
+    const location = await scratchLocation();
+    const store = await scratchStore(location);
+    const database = await scratchDatabase(location);
     const keys = fc.record({
       workload: fc.constantFrom("a", "A", "a#1", "é", "1", "01"),
       index: fc.nat(3),
     });
-    const edits = fc.uniqueArray(fc.record({ key: keys, cpu: fc.option(fc.nat()) }), {
+    const edits = fc.uniqueArray(fc.record({ key: keys, cpu: fc.option(fc.nat(3), { freq: 2 }) }), {
       selector: ({ key }) => JSON.stringify(key),
     });
     const model = new Map<string, TaskRecord>();
@@ -68,6 +70,10 @@ describe("records", () => {
       await store.commit(commitOf(cluster(step + 1), { tasks: { put: puts, remove } }));
       const expected = recordsOf(commitOf(cluster(step + 1), { tasks: put(...model.values()) }));
       expect(inOrder(await store.load("main"))).toEqual(inOrder(expected));
+      const specs = new Set(
+        expected.tasks.map((each) => `${each.spec.requests.cpu} ${each.workload}`),
+      );
+      expect(await database.read((session) => session.taskSpec.count())).toBe(specs.size);
     }
   });
 

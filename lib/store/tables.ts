@@ -8,12 +8,15 @@ export interface Table {
   /** The primary key, in order. */
   readonly key: Columns;
   readonly rest: Columns;
-  /** How many rows one statement takes: about 10 ms of work. */
+  /** How many rows one statement takes: 10 to 20 ms of work. */
   readonly chunkRows: number;
 }
 
-/** The values of a table's columns, the key's first. */
-export type Row = readonly (string | number)[];
+/**
+ * The values of a table's columns, the key's first. An object is stored as JSON text. That is
+ * quicker than sending the text, but PostgreSQL then reorders its keys and refuses a NUL in it.
+ */
+export type Row = readonly (string | number | object)[];
 
 function ofCluster(name: string, key: Columns, rest: Columns, chunkRows: number): Table {
   return { name, key: { cluster: "text", ...key }, rest, chunkRows };
@@ -39,6 +42,7 @@ export const TABLES = {
     { spec: "text", document },
     2_000,
   ),
+  taskSpecs: ofCluster("task_specs", { workload: "text", digest: "text" }, { document }, 1_000),
   auditEntries: ofCluster("audit_entries", { revision: "integer" }, { document }, 200),
   receipts: ofCluster(
     "receipts",

@@ -49,6 +49,15 @@ CREATE TABLE "tasks" (
     CONSTRAINT "tasks_pkey" PRIMARY KEY ("cluster", "workload", "index")
 );
 
+CREATE TABLE "task_specs" (
+    "cluster" TEXT NOT NULL,
+    "workload" TEXT NOT NULL,
+    "digest" TEXT NOT NULL,
+    "document" TEXT NOT NULL,
+
+    CONSTRAINT "task_specs_pkey" PRIMARY KEY ("cluster", "workload", "digest")
+);
+
 CREATE TABLE "audit_entries" (
     "cluster" TEXT NOT NULL,
     "revision" INTEGER NOT NULL,
