@@ -1,7 +1,9 @@
 import type { NextConfig } from "next";
 
 const config: NextConfig = {
+  // Either would have `next dev` write instruction files into the checkout.
   agentRules: false,
+  experimental: { agentUpgrade: false },
   poweredByHeader: false,
   // libsql holds a native binary, which cannot be bundled.
   serverExternalPackages: ["libsql", "@libsql/client", "@prisma/adapter-libsql"],
