@@ -2,8 +2,22 @@
 export const LIMITS = {
   uploadBytes: 64 * 1024 * 1024,
   jsonBodyBytes: 32 * 1024 * 1024,
+  /** The bodies of all the requests in hand. */
+  bodyBytesAtOnce: 256 * 1024 * 1024,
+  jsonDepth: 32,
+  jsonValues: 5_000_000,
+  /** In one command, or one record of an export. */
+  valuesPerRecord: 20_000,
   commandsPerBatch: 50_000,
+  filesPerImport: 100,
   rowsPerImport: 300_000,
+  csvColumns: 512,
+  csvRowCharacters: 512 * 1024,
+  /** Empty ones included: a spreadsheet may save all of its 1,048,576 rows. */
+  csvLines: 2_000_000,
+  csvRowsAboveHeader: 50,
+  /** Over an export's workloads, the sum of their highest task indexes. */
+  taskIndexes: 10_000_000,
   clusters: 1_000,
   nodes: 50_000,
   workloads: 250_000,
@@ -27,5 +41,11 @@ export const LIMITS = {
   waitingWrites: 2_000,
   requestsPerSecond: 1_000,
   requestBurst: 5_000,
-  filesPerImport: 100,
+  /** The fraction of Node's heap that the clusters and the writes in hand may fill. */
+  heapFraction: 0.6,
 } as const;
+
+/** Every message about one of these limits uses these words, whichever reader or schema wrote it. */
+export function namesALimit(message: string): boolean {
+  return /\bpast the limit of \d/i.test(message);
+}

@@ -3,8 +3,9 @@ import type { AuditEntry, Edit, Effect } from "@/lib/model/audit";
 import type { Command, CommandInput } from "@/lib/model/commands";
 import { counted, listed } from "@/lib/model/format";
 
-/** Of a large batch's commands and edits, so many are kept. */
+/** Of a large batch's commands and edits, so many are kept, and so much JSON of each. */
 const KEPT = 200;
+const KEPT_CHARACTERS = 128 * 1024;
 const NAMED = 3;
 
 function describeCommand(command: Command): string {
@@ -42,7 +43,7 @@ function describeCommand(command: Command): string {
 
 export function describeBatch(commands: readonly Command[]): string {
   const more = commands.length > NAMED ? [counted(commands.length - NAMED, "more command")] : [];
-  return [...commands.slice(0, NAMED).map(describeCommand), ...more].join("; ");
+  return [...commands.slice(0, NAMED).map(describeCommand), ...more].join("; ") || "No commands";
 }
 
 export function describeExpiry(edits: readonly Edit[]): string {
@@ -53,6 +54,13 @@ export function describeExpiry(edits: readonly Edit[]): string {
   return `Lapsed: ${listed([...lapsed.slice(0, NAMED), ...more])}`;
 }
 
+function firstFew<Item>(items: readonly Item[]): Item[] {
+  let room = KEPT_CHARACTERS;
+  return items
+    .slice(0, KEPT)
+    .filter((item) => room >= 0 && (room -= JSON.stringify(item).length) >= 0);
+}
+
 export function auditDetail(
   { effects }: Plan,
   inputs: readonly CommandInput[],
@@ -61,9 +69,9 @@ export function auditDetail(
   const tasksIn = (list: readonly Effect[]): number =>
     list.reduce((sum, { count }) => sum + count, 0);
   return {
-    commands: inputs.slice(0, KEPT),
+    commands: firstFew(inputs),
     commandCount: inputs.length,
-    edits: edits.slice(0, KEPT),
+    edits: firstFew(edits),
     editCount: edits.length,
     tasks: {
       started: tasksIn(effects.started),

@@ -1,18 +1,21 @@
 /** Writes that come as commands: a batch of changes, and a new cluster. */
 import { z } from "zod";
 import { requireAtMost } from "@/lib/engine/commands/edit";
+import { decide } from "@/lib/engine/decide";
+import { requireSmallRecord } from "@/lib/formats/json";
 import { type Command, type CommandInput, commandSchema } from "@/lib/model/commands";
 import { clusterIdField, nameField, textField } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import { parseCommand, parseOrRefuse } from "@/lib/model/parse";
 import { Refusal } from "@/lib/model/refusal";
 import { settingsSchema } from "@/lib/model/settings";
-import { pace, type Steps } from "@/lib/model/steps";
+import type { Steps } from "@/lib/model/steps";
 import { clusterItem } from "@/lib/views/api/cluster";
 import type { ClusterItem, Outcome } from "@/lib/views/api/schemas";
 import { describeBatch } from "./audit";
 import { breathing } from "./breathe";
 import { hashOf } from "./digest";
+import { withinMemory } from "./memory";
 import type { Service } from "./service";
 
 export const changesSchema = z.strictObject({
@@ -35,12 +38,17 @@ export const newClusterSchema = z.strictObject({
 export interface WriteOptions {
   readonly dryRun?: boolean;
   readonly idempotencyKey?: string;
+  readonly signal?: AbortSignal;
 }
 
 function* parseCommands(inputs: readonly unknown[]): Steps<Command[]> {
   requireAtMost(inputs.length, LIMITS.commandsPerBatch, "commands in a batch", "commands");
   const commands: Command[] = [];
-  yield* pace(inputs, (input) => commands.push(parseCommand(input, commands.length)));
+  for (const [command, input] of inputs.entries()) {
+    requireSmallRecord(input, { command });
+    commands.push(parseCommand(input, command));
+    yield;
+  }
   return commands;
 }
 
@@ -48,10 +56,10 @@ export async function applyChanges(
   service: Service,
   cluster: string,
   body: unknown,
-  { dryRun, idempotencyKey: key }: WriteOptions = {},
+  { dryRun, idempotencyKey: key, signal }: WriteOptions = {},
 ): Promise<Outcome> {
   const { commands: inputs, reason, digest } = parseOrRefuse(envelopeSchema, body);
-  const commands = await breathing(parseCommands(inputs));
+  const commands = await withinMemory(parseCommands(inputs));
   const idempotency = key
     ? { key, fingerprint: await breathing(hashOf([{ reason, digest }, ...commands])) }
     : undefined;
@@ -61,12 +69,13 @@ export async function applyChanges(
     reason,
     digest,
     idempotency,
-    *prepare() {
-      const summary = describeBatch(commands);
+    signal,
+    *prepare(state) {
       return {
-        commands,
+        intent: commands,
+        decide: (now) => decide(state, commands, now),
         inputs: inputs as CommandInput[],
-        summary,
+        summary: describeBatch(commands),
         replyWith: (outcome) => outcome,
       };
     },
@@ -79,6 +88,7 @@ export async function createCluster(
   body: unknown,
   seed?: readonly CommandInput[],
 ): Promise<ClusterItem> {
+  requireSmallRecord(body);
   const { id, name = id, settings } = parseOrRefuse(newClusterSchema, body);
   const inputs: CommandInput[] = [
     ...(settings ? [{ type: "updateSettings", settings } as const] : []),
@@ -92,8 +102,10 @@ export async function createCluster(
       if (state.cluster.revision > 0) {
         throw new Refusal("already-exists", `There is already a cluster "${id}".`, { field: "id" });
       }
+      const commands = yield* parseCommands(inputs);
       return {
-        commands: yield* parseCommands(inputs),
+        intent: commands,
+        decide: (now) => decide(state, commands, now),
         inputs,
         summary: "Created the cluster",
         replyWith: (_outcome, after) => clusterItem(after),

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import type { Edit, Effects } from "@/lib/model/audit";
-import type { Command } from "@/lib/model/commands";
 import { pace, type Steps } from "@/lib/model/steps";
 
 export function* hashOf(values: Iterable<unknown>): Steps<string> {
@@ -16,12 +15,12 @@ export function* hashOf(values: Iterable<unknown>): Steps<string> {
  * this, with these effects. It holds no revision, time or new id, so unrelated edits leave it valid.
  */
 export function digestOf(
-  commands: readonly Command[],
+  intent: readonly unknown[],
   edits: readonly Edit[],
   { started, stopped, moved }: Effects,
 ): Steps<string> {
   const priors = edits.flatMap(({ kind, key, before }) => (before ? [[kind, key, before]] : []));
   return hashOf(
-    [commands, priors, started, stopped, moved].flatMap((part) => [part.length, ...part]),
+    [intent, priors, started, stopped, moved].flatMap((part) => [part.length, ...part]),
   );
 }

@@ -1,16 +1,16 @@
 /** Writes that come as files. */
 import { z } from "zod";
 import { requireAtMost } from "@/lib/engine/commands/edit";
-import { recordsOf } from "@/lib/engine/records";
 import type { ClusterState } from "@/lib/engine/state";
-import { type CsvOptions, readCsvImport, type UploadedFile } from "@/lib/formats/csv/import";
+import type { UploadedFile } from "@/lib/formats/csv/import";
+import { isMeantAsExport } from "@/lib/formats/export/read";
 import { clusterIdField, textField } from "@/lib/model/fields";
-import { counted, listed } from "@/lib/model/format";
-import { CSV_KINDS, type Diagnostic } from "@/lib/model/imports";
+import { listed } from "@/lib/model/format";
+import { CSV_KINDS, type Diagnostic, type FileReading } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
 import type { WriteStage } from "@/lib/model/progress";
-import { Refusal, type RefusalCode } from "@/lib/model/refusal";
+import { Refusal } from "@/lib/model/refusal";
 import type { Steps } from "@/lib/model/steps";
 import { clusterItem } from "@/lib/views/api/cluster";
 import type { ImportOutcome } from "@/lib/views/api/schemas";
@@ -18,6 +18,9 @@ import { jsonText } from "@/lib/views/query";
 import { breathing } from "./breathe";
 import type { WriteOptions } from "./changes";
 import { hashOf } from "./digest";
+import { understandCsv } from "./import-csv";
+import { understandExport } from "./import-export";
+import { refuseImport } from "./import-refusal";
 import type { Service } from "./service";
 import type { Batch } from "./write-path";
 
@@ -31,6 +34,7 @@ export const importOptionsSchema = z
       .pipe(z.record(z.string(), z.union([z.number(), z.string()])))
       .describe("Amounts as JSON: the size of nodes that the file gives none."),
     removeMissing: z.stringbool().describe("Remove what the cluster has and the files do not."),
+    replace: z.stringbool().describe("Let an exported cluster replace one that is not empty."),
     decimal: z.enum(["point", "comma"]).describe("Settles numbers such as 1,234."),
     dateOrder: z.enum(["dmy", "mdy"]).describe("Settles dates such as 01/02/2031."),
     reason: textField,
@@ -45,30 +49,41 @@ export interface ImportRequest extends WriteOptions {
   readonly onStage?: (stage: WriteStage) => void;
 }
 
-function refuseImport(code: RefusalCode, diagnostics: readonly Diagnostic[]): Refusal {
-  const [first, ...rest] = diagnostics.filter(({ severity }) => severity === "error");
-  const place = first?.line === undefined ? first?.file : `${first.file}, line ${first.line}`;
-  const more = rest.length > 0 ? ` (and ${counted(rest.length, "more error")})` : "";
-  const message = `${place}: ${first?.message.replace(/\.$/, "")}${more}. Nothing was imported.`;
-  return new Refusal(code, message, {}, { diagnostics });
+/** What a reader makes of the files. */
+export interface Understood extends Pick<Batch<unknown>, "intent" | "inputs" | "decide"> {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly readings: readonly FileReading[];
+}
+
+type ReadingOptions = Omit<z.output<typeof importOptionsSchema>, "reason" | "digest">;
+
+function understand(
+  state: ClusterState,
+  files: readonly UploadedFile[],
+  { replace = false, ...options }: ReadingOptions,
+): Steps<Understood> {
+  const exported = files.find(isMeantAsExport);
+  if (!exported) {
+    if (!replace) return understandCsv(state, files, options);
+    const message = "This is for an exported cluster. With CSV files, use removeMissing.";
+    throw new Refusal("invalid", message, { field: "replace" });
+  }
+  if (files.length > 1) {
+    const message = "JSON is read as an exported cluster, which must be the only file.";
+    throw refuseImport("invalid", [{ severity: "error", file: exported.name, message }]);
+  }
+  const ignored = Object.entries(options).flatMap(([name, value]) => (value ? [name] : []));
+  return understandExport(state, exported, { replace, ignored });
 }
 
 function* prepareImport(
   state: ClusterState,
   files: readonly UploadedFile[],
-  options: CsvOptions,
+  options: ReadingOptions,
 ): Steps<Batch<ImportOutcome>> {
-  const { commands, diagnostics, readings } = yield* readCsvImport(
-    files,
-    options,
-    recordsOf(state),
-  );
-  if (diagnostics.some(({ severity }) => severity === "error")) {
-    throw refuseImport("invalid", diagnostics);
-  }
+  const { diagnostics, readings, ...batch } = yield* understand(state, files, options);
   return {
-    commands: commands.map(({ command }) => command),
-    inputs: commands.map(({ input }) => input),
+    ...batch,
     summary: `Imported ${listed(files.map(({ name }) => name))}`,
     replyWith: (outcome, after) => ({
       ...outcome,
@@ -76,13 +91,6 @@ function* prepareImport(
       files: readings,
       cluster: { ...clusterItem(after), revision: outcome.revision },
     }),
-    locate: (refusal) => {
-      const source = commands[refusal.place.command ?? -1];
-      if (!source) return refusal;
-      const { file, line } = source;
-      const error: Diagnostic = { severity: "error", file, line, message: refusal.message };
-      return refuseImport(refusal.code, [error]);
-    },
   };
 }
 
@@ -91,7 +99,7 @@ export async function importFiles(
   cluster: string,
   request: ImportRequest,
 ): Promise<ImportOutcome> {
-  const { files, dryRun, idempotencyKey: key, onStage } = request;
+  const { files, dryRun, idempotencyKey: key, onStage, signal } = request;
   parseOrRefuse(clusterIdField, cluster);
   const { reason, digest, ...options } = parseOrRefuse(importOptionsSchema, request.options);
   if (files.length === 0) {
@@ -111,6 +119,7 @@ export async function importFiles(
     digest,
     idempotency,
     onStage,
+    signal,
     prepare: (state) => prepareImport(state, files, options),
   });
 }

@@ -5,6 +5,7 @@ import { type Location, openStore } from "@/lib/store/open";
 import { createCluster } from "./changes";
 import { type Config, readConfig } from "./config.js";
 import { DEMO, demoCommands } from "./demo";
+import { BodyBudget } from "./http/bodies";
 import { RateLimit } from "./http/rate-limit";
 import { log } from "./log";
 import { Service } from "./service";
@@ -15,6 +16,7 @@ const TICK_MS = 500;
 interface Runtime {
   service: Promise<Service> | undefined;
   readonly rateLimit: RateLimit;
+  readonly bodies: BodyBudget;
   /** The way to end each open event stream. */
   readonly streams: Set<() => void>;
 }
@@ -25,6 +27,7 @@ export function runtime(): Runtime {
   return (holder.apportionRuntime ??= {
     service: undefined,
     rateLimit: new RateLimit(),
+    bodies: new BodyBudget(),
     streams: new Set(),
   });
 }

@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import { applyChanges, restoreState } from "@/lib/engine/records";
 import type { ClusterState } from "@/lib/engine/state";
+import type { RecordChanges } from "@/lib/model/records";
 import type { Commit, Store, Version } from "@/lib/store/store";
 import { breathing } from "./breathe";
 
@@ -10,6 +11,13 @@ export type RevisionListener = (revision: number | undefined) => void;
 function covers(state: ClusterState, version: Version): boolean {
   const { incarnation, revision } = state.cluster;
   return incarnation === version.incarnation && revision >= version.revision;
+}
+
+/** Only an import that replaces the cluster does this, and the books cannot follow it piecemeal. */
+function movesReservation(state: ClusterState, { reservations }: RecordChanges): boolean {
+  return reservations.put.some(
+    ({ id, node }) => (state.reservations.get(id)?.record.node ?? node) !== node,
+  );
 }
 
 /**
@@ -78,16 +86,26 @@ export class StateCache {
   }
 
   private async catchUp(id: string): Promise<ClusterState | undefined> {
-    let state = this.states.get(id);
-    const missed = state && (await this.store.changesSince(state.cluster));
-    if (state && missed) {
-      for (const changes of missed) state = await breathing(applyChanges(state, changes));
-    } else {
-      const records = await this.store.load(id);
-      state = records && (await breathing(restoreState(records)));
-    }
+    const known = this.states.get(id);
+    const state = (known && (await this.followLog(known))) ?? (await this.load(id));
     if (state) this.publish(state);
     return state;
+  }
+
+  private async followLog(known: ClusterState): Promise<ClusterState | undefined> {
+    const missed = await this.store.changesSince(known.cluster);
+    if (!missed) return undefined;
+    let state = known;
+    for (const changes of missed) {
+      if (movesReservation(state, changes)) return undefined;
+      state = await breathing(applyChanges(state, changes));
+    }
+    return state;
+  }
+
+  private async load(id: string): Promise<ClusterState | undefined> {
+    const records = await this.store.load(id);
+    return records && breathing(restoreState(records));
   }
 
   private track<Result>(id: string, work: () => Promise<Result>): Promise<Result> {
@@ -99,9 +117,11 @@ export class StateCache {
   }
 
   private publish(state: ClusterState): void {
-    const { id, revision } = state.cluster;
+    const { id, incarnation, revision } = state.cluster;
     const known = this.states.get(id);
     if (known && covers(known, state.cluster)) return;
+    // Deleted and made again elsewhere, it may well be at a revision that listeners have seen.
+    if (known?.cluster.incarnation !== incarnation) this.forgetIfStill(id, known);
     this.states.set(id, state);
     this.revisions.emit(`cluster:${id}`, revision);
   }

@@ -10,7 +10,7 @@ export class Turns {
   async take<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
     if (this.waiting >= LIMITS.waitingWrites) {
       const most = formatNumber(LIMITS.waitingWrites);
-      throw new Refusal("too-many-requests", `The limit of ${most} waiting writes is reached.`);
+      throw new Refusal("too-many-requests", `This is past the limit of ${most} waiting writes.`);
     }
     this.waiting++;
     const turn = Promise.allSettled([this.lastInLine.get(key)]).then(work);

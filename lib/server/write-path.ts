@@ -1,16 +1,16 @@
 /** The one way in which a cluster changes: decide on a fork, verify, commit, publish. */
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
-import { decide, decideExpiry, newCluster, type Plan } from "@/lib/engine/decide";
+import { requireAtMost } from "@/lib/engine/commands/edit";
+import { decideExpiry, newCluster, type Plan } from "@/lib/engine/decide";
 import { nextExpiry } from "@/lib/engine/expiry";
 import type { ClusterState } from "@/lib/engine/state";
 import { verify } from "@/lib/engine/verify";
 import type { AuditEntry, Edit } from "@/lib/model/audit";
-import type { Command, CommandInput } from "@/lib/model/commands";
-import { formatNumber } from "@/lib/model/format";
+import type { CommandInput } from "@/lib/model/commands";
 import { LIMITS } from "@/lib/model/limits";
 import type { WriteStage } from "@/lib/model/progress";
-import { isRefusal, Refusal } from "@/lib/model/refusal";
+import { Refusal } from "@/lib/model/refusal";
 import type { Steps } from "@/lib/model/steps";
 import type { Commit, Receipt, Store } from "@/lib/store/store";
 import { editsOf } from "@/lib/views/api/edits";
@@ -19,17 +19,18 @@ import { auditDetail, describeExpiry } from "./audit";
 import { breathing } from "./breathe";
 import { digestOf } from "./digest";
 import { log } from "./log";
+import { withinMemory } from "./memory";
 import type { StateCache } from "./state-cache";
 import { Turns } from "./turns";
 
 export interface Batch<Reply> {
-  readonly commands: readonly Command[];
+  /** What is asked for, as the digest covers it: the commands, or the hash of an export. */
+  readonly intent: readonly unknown[];
+  readonly decide: (now: number) => Steps<Plan>;
   /** The commands as they were written, for the audit trail. */
   readonly inputs: readonly CommandInput[];
   readonly summary: string;
   readonly replyWith: (outcome: Outcome, after: ClusterState) => Reply;
-  /** Rewords a refused command, for a caller who never saw the commands. */
-  readonly locate?: (refusal: Refusal) => Refusal;
 }
 
 export interface Write<Reply> {
@@ -43,6 +44,8 @@ export interface Write<Reply> {
   readonly digest?: string;
   readonly idempotency?: Pick<Receipt, "key" | "fingerprint">;
   readonly seeds?: boolean;
+  /** A dry run whose caller has gone is dropped when its turn comes. */
+  readonly signal?: AbortSignal;
   readonly onStage?: (stage: WriteStage) => void;
 }
 
@@ -53,6 +56,10 @@ const CLOCK = "apportion";
 const ATTEMPTS = 200;
 const LONGEST_BACKOFF_MS = 40;
 const LOST_RACE = Symbol("lost race");
+
+/** Lines beside each cluster's own. No id holds a space. */
+const CREATIONS = "new clusters";
+const DRY_RUNS = "dry runs on ";
 
 export function noSuchCluster(id: string): Refusal {
   return new Refusal("not-found", `There is no cluster "${id}".`);
@@ -76,8 +83,9 @@ export class WritePath {
   ) {}
 
   async write<Reply>(write: Write<Reply>): Promise<Reply> {
-    const attempts = (): Promise<Reply> => this.untilDecided(() => this.attempt(write));
-    return write.dryRun ? attempts() : this.turns.take(write.cluster, attempts);
+    // Dry runs wait for no commit, but for each other, since each holds a whole plan in memory.
+    const line = write.dryRun ? DRY_RUNS + write.cluster : write.cluster;
+    return this.turns.take(line, () => this.untilDecided(() => this.attempt(write)));
   }
 
   /** The state, with whatever has expired lapsed and stored. */
@@ -87,8 +95,13 @@ export class WritePath {
     return this.turns.take(id, () => this.untilDecided(() => this.upToDate(id)));
   }
 
-  delete(id: string): Promise<boolean> {
-    return this.turns.take(id, () => this.cache.delete(id));
+  /** Resolves to the cluster as it was. */
+  delete(id: string): Promise<ClusterState> {
+    return this.turns.take(id, async () => {
+      const state = await this.cache.current(id);
+      if (state && (await this.cache.delete(id))) return state;
+      throw noSuchCluster(id);
+    });
   }
 
   /** Resolves once no write is in flight. */
@@ -109,6 +122,7 @@ export class WritePath {
   }
 
   private async attempt<Reply>(write: Write<Reply>): Promise<Reply | typeof LOST_RACE> {
+    if (write.dryRun && write.signal?.aborted) throw new Refusal("invalid", "The caller has gone.");
     const stored = await this.upToDate(write.cluster);
     if (stored === LOST_RACE) return LOST_RACE;
     // Looked up after the state: a twin that commits in between then makes this one lose its race.
@@ -117,17 +131,15 @@ export class WritePath {
     const base = stored ?? (await this.blankCluster(write));
 
     write.onStage?.("reading");
-    const batch = await breathing(write.prepare(base));
+    const batch = await withinMemory(write.prepare(base));
     write.onStage?.("placing");
     const now = this.now();
-    const plan = await breathing(decide(base, batch.commands, now)).catch((error: unknown) => {
-      throw isRefusal(error) && batch.locate ? batch.locate(error) : error;
-    });
+    const plan = await withinMemory(batch.decide(now));
     write.onStage?.("checking");
-    const edits = await breathing(verified(plan));
+    const edits = await withinMemory(verified(plan));
     const preview: Outcome = {
       revision: base.cluster.revision,
-      digest: await breathing(digestOf(batch.commands, edits, plan.effects)),
+      digest: await breathing(digestOf(batch.intent, edits, plan.effects)),
       effects: plan.effects,
       reservations: plan.createdReservations,
     };
@@ -136,7 +148,9 @@ export class WritePath {
       throw new Refusal("stale-preview", message, {}, { preview });
     }
     if (write.dryRun) return batch.replyWith(preview, plan.state);
-    if (stored && batch.commands.length === 0) return batch.replyWith(preview, stored);
+    // With a key, even nothing is stored: a retry must not find something to do.
+    const isIdle = batch.intent.length === 0 && !write.idempotency;
+    if (stored && isIdle) return batch.replyWith(preview, stored);
 
     write.onStage?.("saving");
     const { revision } = plan.state.cluster;
@@ -150,7 +164,20 @@ export class WritePath {
       detail: auditDetail(plan, batch.inputs, edits),
     };
     const receipt = write.idempotency && { ...write.idempotency, reply: JSON.stringify(reply) };
-    return (await this.commit(plan, { audit, receipt, seeds: write.seeds })) ? reply : LOST_RACE;
+    const rest = { audit, receipt, seeds: write.seeds };
+    return (await (stored ? this.commit(plan, rest) : this.create(plan, rest))) ? reply : LOST_RACE;
+  }
+
+  /** One at a time, or many at once could each be the last that the limit allows. */
+  private create(plan: Plan, rest: Omit<Commit, "changes">): Promise<boolean> {
+    return this.turns.take(CREATIONS, async () => {
+      await this.requireRoomForCluster();
+      return this.commit(plan, rest);
+    });
+  }
+
+  private async requireRoomForCluster(): Promise<void> {
+    requireAtMost((await this.store.versions()).length + 1, LIMITS.clusters, "clusters");
   }
 
   private async commit(plan: Plan, rest: Omit<Commit, "changes">): Promise<boolean> {
@@ -174,10 +201,7 @@ export class WritePath {
     if (write.seeds && (await this.store.isSeeded())) {
       throw new Refusal("already-exists", "The database has had its first cluster.");
     }
-    if ((await this.store.versions()).length >= LIMITS.clusters) {
-      const most = formatNumber(LIMITS.clusters);
-      throw new Refusal("too-large", `The limit of ${most} clusters is reached.`);
-    }
+    await this.requireRoomForCluster();
     return newCluster({ id, name, incarnation: randomUUID(), createdAt: this.now() });
   }
 

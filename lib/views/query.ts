@@ -80,5 +80,7 @@ export interface Sort {
 
 export function sortOf({ sort = "" }: Filter): Sort {
   const [column = "", ...resource] = sort.replace(/^-/, "").split(".");
-  return { column, resource: resource.join("."), descending: sort.startsWith("-") };
+  // Amounts are plain objects, so a name such as "constructor" must never be looked up in one.
+  const name = resourceNameField.safeParse(resource.join(".")).data ?? "";
+  return { column, resource: name, descending: sort.startsWith("-") };
 }

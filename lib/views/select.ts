@@ -58,6 +58,10 @@ export function encodeCursor(key: SortKey): string {
   return Buffer.from(JSON.stringify(members)).toString("base64url");
 }
 
+export function strangeCursor(): Refusal {
+  return new Refusal("invalid", "This is not the `next` of an earlier reply.", { field: "cursor" });
+}
+
 export function decodeCursor(cursor: string | undefined): SortKey | undefined {
   if (!cursor) return undefined;
   try {
@@ -67,7 +71,7 @@ export function decodeCursor(cursor: string | undefined): SortKey | undefined {
   } catch {
     // Refused below, like any other cursor that we did not write.
   }
-  throw new Refusal("invalid", "This is not the `next` of an earlier reply.", { field: "cursor" });
+  throw strangeCursor();
 }
 
 /** A cursor holds the last row's key, so edits between two pages never repeat or skip another row. */

@@ -5,4 +5,11 @@ const unknown = route(() => {
   throw new Refusal("not-found", "There is no such route. /api/v1/openapi.json lists them all.");
 });
 
-export { unknown as DELETE, unknown as GET, unknown as PATCH, unknown as POST, unknown as PUT };
+export {
+  unknown as DELETE,
+  unknown as GET,
+  unknown as OPTIONS,
+  unknown as PATCH,
+  unknown as POST,
+  unknown as PUT,
+};

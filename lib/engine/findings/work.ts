@@ -1,6 +1,7 @@
 import { addAmounts, type Amounts, isNothing } from "@/lib/model/amounts";
 import { counted, describeAmounts, formatDuration, formatNumber, listed } from "@/lib/model/format";
 import { describePorts } from "@/lib/model/ports";
+import type { TaskSpec } from "@/lib/model/records";
 import { tasksOf } from "../read";
 import type { ClusterState, ReservationBook, WorkloadBook } from "../state";
 import type { Finding } from "./finding";
@@ -9,9 +10,12 @@ const HOUR = 3_600_000;
 
 function describeWaiting(workload: WorkloadBook): string {
   const { record, running, pending } = workload;
-  const asked = tasksOf(workload)
-    .filter(({ node }) => node === null)
-    .reduce<Amounts>((sum, { spec }) => addAmounts(sum, spec.requests), {});
+  const counts = new Map<TaskSpec, number>();
+  for (const { node, spec } of tasksOf(workload)) {
+    if (node === null) counts.set(spec, (counts.get(spec) ?? 0) + 1);
+  }
+  let asked: Amounts = {};
+  counts.forEach((count, spec) => (asked = addAmounts(asked, spec.requests, count)));
   const tasks =
     running === 0
       ? counted(pending, "task")

@@ -1,9 +1,9 @@
 /** Finds a file's separator, its header row and, where that is not given, its kind. */
 import { CSV_KINDS, type CsvKind } from "@/lib/model/imports";
+import { LIMITS } from "@/lib/model/limits";
 import type { Steps } from "@/lib/model/steps";
 import { bindColumns, type Column, targetOf } from "./columns";
 import { KEY_FIELD, squash } from "./field-headers";
-import { CSV_LIMITS } from "./limits";
 import { filledCells, type Row, rowBatches } from "./rows";
 
 export interface HeaderRow {
@@ -38,15 +38,15 @@ export function* findHeaderRow(
   kinds: readonly CsvKind[],
   roleColumn: string | undefined,
 ): Steps<HeaderRow | undefined> {
-  const opening = text.slice(0, CSV_LIMITS.rowCharacters);
+  const opening = text.slice(0, LIMITS.csvRowCharacters);
   let best: { header: HeaderRow; score: number } | undefined;
   for (const separator of separatorsToTry(text)) {
     let seen = 0;
     search: for (const batch of rowBatches(opening, separator)) {
       yield;
       for (const row of batch) {
-        if (seen++ > CSV_LIMITS.rowsAboveHeader) break search;
-        const cells = row.cells.slice(0, CSV_LIMITS.columns);
+        if (seen++ > LIMITS.csvRowsAboveHeader) break search;
+        const cells = row.cells.slice(0, LIMITS.csvColumns);
         const known = Math.max(
           ...kinds.map((kind) => understood(kind, { ...row, cells }, roleColumn).length),
         );

@@ -7,8 +7,7 @@ import { quoted } from "../report";
 import { columnName } from "./column-checks";
 import type { ColumnOf } from "./columns";
 import { KEY_FIELD } from "./field-headers";
-import { SAMPLE_ROWS } from "./limits";
-import type { Row } from "./rows";
+import { type Row, SAMPLE_ROWS } from "./rows";
 import type { Sheet } from "./sheet";
 
 const LEAST_MIB: Record<CsvKind, number> = {

@@ -1,8 +1,8 @@
 /** Text to rows of tidy cells, each with the line on which it starts. */
 import Papa from "papaparse";
 import { formatNumber } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
 import { countLineBreaks } from "../text";
-import { CSV_LIMITS } from "./limits";
 
 export interface Row {
   readonly line: number;
@@ -19,6 +19,9 @@ interface RawRow {
   readonly end: number;
   readonly error: Papa.ParseError | undefined;
 }
+
+/** How many rows are looked at to judge what a column holds. */
+export const SAMPLE_ROWS = 1_000;
 
 const WINDOW = 16 * 1024;
 
@@ -56,8 +59,8 @@ function hasOddQuotes(cell: string = ""): boolean {
 function problemWith({ error }: RawRow, cells: readonly string[]): string | undefined {
   if (error?.code === "MissingQuotes") return 'A quote (") opens in this row and is never closed';
   if (error) return 'A quoted cell goes on after its closing quote. Write a quote within it as ""';
-  if (cells.length > CSV_LIMITS.columns) {
-    return `This row is past the limit of ${CSV_LIMITS.columns} columns`;
+  if (cells.length > LIMITS.csvColumns) {
+    return `This row is past the limit of ${LIMITS.csvColumns} columns`;
   }
   return undefined;
 }
@@ -85,14 +88,14 @@ export function* rowBatches(text: string, separator: string): Generator<Row[], v
   const stop = (problem: string): Row[] => [{ line, cells: [], width: 0, problem }];
 
   while (offset < text.length) {
-    if (line > CSV_LIMITS.lines) {
-      return yield stop(`The file is past the limit of ${formatNumber(CSV_LIMITS.lines)} lines`);
+    if (line > LIMITS.csvLines) {
+      return yield stop(`The file is past the limit of ${formatNumber(LIMITS.csvLines)} lines`);
     }
     // Papa drops a leading byte-order mark without counting it, and joined files have several.
     while (text[offset] === "\uFEFF") offset++;
     const parsed = parseWindow(text, offset, size, separator);
-    if (parsed.length === 0 && size >= CSV_LIMITS.rowCharacters) {
-      const most = formatNumber(CSV_LIMITS.rowCharacters);
+    if (parsed.length === 0 && size >= LIMITS.csvRowCharacters) {
+      const most = formatNumber(LIMITS.csvRowCharacters);
       return yield stop(
         `This row is past the limit of ${most} characters, or a quote (") in it is never closed`,
       );

@@ -16,8 +16,7 @@ import {
   likeliestKinds,
   SEPARATOR_LINE,
 } from "./header-row";
-import { SAMPLE_ROWS } from "./limits";
-import { filledCells, type Row, rowBatches } from "./rows";
+import { filledCells, type Row, rowBatches, SAMPLE_ROWS } from "./rows";
 import type { CsvOptions, UploadedFile } from "./types";
 
 export interface Table {

@@ -4,6 +4,10 @@ import Papa from "papaparse";
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 
 /** Text that a spreadsheet would run gets a leading apostrophe. Numbers are written as they are. */
+export function csvLines(rows: (string | number | null)[][]): string {
+  return `${Papa.unparse(rows, { escapeFormulae: FORMULA })}\r\n`;
+}
+
 export function writeCsv(header: string[], rows: (string | number | null)[][]): string {
-  return `${Papa.unparse([header, ...rows], { escapeFormulae: FORMULA })}\r\n`;
+  return csvLines([header, ...rows]);
 }

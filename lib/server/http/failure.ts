@@ -1,4 +1,5 @@
-import { isRefusal, type Refusal } from "@/lib/model/refusal";
+import { namesALimit } from "@/lib/model/limits";
+import { isRefusal, Refusal } from "@/lib/model/refusal";
 import type { Failure } from "@/lib/views/api/schemas";
 import { log } from "../log";
 
@@ -8,6 +9,13 @@ function placeOf({ place: { command, field } }: Refusal): string {
   return place && `${place}: `;
 }
 
+/** To a schema or a file's reader, a name that is too long is one more invalid value. */
+function asLimitIfOne(refusal: Refusal): Refusal {
+  const { code, message, place, extra } = refusal;
+  const isLimit = code === "invalid" && namesALimit(message);
+  return isLimit ? new Refusal("too-large", message, place, extra) : refusal;
+}
+
 /** The reply for anything thrown. What is not a refusal is a bug, whose details go only to the log. */
 export function failureOf(error: unknown): { status: number; body: Failure } {
   if (!isRefusal(error)) {
@@ -15,7 +23,7 @@ export function failureOf(error: unknown): { status: number; body: Failure } {
     const message = "The server hit a fault of its own. Its log has the details.";
     return { status: 500, body: { error: { code: "internal", message, detail: message } } };
   }
-  const { code, status, message: detail, place, extra } = error;
+  const { code, status, message: detail, place, extra } = asLimitIfOne(error);
   if (code === "unavailable") log.warn(detail);
   const message = placeOf(error) + detail;
   return { status, body: { error: { code, message, detail, ...place }, ...extra } };

@@ -1,12 +1,16 @@
 /** Reads what a request carries, within the stated limits. */
+import { MIMEType } from "node:util";
 import { z } from "zod";
 import type { UploadedFile } from "@/lib/formats/csv/import";
+import { parseJson } from "@/lib/formats/json";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { Refusal } from "@/lib/model/refusal";
 import type { WriteOptions } from "../changes";
-import { FILE_FIELDS, type ImportRequest } from "../imports";
+import { FILE_FIELDS, importOptionsSchema, type ImportRequest } from "../imports";
+import { requireMemory, withinMemory } from "../memory";
+import { runtime } from "../runtime";
 
 async function readBytes(
   request: Request,
@@ -25,17 +29,55 @@ async function readBytes(
     });
     if (!chunk || chunk.done) return Buffer.concat(chunks);
     if ((size += chunk.value.length) > most) throw tooLarge();
+    runtime().bodies.charge(request, chunk.value.length);
     chunks.push(chunk.value);
+  }
+}
+
+function utf8(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Refusal("invalid", "The body is not UTF-8 text.");
   }
 }
 
 export async function readJson(request: Request): Promise<unknown> {
   const bytes = await readBytes(request, LIMITS.jsonBodyBytes, "a JSON body");
+  requireMemory(2 * bytes.length);
+  return withinMemory(parseJson(utf8(bytes), requireMemory));
+}
+
+const MOST_PARTS = LIMITS.filesPerImport + Object.keys(importOptionsSchema.shape).length;
+
+function notMultipart(): Refusal {
+  return new Refusal("invalid", "Send the files as multipart/form-data, as `curl -F` does.");
+}
+
+function boundaryIn(contentType: string): string {
   try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-  } catch (error) {
-    throw new Refusal("invalid", `The body is not valid JSON: ${(error as Error).message}.`);
+    const { essence, params } = new MIMEType(contentType);
+    const boundary = params.get("boundary");
+    if (essence === "multipart/form-data" && boundary) return boundary;
+  } catch {
+    // Refused below, like any other type.
   }
+  throw notMultipart();
+}
+
+async function readForm(request: Request): Promise<FormData> {
+  const headers = { "content-type": request.headers.get("content-type") ?? "" };
+  const bytes = await readBytes(request, LIMITS.uploadBytes, "an upload");
+  // The parser cannot pause, and an upload has room for a million parts.
+  const partEnd = `\r\n--${boundaryIn(headers["content-type"])}`;
+  for (let parts = 0, at = -1; (at = bytes.indexOf(partEnd, at + 1)) >= 0;) {
+    if (++parts <= MOST_PARTS) continue;
+    const message = `This is past the limit of ${LIMITS.filesPerImport} files in an import.`;
+    throw new Refusal("too-large", message);
+  }
+  return new Response(bytes, { headers }).formData().catch(() => {
+    throw notMultipart();
+  });
 }
 
 /** Strict, so that a mistyped `dryrun=true` can never make a real change. */
@@ -64,6 +106,7 @@ export function readWriteOptions(
   return {
     dryRun: parseOrRefuse(writeQuerySchema, query).dryRun,
     idempotencyKey: parseOrRefuse(writeHeadersSchema, headers)["Idempotency-Key"],
+    signal: request.signal,
   };
 }
 
@@ -73,11 +116,7 @@ export async function readImport(
   { dryRun, ...queryOptions }: Readonly<Record<string, string>>,
 ): Promise<ImportRequest> {
   const writeOptions = readWriteOptions(request, dryRun === undefined ? {} : { dryRun });
-  const bytes = await readBytes(request, LIMITS.uploadBytes, "an upload");
-  const headers = { "content-type": request.headers.get("content-type") ?? "" };
-  const form = await new Response(bytes, { headers }).formData().catch(() => {
-    throw new Refusal("invalid", "Send the files as multipart/form-data, as `curl -F` does.");
-  });
+  const form = await readForm(request);
 
   const files: UploadedFile[] = [];
   const options = new Map(Object.entries(queryOptions));

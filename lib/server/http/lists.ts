@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { csvTemplate } from "@/lib/formats/csv/templates";
-import { writeCsv } from "@/lib/formats/csv/write";
+import { csvLines } from "@/lib/formats/csv/write";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { Refusal } from "@/lib/model/refusal";
-import { pace } from "@/lib/model/steps";
-import { apiPageOf, type Cell, type Lister, sortedRows } from "@/lib/views/listing";
+import { apiPageOf, type Lister, type Listing, sortedRows } from "@/lib/views/listing";
 import { filterSchema } from "@/lib/views/query";
-import { breathing } from "../breathe";
+import { download } from "./downloads";
 import { type ClusterCall, clusterRoute, type Route } from "./route";
 
 const NOT_A_LIMIT = `This is a whole number from 1 to ${LIMITS.pageSize}`;
@@ -27,22 +26,33 @@ export const listQuerySchema = filterSchema.extend(pageQuerySchema.shape).extend
   format: z.enum(["json", "csv"]).default("json").describe("CSV gives every row, unpaged."),
 });
 
-/** `name` goes into a header, so it must be ours or a cluster's id. */
-function csvResponse(name: string, csv: string): Response {
-  // The mark is what makes Excel read the file as UTF-8.
-  return new Response(`\uFEFF${csv}`, {
-    headers: {
-      "content-type": "text/csv; charset=utf-8",
-      "content-disposition": `attachment; filename="${name}.csv"`,
-      "cache-control": "no-store",
-    },
-  });
+/** A parameter left empty, as a form or a script's first cursor leaves it, counts as not given. */
+export function readQuery<Schema extends z.ZodType>(
+  schema: Schema,
+  query: Readonly<Record<string, string>>,
+): z.output<Schema> {
+  const given = Object.entries(query).filter(([, value]) => value !== "");
+  return parseOrRefuse(schema, Object.fromEntries(given));
+}
+
+/** What makes Excel read a file as UTF-8. */
+const BYTE_ORDER_MARK = "\uFEFF";
+const ROWS_AT_ONCE = 200;
+
+function* csvOf<Row, Item>(listing: Listing<Row, Item>): Generator<string> {
+  const columns = listing.columns();
+  yield BYTE_ORDER_MARK + csvLines([columns.map(([title]) => title)]);
+  const rows = sortedRows(listing);
+  for (let at = 0; at < rows.length; at += ROWS_AT_ONCE) {
+    const some = rows.slice(at, at + ROWS_AT_ONCE);
+    yield csvLines(some.map((row) => columns.map(([, cellOf]) => cellOf(row))));
+  }
 }
 
 export function templateResponse(name: string): Response {
   const kind = CSV_KINDS.find((one) => one === name);
   if (!kind) throw new Refusal("not-found", `The templates are ${CSV_KINDS.join(", ")}.`);
-  return csvResponse(kind, csvTemplate(kind));
+  return download(`${kind}.csv`, "text/csv", [BYTE_ORDER_MARK, csvTemplate(kind)]);
 }
 
 export function listRoute<Row, Item>(
@@ -50,17 +60,10 @@ export function listRoute<Row, Item>(
   list: Lister<Row, Item>,
 ): Route<ClusterCall["params"]> {
   return clusterRoute(async ({ params, query, service }) => {
-    const given = Object.entries(query).filter(([, value]) => value !== "");
-    const asked = parseOrRefuse(listQuerySchema, Object.fromEntries(given));
+    const asked = readQuery(listQuerySchema, query);
     const listing = list(await service.get(params.cluster), asked, service.now());
-    if (asked.format === "json") return apiPageOf(listing, asked);
-
-    const columns = listing.columns();
-    const rows: Cell[][] = [];
-    await breathing(
-      pace(sortedRows(listing), (row) => rows.push(columns.map(([, cellOf]) => cellOf(row)))),
-    );
-    const header = columns.map(([title]) => title);
-    return csvResponse(`${params.cluster}-${name}`, writeCsv(header, rows));
+    return asked.format === "json"
+      ? apiPageOf(listing, asked)
+      : download(`${params.cluster}-${name}.csv`, "text/csv", csvOf(listing));
   });
 }

@@ -1,6 +1,7 @@
 /** The API's description, made of the schemas that validate its requests and type its replies. */
 import { z } from "zod";
 import { createDocument, type ZodOpenApiOperationObject } from "zod-openapi";
+import { exportSchema } from "@/lib/formats/export/schema";
 import { clusterIdField } from "@/lib/model/fields";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { API_ROOT } from "@/lib/model/paths";
@@ -118,6 +119,9 @@ export function openApiDocument(): object {
         get: operation("Each new revision, as `data: {revision}`", z.string(), inCluster, {
           type: "text/event-stream",
         }),
+      },
+      [`${cluster}/export`]: {
+        get: operation("The whole cluster, as a file to import", exportSchema, inCluster),
       },
       [`${cluster}/changes`]: write(
         "Apply a batch of commands, all or nothing",

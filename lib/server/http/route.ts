@@ -1,6 +1,7 @@
+import { clusterIdField } from "@/lib/model/fields";
+import type { Failure } from "@/lib/views/api/schemas";
 import { getService, runtime } from "../runtime";
 import type { Service } from "../service";
-import { clusterIdField } from "@/lib/model/fields";
 import { noSuchCluster } from "../write-path";
 import { failureResponse } from "./failure";
 import { guardRefusal } from "./guards";
@@ -36,6 +37,8 @@ export function route<Params = object>(
         : Response.json(reply, { headers: { "cache-control": "no-store" } });
     } catch (error) {
       return failureResponse(error);
+    } finally {
+      runtime().bodies.takeOver(request)();
     }
   };
 }
@@ -49,4 +52,19 @@ export function clusterRoute(
     if (!clusterIdField.safeParse(cluster).success) throw noSuchCluster(cluster);
     return handle(call);
   });
+}
+
+const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"] as const;
+type Methods<Params> = Record<(typeof METHODS)[number], Route<Params>>;
+
+/** Fills in the methods that a path lacks, which Next would refuse with an empty body. */
+export function methods<Params>(routes: Partial<Methods<Params>>): Methods<Params> {
+  const allow = Object.keys(routes).join(", ");
+  const refuse = route<Params>(({ request }) => {
+    const message = `This route takes ${allow}, not ${request.method}.`;
+    const body: Failure = { error: { code: "wrong-method", message, detail: message } };
+    return Response.json(body, { status: 405, headers: { allow } });
+  });
+  const entries = METHODS.map((method) => [method, routes[method] ?? refuse]);
+  return Object.fromEntries(entries) as Methods<Params>;
 }

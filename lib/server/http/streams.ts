@@ -47,7 +47,7 @@ export async function revisionStream(
   const { streams } = runtime();
   if (streams.size >= LIMITS.eventStreams) {
     const most = formatNumber(LIMITS.eventStreams);
-    throw new Refusal("too-many-requests", `The limit of ${most} open event streams is reached.`);
+    throw new Refusal("too-many-requests", `This is past the limit of ${most} open event streams.`);
   }
   const { response, send, close } = openChannel("text/event-stream", () => {
     streams.delete(close);
@@ -77,13 +77,17 @@ export async function revisionStream(
 
 /** A line `{stage}` as each begins, then `{status, body}` with what the plain reply would have been. */
 export function progressStream(
+  request: Request,
   work: (onStage: (stage: WriteStage) => void) => Promise<object>,
 ): Response {
   const { response, send, close } = openChannel(PROGRESS_TYPE);
   const sendLine = (value: object): void => send(`${JSON.stringify(value)}\n`);
+  // The work outlives the handler, and holds the upload until it ends.
+  const releaseBody = runtime().bodies.takeOver(request);
   void work((stage) => sendLine({ stage }))
     .then((body) => ({ status: 200, body }), failureOf)
     .then(sendLine)
+    .finally(releaseBody)
     .finally(close);
   return response;
 }

@@ -10,7 +10,7 @@ import {
 import type { ClusterState, RoleAccount, RoleBook } from "@/lib/engine/state";
 import { amountsFrom, type PublicAmounts, publicAmounts } from "@/lib/model/amounts";
 import { naturalKey } from "@/lib/model/order";
-import { isWithin, lineageOf, parentOf, ROOT_ROLE } from "@/lib/model/role-path";
+import { isWithin, lastSegment, lineageOf, parentOf, ROOT_ROLE } from "@/lib/model/role-path";
 import { amountColumn, type Column, isoTime, type Listing } from "../listing";
 import { type Filter, sortOf, textMatcher } from "../query";
 import type { Ordering, SortKey } from "../select";
@@ -54,7 +54,8 @@ function treeOrdering(state: ClusterState, filter: Filter): Ordering<RoleBook> {
     let key = keys.get(path);
     if (!key) {
       const value = valueOf(state.roles.get(path) as RoleBook);
-      key = [...keyAt(parentOf(path)), descending ? 0 - value : value, naturalKey(path), path];
+      const name = lastSegment(path);
+      key = [...keyAt(parentOf(path)), descending ? 0 - value : value, naturalKey(name), name];
       keys.set(path, key);
     }
     return key;

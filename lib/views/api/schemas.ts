@@ -6,12 +6,10 @@ import { CSV_KINDS } from "@/lib/model/imports";
 import { EVERY_NODE, NODE_STATES, RESERVATION_KINDS } from "@/lib/model/records";
 import { settingsSchema } from "@/lib/model/settings";
 
-const amounts = z
-  .record(z.string(), z.number())
-  .meta({
-    id: "Amounts",
-    description: "By resource, in cores and MiB. What is unset is left out.",
-  });
+const amounts = z.record(z.string(), z.number()).meta({
+  id: "Amounts",
+  description: "By resource, in cores and MiB. What is unset is left out.",
+});
 const writtenLimits = z.record(z.string(), z.union([z.number(), z.literal(UNLIMITED)]));
 const ports = z.array(z.object({ begin: z.int(), end: z.int() })).readonly();
 const labels = z.record(z.string(), z.string());
@@ -169,7 +167,7 @@ export const auditSchema = z
     actor: z.string(),
     summary: z.string(),
     reason: z.string().optional(),
-    commands: z.array(anyRecord).describe("The first 200."),
+    commands: z.array(anyRecord).describe("At most the first 200."),
     commandCount: z.int(),
     edits: z
       .array(
@@ -180,7 +178,7 @@ export const auditSchema = z
           after: anyRecord.nullable(),
         }),
       )
-      .describe("The first 200 records that changed."),
+      .describe("At most the first 200 records that changed."),
     editCount: z.int(),
     tasks: z.object({ started: z.int(), stopped: z.int(), moved: z.int() }),
   })

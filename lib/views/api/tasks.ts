@@ -1,7 +1,5 @@
-import { workloadNamed } from "@/lib/engine/commands/edit";
 import type { ClusterState } from "@/lib/engine/state";
 import { publicAmounts } from "@/lib/model/amounts";
-import { naturalKey } from "@/lib/model/order";
 import type { TaskRecord } from "@/lib/model/records";
 import { isoTime, type Listing, nameKey } from "../listing";
 import { type Filter, sortOf } from "../query";
@@ -11,7 +9,6 @@ import { workloadsPassing } from "./workloads";
 export function listTasks(state: ClusterState, filter: Filter): Listing<TaskRecord, TaskItem> {
   const { node, status } = filter;
   const { column, descending } = sortOf(filter);
-  if (filter.workload) workloadNamed(state, filter.workload);
 
   const rows: TaskRecord[] = [];
   const workloadKeys = new Map<string, string>();
@@ -24,7 +21,10 @@ export function listTasks(state: ClusterState, filter: Filter): Listing<TaskReco
   }
   const keyOf = (task: TaskRecord): (string | number)[] => {
     const workload = workloadKeys.get(task.workload) ?? "";
-    if (column === "node") return [naturalKey(task.node ?? ""), workload, task.index];
+    if (column === "node") {
+      const host = state.nodes.get(task.node ?? "");
+      return [host ? nameKey(host.record) : "", workload, task.index];
+    }
     return column === "index" ? [task.index, workload] : [workload, task.index];
   };
   const startedAt = (task: TaskRecord): string | null =>

@@ -1,6 +1,8 @@
-import { route } from "@/lib/server/http/route";
+import { methods, route } from "@/lib/server/http/route";
 
-export const GET = route(async ({ service }) => {
-  await service.store.ping();
-  return { status: "ok" };
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: route(async ({ service }) => {
+    await service.store.ping();
+    return { status: "ok" };
+  }),
 });

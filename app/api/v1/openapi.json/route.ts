@@ -1,4 +1,6 @@
 import { openApiDocument } from "@/lib/server/http/openapi";
-import { route } from "@/lib/server/http/route";
+import { methods, route } from "@/lib/server/http/route";
 
-export const GET = route(openApiDocument);
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: route(openApiDocument),
+});

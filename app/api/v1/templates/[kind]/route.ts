@@ -1,4 +1,6 @@
 import { templateResponse } from "@/lib/server/http/lists";
-import { route } from "@/lib/server/http/route";
+import { methods, route } from "@/lib/server/http/route";
 
-export const GET = route<{ kind: string }>(({ params }) => templateResponse(params.kind));
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: route<{ kind: string }>(({ params }) => templateResponse(params.kind)),
+});

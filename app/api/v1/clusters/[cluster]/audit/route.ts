@@ -1,12 +1,12 @@
-import { parseOrRefuse } from "@/lib/model/parse";
-import { pageQuerySchema } from "@/lib/server/http/lists";
-import { clusterRoute } from "@/lib/server/http/route";
-import { auditPage } from "@/lib/views/api/audit";
-import { decodeCursor } from "@/lib/views/select";
+import { pageQuerySchema, readQuery } from "@/lib/server/http/lists";
+import { clusterRoute, methods } from "@/lib/server/http/route";
+import { auditPage, auditStart } from "@/lib/views/api/audit";
 
-export const GET = clusterRoute(async ({ params, query, service }) => {
-  const { limit, cursor } = parseOrRefuse(pageQuerySchema, query);
-  const { id, revision } = (await service.get(params.cluster)).cluster;
-  const before = Math.min(Math.floor(Number(decodeCursor(cursor)?.[0])) || Infinity, revision + 1);
-  return auditPage(await service.store.audit(id, { before, limit: limit + 1 }), limit);
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: clusterRoute(async ({ params, query, service }) => {
+    const { limit, cursor } = readQuery(pageQuerySchema, query);
+    const { id } = (await service.get(params.cluster)).cluster;
+    const before = auditStart(cursor);
+    return auditPage(await service.store.audit(id, { before, limit: limit + 1 }), limit);
+  }),
 });

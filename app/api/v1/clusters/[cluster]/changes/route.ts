@@ -1,8 +1,10 @@
 import { applyChanges } from "@/lib/server/changes";
 import { readJson, readWriteOptions } from "@/lib/server/http/input";
-import { clusterRoute } from "@/lib/server/http/route";
+import { clusterRoute, methods } from "@/lib/server/http/route";
 
-export const POST = clusterRoute(async ({ request, params, query, service }) => {
-  const options = readWriteOptions(request, query);
-  return applyChanges(service, params.cluster, await readJson(request), options);
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  POST: clusterRoute(async ({ request, params, query, service }) => {
+    const options = readWriteOptions(request, query);
+    return applyChanges(service, params.cluster, await readJson(request), options);
+  }),
 });

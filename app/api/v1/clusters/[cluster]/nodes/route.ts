@@ -1,4 +1,7 @@
 import { listRoute } from "@/lib/server/http/lists";
+import { methods } from "@/lib/server/http/route";
 import { listNodes } from "@/lib/views/api/nodes";
 
-export const GET = listRoute("nodes", listNodes);
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: listRoute("nodes", listNodes),
+});

@@ -1,4 +1,7 @@
 import { listRoute } from "@/lib/server/http/lists";
+import { methods } from "@/lib/server/http/route";
 import { listTasks } from "@/lib/views/api/tasks";
 
-export const GET = listRoute("tasks", listTasks);
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: listRoute("tasks", listTasks),
+});

@@ -1,0 +1,182 @@
+/** The file that holds a whole cluster. Records are in their stored units, so nothing is rounded. */
+import { z } from "zod";
+import { UNLIMITED } from "@/lib/model/amounts";
+import {
+  labelsField,
+  nameField,
+  portsField,
+  resourceNameField,
+  roleField,
+  textField,
+  weightField,
+} from "@/lib/model/fields";
+import { formatNumber } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
+import {
+  type ClusterRecord,
+  type ClusterRecords,
+  EVERY_NODE,
+  NODE_STATES,
+  type NodeRecord,
+  RESERVATION_KINDS,
+  type ReservationRecord,
+  type RoleRecord,
+  type TaskSpec,
+  type WorkloadRecord,
+} from "@/lib/model/records";
+import { resourceNameProblem, scaleOf } from "@/lib/model/resources";
+import { settingsSchema } from "@/lib/model/settings";
+
+export const FORMAT = "apportion-cluster";
+export const VERSION = 1;
+export const TASKS_PER_RUN = 1_000;
+
+export type Identity = Pick<ClusterRecord, "id" | "incarnation" | "revision">;
+
+/** All of a cluster but what the server that holds it decides. */
+export interface ExportedRecords extends Omit<ClusterRecords, "cluster"> {
+  readonly cluster: Omit<ClusterRecord, keyof Identity>;
+}
+
+/** A field added to a record does not compile until it has its place in the file. */
+type Shape<Stored> = Record<keyof Stored, z.ZodType>;
+
+function pastLimit(most: number, what: string): string {
+  return `This is past the limit of ${formatNumber(most)} ${what}`;
+}
+
+function listOf<Item extends z.ZodType>(item: Item, most: number, what: string): z.ZodArray<Item> {
+  return z.array(item).max(most, pastLimit(most, what));
+}
+
+function byResource<Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, Value> {
+  return z.record(z.string(), value).superRefine((map, context) => {
+    const entries = Object.entries(map);
+    const most = LIMITS.resourceNames;
+    if (entries.length > most) return context.addIssue(pastLimit(most, "resources"));
+    for (const [name, amount] of entries) {
+      const isPartial = name === "gpu" && typeof amount === "number" && amount % scaleOf(name) > 0;
+      const message = isPartial ? "GPUs are whole" : resourceNameProblem(name);
+      if (message) context.addIssue({ code: "custom", path: [name], message });
+    }
+  });
+}
+
+const LATEST_DATE = 8.64e15;
+
+const whole = z.int().min(0);
+const time = whole.max(LATEST_DATE);
+/** Far enough below the largest exact integer that counting on from it stays exact. */
+const counter = whole.max(2 ** 48);
+const amount = whole.max(LIMITS.amount, pastLimit(LIMITS.amount, "units in one amount"));
+const amounts = byResource(amount);
+const limits = byResource(z.union([amount, z.literal(UNLIMITED)]));
+const acceptedRoles = listOf(roleField, LIMITS.roleDepth + 1, "accepted roles").min(1);
+
+export const clusterSchema = z.strictObject({
+  name: nameField,
+  mode: z.literal("managed"),
+  settings: settingsSchema,
+  createdAt: time,
+  lastSubmission: counter,
+  lastReservation: counter,
+} satisfies Shape<ExportedRecords["cluster"]>);
+
+export const nodeSchema = z.strictObject({
+  name: nameField,
+  agentId: nameField,
+  state: z.enum(NODE_STATES),
+  capacity: amounts,
+  machine: amounts,
+  ports: portsField,
+  labels: labelsField,
+  faultDomain: nameField.optional(),
+  upgradeDomain: nameField.optional(),
+} satisfies Shape<NodeRecord>);
+
+export const roleSchema = z.strictObject({
+  path: roleField,
+  weight: weightField.optional(),
+  quotas: listOf(
+    z.strictObject({ guarantee: amounts, limit: amounts, expiresAt: time.optional() }),
+    LIMITS.stackedQuotas,
+    "stacked quotas on a role",
+  ),
+} satisfies Shape<RoleRecord>);
+
+export const reservationSchema = z.strictObject({
+  id: z.string().regex(/^r[1-9]\d{0,14}$/, 'An id is "r" and a number from 1'),
+  node: nameField,
+  role: roleField,
+  kind: z.enum(RESERVATION_KINDS),
+  resources: amounts,
+  ports: portsField,
+  labels: labelsField,
+  principal: nameField.optional(),
+  note: textField.optional(),
+  expiresAt: time.optional(),
+  createdAt: time,
+  idleSince: time.optional(),
+} satisfies Shape<ReservationRecord>);
+
+export const workloadSchema = z.strictObject({
+  name: nameField,
+  role: roleField,
+  replicas: z.union([
+    whole.max(LIMITS.replicas, pastLimit(LIMITS.replicas, "replicas of a workload")),
+    z.literal(EVERY_NODE),
+  ]),
+  requests: amounts,
+  limits,
+  containers: listOf(
+    z.strictObject({ name: nameField, cpuShares: counter.optional(), requests: amounts, limits }),
+    LIMITS.containers,
+    "containers",
+  ),
+  ports: portsField,
+  process: nameField.optional(),
+  acceptedRoles: acceptedRoles.optional(),
+} satisfies Shape<WorkloadRecord>);
+
+/** Its amounts are sums over containers, and so may be more than one written amount. */
+export const specSchema = z.strictObject({
+  role: roleField,
+  requests: byResource(whole),
+  limits: byResource(whole),
+  capped: listOf(resourceNameField, LIMITS.resourceNames, "resources"),
+  ports: portsField,
+  process: nameField.optional(),
+  acceptedRoles: acceptedRoles.optional(),
+} satisfies Shape<TaskSpec>);
+
+/** Tasks with consecutive indexes, from `index`, that differ only in their nodes. */
+export const runSchema = z.strictObject({
+  workload: z.string(),
+  index: whole.max(LIMITS.replicas),
+  spec: whole.describe("A position in `specs`."),
+  submission: counter,
+  submittedAt: time,
+  startedAt: time.nullable(),
+  guest: z.literal(true).optional(),
+  draws: listOf(
+    z.strictObject({ reservation: z.string(), amounts }),
+    LIMITS.reservationsPerNode,
+    "reservations on a node",
+  ).optional(),
+  nodes: listOf(z.string().nullable(), TASKS_PER_RUN, "tasks in a run").min(1),
+  pinnedTo: z.array(z.string()).optional(),
+});
+
+export type Run = z.output<typeof runSchema>;
+
+export const exportSchema = z.strictObject({
+  format: z.literal(FORMAT),
+  version: z.literal(VERSION),
+  cluster: clusterSchema,
+  nodes: z.array(nodeSchema),
+  roles: z.array(roleSchema),
+  reservations: z.array(reservationSchema),
+  workloads: z.array(workloadSchema),
+  specs: z.array(specSchema),
+  tasks: z.array(runSchema),
+});

@@ -1,0 +1,16 @@
+import { counted } from "@/lib/model/format";
+import type { Diagnostic } from "@/lib/model/imports";
+import { Refusal, type RefusalCode } from "@/lib/model/refusal";
+
+/** Its message is the first error, and all the diagnostics go with it. */
+export function refuseImport(code: RefusalCode, diagnostics: readonly Diagnostic[]): Refusal {
+  const [first, ...rest] = diagnostics.filter(({ severity }) => severity === "error");
+  const place = first?.line === undefined ? first?.file : `${first.file}, line ${first.line}`;
+  const more = rest.length > 0 ? ` (and ${counted(rest.length, "more error")})` : "";
+  const message = `${place}: ${first?.message.replace(/\.$/, "")}${more}. Nothing was imported.`;
+  return new Refusal(code, message, {}, { diagnostics });
+}
+
+export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.some(({ severity }) => severity === "error");
+}
