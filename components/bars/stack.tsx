@@ -1,0 +1,90 @@
+/** The parts that every bar is drawn with. A bar is a picture of figures that stand beside it as text. */
+import clsx from "clsx";
+import type { CSSProperties, ReactNode } from "react";
+
+const FILLS = {
+  solid: "fill-solid",
+  hatched: "fill-hatched",
+  dotted: "fill-dotted",
+  outlined: "fill-outlined",
+  crossed: "fill-crossed",
+} as const;
+
+export interface Paint {
+  readonly fill: keyof typeof FILLS;
+  readonly colour: string;
+}
+
+export interface Segment extends Paint {
+  readonly amount: number;
+  readonly title: string;
+}
+
+export const NEUTRAL = "var(--color-muted)";
+
+/** A length along a bar whose whole width stands for `scale`, cut off at its end. */
+export function along(amount: number, scale: number): string {
+  return `${Number((100 * Math.max(0, Math.min(1, amount / scale || 0))).toFixed(2))}%`;
+}
+
+function painted(colour: string, style: CSSProperties = {}): CSSProperties {
+  return { "--fill": colour, ...style } as CSSProperties;
+}
+
+/** Segments end to end, filling the box that holds them. */
+export function Stack({
+  segments,
+  scale,
+}: {
+  segments: readonly Segment[];
+  scale: number;
+}): ReactNode {
+  return (
+    <div className="absolute inset-0 flex overflow-hidden rounded-xs *:min-w-0.5 *:shrink-0 *:not-last:shadow-[inset_-1px_0_var(--color-surface)]">
+      {segments.map(
+        ({ amount, fill, colour, title }) =>
+          amount > 0 && (
+            <span
+              key={title}
+              title={title}
+              className={FILLS[fill]}
+              style={painted(colour, { width: along(amount, scale) })}
+            />
+          ),
+      )}
+    </div>
+  );
+}
+
+export function Swatch({ fill, colour }: Paint): ReactNode {
+  return (
+    <span className={clsx("size-3 shrink-0 rounded-xs", FILLS[fill])} style={painted(colour)} />
+  );
+}
+
+export interface LegendEntry {
+  readonly label: string;
+  readonly mark: ReactNode;
+}
+
+export function Legend({
+  entries,
+  className,
+}: {
+  entries: readonly LegendEntry[];
+  className?: string;
+}): ReactNode {
+  return (
+    <ul
+      aria-label="Legend"
+      className={clsx("flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted", className)}
+    >
+      {entries.map(({ label, mark }) => (
+        <li key={label} className="flex items-center gap-1.5 wrap-anywhere">
+          {mark}
+          {label}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,66 @@
+/** Forms use the public API, and have no powers that it lacks. */
+import { useEffect, useState } from "react";
+import type { Effects } from "@/lib/model/audit";
+import { counted, listed } from "@/lib/model/format";
+import type { Failure } from "@/lib/views/api/schemas";
+
+/** Why a form was not saved. Thrown by the API's refusals and by a form's own reading of its fields. */
+export class FormError extends Error {
+  constructor(
+    message: string,
+    readonly field?: string,
+    readonly code: string = "invalid",
+  ) {
+    super(message);
+  }
+}
+
+export const UNREACHABLE =
+  "The server did not answer, so this may or may not have been saved. Check before trying again.";
+
+export async function callApi<Reply>(
+  path: string,
+  method: string = "GET",
+  body?: object,
+): Promise<Reply> {
+  const headers = { "content-type": "application/json" };
+  const { ok, reply } = await fetch(path, { method, headers, body: body && JSON.stringify(body) })
+    .then(async (response) => ({ ok: response.ok, reply: (await response.json()) as unknown }))
+    .catch(() => {
+      throw new FormError(UNREACHABLE, undefined, "unreachable");
+    });
+  if (ok) return reply as Reply;
+  const { detail, field, code } = (reply as Failure).error;
+  throw new FormError(detail, field, code);
+}
+
+const TYPING_PAUSE_MS = 150;
+
+/** The reply for `path`, for a hint beside a field. Undefined until it comes, and if it never does. */
+export function useLookup<Reply>(path: string | undefined): Reply | undefined {
+  const [answer, setAnswer] = useState<{ path: string; reply: Reply }>();
+  useEffect(() => {
+    if (path === undefined) return;
+    let wanted = true;
+    const pause = setTimeout(() => {
+      callApi<Reply>(path).then(
+        (reply) => wanted && setAnswer({ path, reply }),
+        () => {},
+      );
+    }, TYPING_PAUSE_MS);
+    return () => {
+      wanted = false;
+      clearTimeout(pause);
+    };
+  }, [path]);
+  return answer?.path === path ? answer?.reply : undefined;
+}
+
+/** "3 tasks started and 1 task moved.", or "" if nothing did. */
+export function describeEffects(effects: Effects): string {
+  const parts = (["started", "stopped", "moved"] as const).flatMap((what) => {
+    const tasks = effects[what].reduce((sum, { count }) => sum + count, 0);
+    return tasks > 0 ? [`${counted(tasks, "task")} ${what}`] : [];
+  });
+  return parts.length > 0 ? `${listed(parts)}.` : "";
+}

@@ -1,0 +1,43 @@
+/** What forms ask the API, to show the room there is and to avoid replacing a record unawares. */
+import { formatAmount } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
+import { apiPath } from "@/lib/model/paths";
+import { scaleOf } from "@/lib/model/resources";
+import { isWithin } from "@/lib/model/role-path";
+import type { NodeItem, RoleItem } from "@/lib/views/api/schemas";
+import type { Page } from "@/lib/views/select";
+import { useCluster } from "../shell/cluster-context";
+import { callApi, FormError, useLookup } from "./api";
+
+/** Words for an amount as the API gives it, where an unlimited one is left out. */
+export function formatPublic(resource: string, amount: number | undefined): string {
+  return formatAmount(
+    resource,
+    amount === undefined ? Infinity : Math.round(amount * scaleOf(resource)),
+  );
+}
+
+/** The role and its ancestors, the role first, as far as they exist. */
+export function useLineage(role: string | undefined): RoleItem[] {
+  const { id } = useCluster();
+  // Ancestors come first in the list.
+  const page = useLookup<Page<RoleItem>>(
+    role ? apiPath(id, "roles", { role, limit: LIMITS.roleDepth }) : undefined,
+  );
+  return (page?.items ?? []).filter(({ path }) => isWithin(role ?? "", path)).reverse();
+}
+
+export function useNode(node: string | undefined): NodeItem | undefined {
+  const { id } = useCluster();
+  return useLookup<Page<NodeItem>>(node ? apiPath(id, "nodes", { node }) : undefined)?.items[0];
+}
+
+/** A `put…` replaces, so a form that adds must first see that the name is free. */
+export async function requireNewName(
+  cluster: string,
+  kind: "node" | "workload",
+  name: string,
+): Promise<void> {
+  const { items } = await callApi<Page<unknown>>(apiPath(cluster, `${kind}s`, { [kind]: name }));
+  if (items.length > 0) throw new FormError(`There is already a ${kind} "${name}".`, "name");
+}

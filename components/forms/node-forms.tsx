@@ -1,0 +1,174 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { counted, formatPercent } from "@/lib/model/format";
+import { clusterPath } from "@/lib/model/paths";
+import { DEFAULT_NODE_PORTS, formatPorts } from "@/lib/model/ports";
+import type { NodeRecord, NodeState } from "@/lib/model/records";
+import { useCluster } from "../shell/cluster-context";
+import { AmountFields, UNITS_HINT } from "./amount-fields";
+import { FormError } from "./api";
+import { ChoiceField, LinesField, More, Pair, TextField } from "./fields";
+import { CommandForm } from "./form";
+import { requireNewName } from "./lookups";
+import {
+  amountTexts,
+  labelsText,
+  readAmounts,
+  readLabels,
+  readLines,
+  readPorts,
+  readText,
+  requireText,
+} from "./values";
+
+/** "general-a1", or "3 nodes". */
+export function describeNodes(nodes: readonly string[]): string {
+  return nodes.length === 1 ? (nodes[0] ?? "") : counted(nodes.length, "node");
+}
+
+export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
+  const { id, settings } = useCluster();
+  return (
+    <CommandForm
+      title={node ? `Edit ${node.name}` : "Add a node"}
+      intro={`Give the machine's size, of which work may use ${formatPercent(settings.cpuPercentage)} of the CPU and ${formatPercent(settings.memoryPercentage)} of the memory, or give the capacity itself. ${UNITS_HINT}`}
+      submitLabel={node ? "Save node" : "Add node"}
+      done={node ? "Node saved." : "Node added."}
+      commands={async (values) => {
+        const name = node?.name ?? requireText(values, "name", "the node a name");
+        const [machine, capacity] = [
+          readAmounts(values, "machine"),
+          readAmounts(values, "capacity"),
+        ];
+        if (!node && !machine && !capacity)
+          throw new FormError("Give a machine size or a capacity.", "machine");
+        if (!node) await requireNewName(id, "node", name);
+        // Text cannot hold every label exactly, so untouched ones are kept as they are.
+        const untouched = node && values.labels === labelsText(node.labels).trim();
+        return [
+          {
+            type: "putNode",
+            name,
+            machine,
+            capacity,
+            ports: readPorts(values),
+            labels: untouched ? node.labels : readLabels(values, "labels"),
+            faultDomain: readText(values, "faultDomain"),
+            upgradeDomain: readText(values, "upgradeDomain"),
+            agentId: readText(values, "agentId"),
+          },
+        ];
+      }}
+    >
+      {!node && <TextField name="name" label="Name" />}
+      <AmountFields
+        columns={[
+          {
+            prefix: "machine",
+            noun: "machine size",
+            initial: amountTexts(node?.machine),
+            unset: "unknown",
+          },
+          {
+            prefix: "capacity",
+            noun: "capacity",
+            initial: amountTexts(node?.capacity),
+            unset: "derived",
+          },
+        ]}
+      />
+      <Pair>
+        <TextField name="faultDomain" label="Fault domain" defaultValue={node?.faultDomain} />
+        <TextField name="upgradeDomain" label="Upgrade domain" defaultValue={node?.upgradeDomain} />
+      </Pair>
+      <LinesField
+        name="labels"
+        label="Labels"
+        defaultValue={labelsText(node?.labels ?? {})}
+        hint="One key=value to a line."
+      />
+      <More label="Ports and agent id">
+        <TextField
+          name="ports"
+          label="Ports"
+          defaultValue={formatPorts(node?.ports ?? DEFAULT_NODE_PORTS)}
+        />
+        <TextField
+          name="agentId"
+          label="Agent id"
+          defaultValue={node?.agentId}
+          placeholder="The node's name"
+        />
+      </More>
+    </CommandForm>
+  );
+}
+
+const STATES = [
+  { value: "active", label: "Active", hint: "Takes new tasks." },
+  { value: "cordoned", label: "Cordoned", hint: "Keeps its tasks, and takes no more." },
+  { value: "drained", label: "Drained", hint: "Sends its tasks back to be placed elsewhere." },
+  { value: "down", label: "Down", hint: "As drained, for a machine that has failed." },
+];
+
+export function NodeStateForm({
+  nodes,
+  state,
+}: {
+  nodes: readonly string[];
+  state: NodeState;
+}): ReactNode {
+  return (
+    <CommandForm
+      title={`Change the state of ${describeNodes(nodes)}`}
+      submitLabel="Change state"
+      done={`Changed ${describeNodes(nodes)}.`}
+      commands={(values) =>
+        nodes.map((node) => ({ type: "setNodeState", node, state: values.state as NodeState }))
+      }
+    >
+      <ChoiceField name="state" label="State" defaultValue={state} options={STATES} />
+    </CommandForm>
+  );
+}
+
+export function NodeLabelsForm({ nodes }: { nodes: readonly string[] }): ReactNode {
+  return (
+    <CommandForm
+      title={`Label ${describeNodes(nodes)}`}
+      intro="Labels that you do not name here stay as they are."
+      submitLabel="Save labels"
+      done={`Labelled ${describeNodes(nodes)}.`}
+      commands={(values) => {
+        const [set, remove] = [readLabels(values, "set"), readLines(values, "remove")];
+        if (!values.set && !values.remove)
+          throw new FormError("Name a label to set or to remove.", "set");
+        return nodes.map((node) => ({ type: "labelNode", node, set, remove }));
+      }}
+    >
+      <LinesField name="set" label="Labels to set" hint="One key=value to a line." />
+      <LinesField name="remove" label="Labels to remove" hint="One key to a line." />
+    </CommandForm>
+  );
+}
+
+interface RemoveNodeProps {
+  node: string;
+  tasks: number;
+  reservations: number;
+}
+
+export function RemoveNodeForm({ node, tasks, reservations }: RemoveNodeProps): ReactNode {
+  return (
+    <CommandForm
+      title={`Remove ${node}`}
+      intro={`This sends ${counted(tasks, "task")} back to be placed, and drops ${counted(reservations, "reservation")}.`}
+      submitLabel="Remove node"
+      destructive
+      done={`Removed ${node}.`}
+      goTo={clusterPath(useCluster().id, ["nodes"])}
+      commands={() => [{ type: "removeNode", node }]}
+    />
+  );
+}

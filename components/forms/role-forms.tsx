@@ -1,0 +1,114 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { formatAmount } from "@/lib/model/format";
+import type { Quota } from "@/lib/model/records";
+import { useCluster } from "../shell/cluster-context";
+import { AmountFields, UNITS_HINT } from "./amount-fields";
+import { CheckField, ExpiryField, RoleField, TextField } from "./fields";
+import { CommandForm, useForm } from "./form";
+import { formatPublic, useLineage } from "./lookups";
+import { amountTexts, readAmounts, readExpiry, readNumber, requireText } from "./values";
+
+const FORCIBLE = ["over-guaranteed", "below-consumed"];
+
+function QuotaFields({ role: given, quota }: { role?: string; quota?: Quota }): ReactNode {
+  const { values, error } = useForm();
+  const { resources } = useCluster();
+  const path = given ?? values.role;
+  const role = useLineage(path).find((one) => one.path === path);
+  const hasQuota = Object.keys({ ...role?.guarantee, ...role?.limit }).length > 0;
+  const [forcible, setForcible] = useState(false);
+  if (!forcible && FORCIBLE.includes(error?.code ?? "")) setForcible(true);
+
+  const hintFor = (resource: string): string => {
+    const capacity = resources.find(({ name }) => name === resource)?.capacity ?? 0;
+    const cluster = `cluster has ${formatAmount(resource, capacity)}.`;
+    if (!role) return `The ${cluster}`;
+    const waiting = role.waiting[resource]
+      ? `, waits for ${formatPublic(resource, role.waiting[resource])}`
+      : "";
+    return `Consumes ${formatPublic(resource, role.consumed[resource] ?? 0)}${waiting}; the ${cluster}`;
+  };
+  return (
+    <>
+      {given === undefined && (
+        <RoleField hint={hasQuota && "This role has a quota, which this one replaces whole."} />
+      )}
+      <AmountFields
+        hintFor={hintFor}
+        columns={[
+          {
+            prefix: "guarantee",
+            noun: "guarantee",
+            initial: amountTexts(quota?.guarantee),
+            unset: "none",
+          },
+          { prefix: "limit", noun: "limit", initial: amountTexts(quota?.limit), unset: "no limit" },
+        ]}
+      />
+      {forcible && (
+        <CheckField
+          name="force"
+          label="Force it"
+          hint="The quota is set all the same, and the breach becomes a finding."
+        />
+      )}
+      <ExpiryField
+        initial={quota?.expiresAt}
+        hint="Optional. When it lapses, the quota before it returns."
+      />
+    </>
+  );
+}
+
+export function QuotaForm({ role, quota }: { role?: string; quota?: Quota }): ReactNode {
+  return (
+    <CommandForm
+      title={role ? `Quota of ${role}` : "Set a quota"}
+      intro={`A guarantee is held back even while the role is idle; a limit caps it. Both cover the roles below it, and neither stops running work. ${UNITS_HINT}${quota ? " Empty every amount to remove the quota." : ""}`}
+      submitLabel="Save quota"
+      done="Quota saved."
+      commands={(values) => [
+        {
+          type: "setQuota",
+          role: role ?? requireText(values, "role", "a role"),
+          guarantee: readAmounts(values, "guarantee"),
+          limit: readAmounts(values, "limit"),
+          expiresAt: readExpiry(values, quota?.expiresAt),
+          force: "force" in values || undefined,
+        },
+      ]}
+    >
+      <QuotaFields role={role} quota={quota} />
+    </CommandForm>
+  );
+}
+
+export function WeightForm({ role, weight }: { role?: string; weight?: number }): ReactNode {
+  return (
+    <CommandForm
+      title={role ? `Weight of ${role}` : "Set a weight"}
+      intro="When siblings compete, each is due a share in proportion to its weight. Nothing is evicted: shares move as tasks end."
+      submitLabel="Save weight"
+      done="Weight saved."
+      commands={(values) => [
+        {
+          type: "setWeight",
+          role: role ?? requireText(values, "role", "a role"),
+          weight: readNumber(values, "weight") ?? null,
+        },
+      ]}
+    >
+      {role === undefined && <RoleField />}
+      <TextField
+        name="weight"
+        label="Weight"
+        inputMode="decimal"
+        defaultValue={weight}
+        placeholder="1"
+        hint="Above 0. Empty is the default, 1."
+      />
+    </CommandForm>
+  );
+}

@@ -1,0 +1,90 @@
+"use client";
+
+import { Check } from "lucide-react";
+import {
+  type ComponentProps,
+  type ComponentType,
+  type ReactNode,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+import { DeleteClusterForm, NewClusterForm, SettingsForm } from "./cluster-forms";
+import { NodeForm, NodeLabelsForm, NodeStateForm, RemoveNodeForm } from "./node-forms";
+import { EditReservationForm, ReleaseForm, ReserveForm } from "./reservation-forms";
+import { QuotaForm, WeightForm } from "./role-forms";
+import { SheetContext, type Sheets } from "./sheet-context";
+import { FinishTaskForm, RemoveWorkloadForm, ScaleForm } from "./task-forms";
+import { WorkloadForm } from "./workload-form";
+
+const FORMS = {
+  newCluster: NewClusterForm,
+  deleteCluster: DeleteClusterForm,
+  settings: SettingsForm,
+  node: NodeForm,
+  nodeState: NodeStateForm,
+  nodeLabels: NodeLabelsForm,
+  removeNode: RemoveNodeForm,
+  quota: QuotaForm,
+  weight: WeightForm,
+  reserve: ReserveForm,
+  editReservation: EditReservationForm,
+  release: ReleaseForm,
+  workload: WorkloadForm,
+  scale: ScaleForm,
+  removeWorkload: RemoveWorkloadForm,
+  finishTask: FinishTaskForm,
+};
+
+/** Plain data, so that a server component can ask for a form. */
+export type FormRequest = {
+  [Name in keyof typeof FORMS]: { form: Name; props: ComponentProps<(typeof FORMS)[Name]> };
+}[keyof typeof FORMS];
+
+const ANNOUNCEMENT_MS = 6_000;
+
+/** Holds the open form above the page, where no live update can unmount it or wipe its fields. */
+export function SheetHost({ children }: { children: ReactNode }): ReactNode {
+  const [request, setRequest] = useState<FormRequest>();
+  const [announcement, setAnnouncement] = useState<{ message: string }>();
+  const opener = useRef<HTMLElement>(null);
+  const sheets = useMemo(
+    (): Sheets => ({
+      open: (wanted, from) => {
+        opener.current = from;
+        setAnnouncement(undefined);
+        setRequest(wanted);
+      },
+      close: () => setRequest(undefined),
+      returnFocus: () =>
+        (opener.current?.isConnected ? opener.current : document.querySelector("main"))?.focus(),
+      announce: (message) => setAnnouncement({ message }),
+    }),
+    [],
+  );
+  useEffect(() => {
+    const timer = setTimeout(() => setAnnouncement(undefined), ANNOUNCEMENT_MS);
+    return () => clearTimeout(timer);
+  }, [announcement]);
+
+  const OpenedForm = request && (FORMS[request.form] as ComponentType<object>);
+  return (
+    <SheetContext value={sheets}>
+      {children}
+      {OpenedForm && <OpenedForm {...(request.props as object)} />}
+      <div
+        role="status"
+        aria-live="polite"
+        className="pointer-events-none fixed inset-x-4 bottom-5 z-50 flex justify-center"
+      >
+        {announcement && (
+          <p className="flex items-center gap-2 rounded-lg bg-ink px-4 py-2.5 wrap-anywhere text-surface shadow-lg">
+            <Check className="size-4 shrink-0" />
+            {announcement.message}
+          </p>
+        )}
+      </div>
+    </SheetContext>
+  );
+}

@@ -1,0 +1,104 @@
+/** What an import was understood to be, shown before it is applied. */
+import type { ReactNode } from "react";
+import { counted, formatNumber, listed } from "@/lib/model/format";
+import type { ColumnReading, Diagnostic, FileReading, Tally } from "@/lib/model/imports";
+import { resourceLabel } from "@/lib/model/resources";
+import type { ClusterItem } from "@/lib/views/api/schemas";
+import { formatPublic } from "../forms/lookups";
+import { type Column, Table } from "../table/table";
+import { SeverityIcon } from "../ui/notice";
+import { Card } from "../ui/page";
+
+export function Diagnostics({ diagnostics }: { diagnostics: readonly Diagnostic[] }): ReactNode {
+  return (
+    <ul aria-label="Diagnostics" className="divide-y border-t empty:hidden">
+      {diagnostics.map(({ severity, file, line, message }, at) => (
+        <li key={at} className="flex gap-2.5 px-4 py-2 wrap-anywhere">
+          <SeverityIcon severity={severity} />
+          <span>
+            <span className="text-muted">
+              {file}
+              {line !== undefined && `, line ${line}`}:
+            </span>{" "}
+            {message}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Totals({ cluster: { counts, resources } }: { cluster: ClusterItem }): ReactNode {
+  const figures = [
+    ["Nodes", formatNumber(counts.nodes)],
+    ...Object.entries(resources).map(([name, { capacity }]) => [
+      `${resourceLabel(name)} capacity`,
+      formatPublic(name, capacity),
+    ]),
+    ["Workloads", formatNumber(counts.workloads)],
+    ["Tasks running", formatNumber(counts.running)],
+    ["Tasks waiting", formatNumber(counts.pending)],
+  ];
+  return (
+    <dl className="flex flex-wrap gap-x-10 gap-y-3 px-4 pb-4">
+      {figures.map(([name, figure]) => (
+        <div key={name}>
+          <dt className="text-xs text-muted">{name}</dt>
+          <dd className="text-lg font-medium">{figure}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Names({ label, tally: { count, names } }: { label: string; tally: Tally }): ReactNode {
+  if (count === 0) return null;
+  const rest = count > names.length ? [`${formatNumber(count - names.length)} more`] : [];
+  return (
+    <details className="open:basis-full">
+      <summary className="w-fit rounded">
+        {formatNumber(count)} {label}
+      </summary>
+      <p className="mt-1 text-xs wrap-anywhere text-muted">{listed([...names, ...rest])}</p>
+    </details>
+  );
+}
+
+const COLUMNS: readonly Column<ColumnReading>[] = [
+  { heading: "Column", kind: "name", className: "wrap-anywhere", cell: ({ header }) => header },
+  {
+    heading: "Read as",
+    cell: ({ meaning }) => meaning ?? <span className="text-muted">not used</span>,
+  },
+  { heading: "Example", className: "text-muted wrap-anywhere", cell: ({ example }) => example },
+];
+
+export function FileCard({
+  reading,
+  removes,
+}: {
+  reading: FileReading;
+  removes: boolean;
+}): ReactNode {
+  const { file, kind, rows, columns, added, changed, unchanged, missing } = reading;
+  return (
+    <Card
+      title={file}
+      aside={<span className="text-muted">{counted(rows, kind.slice(0, -1))}</span>}
+    >
+      <div className="flex flex-wrap gap-x-5 gap-y-2 px-4 pb-3">
+        <Names label="added" tally={added} />
+        <Names label="changed" tally={changed} />
+        <Names label="unchanged" tally={unchanged} />
+        <Names label={removes ? "missing, to be removed" : "missing, to be kept"} tally={missing} />
+      </div>
+      <Table
+        label={`Columns of ${file}`}
+        columns={COLUMNS}
+        items={columns}
+        keyOf={(column) => String(columns.indexOf(column))}
+        empty={null}
+      />
+    </Card>
+  );
+}

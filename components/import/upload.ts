@@ -1,0 +1,79 @@
+/** Sends files to the import route, and follows their progress. */
+import type { CsvKind } from "@/lib/model/imports";
+import { apiPath } from "@/lib/model/paths";
+import { PROGRESS_TYPE, type WriteStage } from "@/lib/model/progress";
+import type { Failure, ImportOutcome } from "@/lib/views/api/schemas";
+import { UNREACHABLE } from "../forms/api";
+
+export interface ChosenFile {
+  readonly file: File;
+  /** The form field that it goes in. `file` leaves it to the server to tell. */
+  readonly field: CsvKind | "file";
+}
+
+export interface ImportPlan {
+  readonly cluster: string;
+  readonly files: readonly ChosenFile[];
+  readonly options: Readonly<Record<string, string>>;
+}
+
+export type ImportReply =
+  { outcome: ImportOutcome; failure?: never } | { failure: Failure; outcome?: never };
+
+export type Stage = "uploading" | WriteStage;
+
+type Line = { stage: WriteStage } | { status: number; body: ImportOutcome | Failure };
+
+/** A first guess from the file's name, which the person can change. */
+export function fieldFor({ name }: File): ChosenFile["field"] {
+  if (/\.json$/i.test(name)) return "file";
+  if (/reserv/i.test(name)) return "reservations";
+  if (/workload|pod|job|task|service/i.test(name)) return "workloads";
+  if (/node|machine|host|server|inventory/i.test(name)) return "nodes";
+  return /role|quota|team/i.test(name) ? "roles" : "file";
+}
+
+export function failureSaying(message: string, code: string = "invalid"): ImportReply {
+  return { failure: { error: { code, message, detail: message } } };
+}
+
+async function follow(response: Response, onStage: (stage: Stage) => void): Promise<ImportReply> {
+  if (!response.ok || !response.body) return { failure: (await response.json()) as Failure };
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = chunk.value.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    for (const line of lines.map((text) => JSON.parse(text) as Line)) {
+      if ("stage" in line) onStage(line.stage);
+      else return "error" in line.body ? { failure: line.body } : { outcome: line.body };
+    }
+  }
+  throw new Error("The reply ended early");
+}
+
+/** With no `digest` this is a dry run. With one, it applies what that dry run showed. */
+export async function sendImport(
+  { cluster, files, options }: ImportPlan,
+  { digest, signal }: { digest?: string; signal?: AbortSignal },
+  onStage: (stage: Stage) => void,
+): Promise<ImportReply> {
+  const body = new FormData();
+  for (const { field, file } of files) body.append(field, file);
+  for (const [name, value] of Object.entries({ ...options, digest }))
+    body.append(name, value ?? "");
+  onStage("uploading");
+  try {
+    const path = apiPath(cluster, "imports", { dryRun: digest ? undefined : "true" });
+    return await follow(
+      await fetch(path, { method: "POST", body, signal, headers: { accept: PROGRESS_TYPE } }),
+      onStage,
+    );
+  } catch {
+    // A browser also refuses to send a file that has been edited since it was chosen.
+    const unsent =
+      "The files could not be sent. If one has changed since you chose it, choose it again.";
+    return failureSaying(digest ? UNREACHABLE : unsent, "unreachable");
+  }
+}

@@ -1,0 +1,253 @@
+import type { ReactNode } from "react";
+import type { CapacityDerivation } from "@/lib/engine/capacity";
+import { counted, describeAmounts, formatAmount, formatNumber } from "@/lib/model/format";
+import { amountsFrom, isNothing, resourcesIn } from "@/lib/model/amounts";
+import { clusterPath } from "@/lib/model/paths";
+import { formatPorts, mergePorts } from "@/lib/model/ports";
+import { resourceLabel } from "@/lib/model/resources";
+import type { NodeTaskRow, NodeView } from "@/lib/views/pages/node";
+import { roleLegend } from "../bars/load-bar";
+import { LoadPanel } from "../bars/load-panel";
+import { Legend } from "../bars/stack";
+import { OpenForm } from "../forms/sheet-context";
+import { FindingLine } from "../overview/finding-list";
+import { ReservationTable } from "../reservations/reservation-table";
+import type { ViewProps } from "../table/address";
+import { Pager } from "../table/pager";
+import { type Column, Table } from "../table/table";
+import { ExportLink } from "../table/toolbar";
+import { Link } from "../ui/link";
+import { Card, Empty, Facts, Page } from "../ui/page";
+import { RoleName } from "../ui/role";
+import { describeSource, RequestAndLimit } from "../workloads/amounts";
+import { StateBadge } from "./state-badge";
+
+type Props = ViewProps<NodeView>;
+
+function explainCapacity({
+  resource,
+  machine,
+  manual,
+  basis,
+  percentage,
+}: CapacityDerivation): string {
+  const size = (amount: number = 0): string => formatAmount(resource, amount);
+  const cut = percentage === 1 ? "" : `${formatNumber(percentage * 100, 4)}% of `;
+  switch (basis) {
+    case "machine":
+      return `${cut || "all of "}the machine's ${size(machine)}`;
+    case "manual":
+      return `${cut}the manual ${size(manual)}${machine === undefined ? "" : `, on a machine of ${size(machine)}`}`;
+    case "manual-cut-to-machine":
+      return `${cut}the machine's ${size(machine)}, which is less than the manual ${size(manual)}`;
+    case "load-metric":
+      return "a load metric that this node does not list";
+    case "unlisted":
+      return `no manual capacity, and the machine's ${size(machine)} is set not to count`;
+  }
+}
+
+function taskColumns({ cluster, view: { loads } }: Props): Column<NodeTaskRow>[] {
+  return [
+    {
+      heading: "Task",
+      kind: "name",
+      sort: "workload",
+      cell: ({ workload, index, containers }) => (
+        <>
+          <Link
+            href={clusterPath(cluster, ["workloads", workload])}
+            className="font-medium wrap-anywhere hover:text-accent"
+          >
+            {workload}
+          </Link>{" "}
+          <span className="text-muted">#{index}</span>
+          {containers.map(({ name }) => (
+            <div
+              key={name}
+              className="mt-1 max-w-64 truncate pl-3 text-xs text-muted max-md:hidden"
+            >
+              {name}
+            </div>
+          ))}
+        </>
+      ),
+    },
+    {
+      heading: "Role",
+      cell: ({ role }) => (
+        <RoleName role={role} href={clusterPath(cluster, ["roles"], { role: role.path })} />
+      ),
+    },
+    {
+      heading: "Takes from",
+      cell: (task) => <span className="text-muted">{describeSource(task)}</span>,
+    },
+    ...loads.map(({ resource }): Column<NodeTaskRow> => ({
+      heading: `${resourceLabel(resource)} request / limit`,
+      kind: "number",
+      cell: (task) => (
+        <>
+          <RequestAndLimit resource={resource} of={task} />
+          {task.containers.map((container) => (
+            <div key={container.name} className="mt-1 text-xs text-muted">
+              <span className="md:sr-only">{container.name}: </span>
+              <RequestAndLimit resource={resource} of={container} container />
+            </div>
+          ))}
+        </>
+      ),
+    })),
+  ];
+}
+
+function Lead({ view: { record, loads, table } }: Props): ReactNode {
+  const runs = <b>{counted(table.total, "task")}</b>;
+  if (record.state !== "active")
+    return (
+      <>
+        It runs {runs}, and takes no more while it is {record.state}.
+      </>
+    );
+  const free = amountsFrom(
+    loads.map(({ resource }) => resource),
+    (resource) => loads.find((load) => load.resource === resource && load.free < Infinity)?.free,
+  );
+  return (
+    <>
+      It runs {runs}, and has <b>{isNothing(free) ? "no room" : describeAmounts(free)}</b> free.
+    </>
+  );
+}
+
+function Actions({ view: { record, table, reservations } }: Props): ReactNode {
+  const nodes = [record.name];
+  const changes = (
+    [
+      ["Activate", "active"],
+      ["Cordon", "cordoned"],
+      ["Drain", "drained"],
+    ] as const
+  ).filter(([, state]) => state !== record.state);
+  const removal = { node: record.name, tasks: table.total, reservations: reservations.length };
+  return (
+    <>
+      <OpenForm opens={{ form: "reserve", props: { nodes } }}>Reserve</OpenForm>
+      {changes.map(([label, state]) => (
+        <OpenForm key={state} opens={{ form: "nodeState", props: { nodes, state } }}>
+          {label}
+        </OpenForm>
+      ))}
+      <OpenForm opens={{ form: "node", props: { node: record } }}>Edit</OpenForm>
+      <OpenForm opens={{ form: "removeNode", props: removal }}>Remove</OpenForm>
+    </>
+  );
+}
+
+function Details({ view: { record, derivations, ports, reservations } }: Props): ReactNode {
+  const labels = Object.entries(record.labels).map(([key, value]) => (
+    <span key={key} className="rounded bg-sunken px-1.5 text-xs leading-5">
+      {key}={value}
+    </span>
+  ));
+  return (
+    <div className="grid gap-5 xl:grid-cols-[4fr_3fr_3fr]">
+      <Card title="How its capacity is derived">
+        {derivations.length === 0 && (
+          <p className="px-4 pb-4 text-muted">It has neither a machine size nor a capacity.</p>
+        )}
+        <Facts
+          facts={derivations.map((derivation) => [
+            resourceLabel(derivation.resource),
+            <>
+              {formatAmount(derivation.resource, derivation.capacity)}
+              <span className="text-muted">: {explainCapacity(derivation)}</span>
+            </>,
+          ])}
+        />
+      </Card>
+      <Card title="Ports">
+        <Facts
+          facts={[
+            ["Offered", formatPorts(record.ports) || "none"],
+            ["In use", formatPorts(ports.used) || "none"],
+            [
+              "Reserved",
+              formatPorts(mergePorts(...reservations.map((one) => one.record.ports))) || "none",
+            ],
+            ["Free", formatPorts(ports.free) || "none"],
+          ]}
+        />
+      </Card>
+      <Card title="Identity">
+        <Facts
+          facts={[
+            ["Agent id", record.agentId],
+            ["Fault domain", record.faultDomain],
+            ["Upgrade domain", record.upgradeDomain],
+            ["Labels", labels.length > 0 && <span className="flex flex-wrap gap-1">{labels}</span>],
+          ]}
+        />
+      </Card>
+    </div>
+  );
+}
+
+export function NodeDetail(props: Props): ReactNode {
+  const { cluster, address, view } = props;
+  const { record, loads, findings, reservations, table } = view;
+  return (
+    <Page
+      title={
+        <>
+          {record.name} <StateBadge state={record.state} />
+        </>
+      }
+      parent={{ href: clusterPath(cluster, ["nodes"]), label: "Nodes" }}
+      lead={<Lead {...props} />}
+      actions={<Actions {...props} />}
+    >
+      {findings.length > 0 && (
+        <Card>
+          <ul aria-label="Findings" className="divide-y">
+            {findings.map((finding) => (
+              <FindingLine key={finding.message} finding={finding} linked={false} />
+            ))}
+          </ul>
+        </Card>
+      )}
+      <Card title="Requests against limits" aside={<Legend entries={roleLegend(loads)} />}>
+        <LoadPanel loads={loads} />
+      </Card>
+      <Card
+        title="Tasks"
+        aside={
+          table.total > 0 && (
+            <ExportLink cluster={cluster} list="tasks" parameters={{ node: record.name }} />
+          )
+        }
+      >
+        <Table
+          label="Tasks"
+          address={address}
+          columns={taskColumns(props).map((column) => ({ ...column, className: "align-top" }))}
+          items={table.items}
+          keyOf={({ workload, index }) => `${index} ${workload}`}
+          empty={<Empty title="No task runs here" />}
+        />
+        <Pager address={address} table={table} />
+      </Card>
+      {reservations.length > 0 && (
+        <Card title="Reservations">
+          <ReservationTable
+            cluster={cluster}
+            resources={resourcesIn(...reservations.map((one) => one.record.resources))}
+            rows={reservations}
+            empty={null}
+          />
+        </Card>
+      )}
+      <Details {...props} />
+    </Page>
+  );
+}

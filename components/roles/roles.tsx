@@ -1,0 +1,194 @@
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { counted, formatAmount, formatNumber, formatPart } from "@/lib/model/format";
+import { clusterPath } from "@/lib/model/paths";
+import { resourceLabel, resourceNoun } from "@/lib/model/resources";
+import { depthOf } from "@/lib/model/role-path";
+import type { RoleRow, RolesView } from "@/lib/views/pages/roles";
+import { QUOTA_LEGEND, QuotaBar, quotaDetails, QuotaText } from "../bars/quota-bar";
+import { Legend } from "../bars/stack";
+import { OpenForm } from "../forms/sheet-context";
+import { changed, type ViewProps } from "../table/address";
+import { Choice, SearchBox } from "../table/controls";
+import { Pager } from "../table/pager";
+import { type Column, Table } from "../table/table";
+import { NoMatch, Toolbar } from "../table/toolbar";
+import { Badge } from "../ui/badge";
+import { Link } from "../ui/link";
+import { Card, Empty, Page } from "../ui/page";
+import { Time } from "../ui/time";
+import { TreeName } from "./tree-name";
+
+type Props = ViewProps<RolesView>;
+
+const ORDERS = [
+  { value: "", label: "By name" },
+  { value: "-limit", label: "Nearest their limit first" },
+  { value: "-pending", label: "Most waiting first" },
+  { value: "-running", label: "Most running first" },
+];
+
+function Lead({ view: { total, limits } }: Props): ReactNode {
+  const [nearest] = limits.nearest;
+  if (total === 0)
+    return "A role is a team or tenant. It exists while a workload, quota, weight or reservation names it.";
+  if (!nearest)
+    return (
+      <>
+        <b>{counted(total, "role")}</b>, with no limit set: any may take all the room that is free.
+      </>
+    );
+  const { resource, counted: used, limit } = nearest.use;
+  return (
+    <>
+      <b>{formatNumber(limits.limited)}</b> of {counted(total, "role")}{" "}
+      {limits.limited === 1 ? "has" : "have"} a limit. <b>{nearest.role.path}</b>{" "}
+      {limits.limited > 1 ? "is nearest to it, at" : "is at"}{" "}
+      <b>{formatPart(resource, used, limit)}</b>
+      {used > limit
+        ? `, ${formatAmount(resource, used - limit)} past its ${resourceNoun(resource)} limit.`
+        : used === limit
+          ? `: its ${resourceNoun(resource)} has run out.`
+          : `: ${resourceNoun(resource)} runs out first, with ${formatAmount(resource, limit - used)} left.`}
+    </>
+  );
+}
+
+function RoleCell({ cluster, address, row }: Omit<Props, "view"> & { row: RoleRow }): ReactNode {
+  const { role, running, pending, quota } = row;
+  const level = depthOf(role.path) - 1;
+  const tasks = (status: string, count: number, className: string): ReactNode => (
+    <Link
+      href={clusterPath(cluster, ["workloads"], { role: role.path, status })}
+      className={`whitespace-nowrap hover:underline ${className}`}
+    >
+      {formatNumber(count)} {status}
+    </Link>
+  );
+  return (
+    <TreeName role={role} level={level} href={changed(address, { role: role.path })}>
+      {tasks("running", running, "")}
+      {pending > 0 && tasks("waiting", pending, "text-warning")}
+      {quota?.expiresAt !== undefined && (
+        <span>
+          Quota lapses <Time at={quota.expiresAt} />
+        </span>
+      )}
+    </TreeName>
+  );
+}
+
+function columnsOf(props: Props): Column<RoleRow>[] {
+  return [
+    {
+      heading: "Role",
+      kind: "name",
+      className: "md:w-60 md:min-w-48 align-top",
+      cell: (row) => <RoleCell {...props} row={row} />,
+    },
+    ...props.view.resources.map((resource, at): Column<RoleRow> => ({
+      heading: resourceLabel(resource),
+      kind: "wide",
+      sort: `-consumed.${resource}`,
+      className: "md:w-1/4 md:min-w-44 align-top",
+      cell: ({ role, uses, tightest }) => {
+        const use = uses[at];
+        if (!use || (use.limit === Infinity && use.counted + use.waiting + use.guarantee === 0)) {
+          return <span className="text-xs text-muted">none, no limit</span>;
+        }
+        return (
+          <div className="flex flex-col gap-1 text-xs">
+            <QuotaBar role={role} use={use} />
+            <div className="flex flex-wrap items-baseline gap-x-2">
+              <QuotaText use={use} />
+              {tightest === resource && (
+                <Badge>{use.counted >= use.limit ? "has run out" : "runs out first"}</Badge>
+              )}
+              <span className="basis-full text-muted">{quotaDetails(use)}</span>
+            </div>
+          </div>
+        );
+      },
+    })),
+    {
+      heading: "Weight",
+      kind: "number",
+      sort: "-weight",
+      className: "w-0 align-top",
+      cell: ({ role, weight, setWeight }) => (
+        <OpenForm
+          variant="quiet"
+          aria-label={`Weight of ${role.path}: ${weight}`}
+          className="md:-mt-1 md:-mr-2"
+          opens={{ form: "weight", props: { role: role.path, weight: setWeight } }}
+        >
+          {formatNumber(weight, 6)}
+        </OpenForm>
+      ),
+    },
+    {
+      heading: "Actions",
+      kind: "actions",
+      className: "align-top max-md:self-end",
+      cell: ({ role, quota }) => (
+        <OpenForm
+          variant="quiet"
+          aria-label={`${quota ? "Edit" : "Set"} quota of ${role.path}`}
+          className="md:-mt-1"
+          opens={{ form: "quota", props: { role: role.path, quota } }}
+        >
+          {quota ? "Edit quota" : "Set quota"}
+        </OpenForm>
+      ),
+    },
+  ];
+}
+
+export function Roles(props: Props): ReactNode {
+  const { cluster, address, view } = props;
+  const filtered = Object.keys(address.parameters).length > 0;
+  const actions = (
+    <>
+      <OpenForm opens={{ form: "weight", props: {} }}>Set a weight</OpenForm>
+      <OpenForm variant="primary" opens={{ form: "quota", props: {} }}>
+        <Plus /> Set a quota
+      </OpenForm>
+    </>
+  );
+  return (
+    <Page title="Roles" lead={<Lead {...props} />} actions={actions}>
+      <Card>
+        <Toolbar cluster={cluster} list="roles" address={address}>
+          <SearchBox address={address} label="Search roles" />
+          <Choice address={address} name="sort" label="Order of siblings" options={ORDERS} />
+        </Toolbar>
+        {view.table.total > 0 && (
+          <div className="flex flex-wrap justify-between gap-x-8 gap-y-1 px-4 pb-3 text-xs text-muted">
+            <Legend entries={QUOTA_LEGEND} />
+            <p>
+              Each row covers the roles below it. With no limit, a bar is drawn against the whole
+              cluster.
+            </p>
+          </div>
+        )}
+        <Table
+          label="Roles"
+          address={address}
+          columns={columnsOf(props)}
+          items={view.table.items}
+          keyOf={({ role }) => role.path}
+          empty={
+            filtered ? (
+              <NoMatch address={address} noun="roles" />
+            ) : (
+              <Empty title="No roles yet">
+                Set a quota or add a workload, and its role appears here.
+              </Empty>
+            )
+          }
+        />
+        <Pager address={address} table={view.table} />
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,157 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Bar, BarChart, type BarShapeProps, CartesianGrid, XAxis, YAxis } from "recharts";
+import { toPublic } from "@/lib/model/amounts";
+import { displayUnit, formatNumber } from "@/lib/model/format";
+import { Legend, NEUTRAL, Swatch } from "../bars/stack";
+import { roleColour } from "../ui/role";
+import { MEASURES, type Share } from "./allot";
+
+export const ROLES_CHARTED = 12;
+const LABEL_LENGTH = 18;
+
+/** The three measures differ in fill, as the roles differ in colour. */
+const LOOKS = {
+  busy: { fillOpacity: 0.14, strokeWidth: 1, strokeDasharray: "3 2" },
+  today: { fillOpacity: 0.5, strokeWidth: 0 },
+  holding: { fillOpacity: 1, strokeWidth: 0 },
+};
+
+export const SHARES_LEGEND = (
+  <Legend
+    entries={MEASURES.map(({ key, label }) => ({
+      label,
+      mark: (
+        <Swatch
+          fill={key === "busy" ? "outlined" : "solid"}
+          colour={key === "today" ? `color-mix(in oklab, ${NEUTRAL} 50%, transparent)` : NEUTRAL}
+        />
+      ),
+    }))}
+  />
+);
+
+function shortened(text: string): string {
+  return text.length > LABEL_LENGTH ? `…${text.slice(1 - LABEL_LENGTH)}` : text;
+}
+
+/** A role's name under its bars: its last segment, and above its weight the rest of its path. */
+function Tick({ x, y, share }: { x: number; y: number; share: Share }): ReactNode {
+  const cut = share.label.lastIndexOf("/") + 1;
+  return (
+    <text x={x} y={y} textAnchor="middle" fontSize={12.5} fill="var(--color-muted)">
+      <tspan x={x} dy={14}>
+        {shortened(share.label.slice(0, cut)) || "\u00a0"}
+      </tspan>
+      <tspan x={x} dy={16} fontSize={14} fontWeight={500} fill="var(--color-ink)">
+        {shortened(share.label.slice(cut))}
+      </tspan>
+      <tspan x={x} dy={17}>
+        weight {formatNumber(share.weight, 6)}
+      </tspan>
+    </text>
+  );
+}
+
+export function SharesChart({
+  resource,
+  shares,
+}: {
+  resource: string;
+  shares: readonly Share[];
+}): ReactNode {
+  const finite = (amount: number): number => (amount === Infinity ? 0 : amount);
+  const largest = Math.max(
+    ...shares.flatMap((share) => MEASURES.map(({ key }) => finite(share[key]))),
+  );
+  const unit = displayUnit(resource, largest);
+  const drawBar = (
+    measure: keyof typeof LOOKS,
+    { x, y, width, height, payload }: BarShapeProps,
+  ): ReactNode => {
+    const share = payload as Share;
+    const [colour, amount] = [roleColour(share.row.role), share[measure]];
+    const figure = toPublic(resource, amount) / unit.size;
+    return (
+      <g>
+        <rect
+          x={x}
+          y={y}
+          width={width}
+          height={Math.max(0, height)}
+          rx={2}
+          style={{ fill: colour, stroke: colour }}
+          {...LOOKS[measure]}
+        />
+        <text
+          x={x + width / 2}
+          y={y - 6}
+          textAnchor="middle"
+          fontSize={width < 40 ? 11.5 : 14}
+          fill={measure === "holding" ? "var(--color-ink)" : "var(--color-muted)"}
+        >
+          {amount === Infinity
+            ? "∞"
+            : figure >= 10
+              ? formatNumber(figure)
+              : formatNumber(figure, 1)}
+        </text>
+      </g>
+    );
+  };
+  return (
+    <div
+      tabIndex={0}
+      role="img"
+      aria-label={`Shares in ${unit.name}. The table below has the same figures.`}
+      className="overflow-x-auto px-4 pb-2"
+    >
+      <BarChart
+        responsive
+        accessibilityLayer={false}
+        data={[...shares]}
+        barGap={2}
+        barCategoryGap="9%"
+        maxBarSize={64}
+        margin={{ top: 30, right: 0, bottom: 0, left: 0 }}
+        style={{ width: "100%", minWidth: shares.length * 88 + 60, height: 340 }}
+      >
+        <CartesianGrid vertical={false} stroke="var(--color-line)" />
+        <XAxis
+          dataKey="label"
+          interval={0}
+          height={66}
+          tickLine={false}
+          stroke="var(--color-edge)"
+          tick={({ x, y, index }) =>
+            shares[index] ? <Tick x={Number(x)} y={Number(y) - 6} share={shares[index]} /> : <g />
+          }
+        />
+        <YAxis
+          width={52}
+          axisLine={false}
+          tickLine={false}
+          niceTicks="snap125"
+          tick={{ fill: "var(--color-muted)", fontSize: 12.5 }}
+          tickFormatter={(value: number) => formatNumber(value, 2)}
+          label={{
+            value: unit.name,
+            position: "top",
+            offset: 16,
+            fill: "var(--color-muted)",
+            fontSize: 12.5,
+          }}
+        />
+        {MEASURES.map(({ key }) => (
+          <Bar
+            key={key}
+            dataKey={(share: Share) => toPublic(resource, finite(share[key])) / unit.size}
+            isAnimationActive={false}
+            shape={(props: BarShapeProps) => <>{drawBar(key, props)}</>}
+          />
+        ))}
+      </BarChart>
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { displayUnit, formatAmount, formatFigure } from "@/lib/model/format";
+import { TreeName } from "../roles/tree-name";
+import { type Address, changed } from "../table/address";
+import { type Column, Table } from "../table/table";
+import { NoMatch } from "../table/toolbar";
+import { type Drafts, MEASURES, readWeight, type Share } from "./allot";
+
+export interface ShareLine {
+  readonly share: Share;
+  /** The same role under the saved weights. */
+  readonly saved: Share;
+  readonly level: number;
+}
+
+/** What decides the role's part at today's demand. */
+function boundBy(resource: string, { row, today }: Share): string {
+  const { demand, limit, guarantee, claims } = row;
+  if (demand === 0) return "asks for none";
+  if (today >= demand) return "gets all it asks";
+  const asked = `asks ${formatAmount(resource, demand)}`;
+  if (today >= claims.today.ceiling)
+    return `${asked}; held to ${today >= limit ? "its limit" : "limits"}`;
+  if (today === claims.today.floor && today > 0)
+    return `${asked}; gets its ${today <= guarantee ? "guarantee" : "assured room"}`;
+  return `${asked}; its weight decides`;
+}
+
+interface Props {
+  address: Address;
+  resource: string;
+  lines: readonly ShareLine[];
+  drafts: Drafts;
+  onDraft: (role: string, text: string) => void;
+}
+
+export function SharesTable({ address, resource, lines, drafts, onDraft }: Props): ReactNode {
+  const amounts = lines.flatMap(({ share }) => MEASURES.map(({ key }) => share[key]));
+  const unit = displayUnit(resource, Math.max(0, ...amounts.filter(Number.isFinite)));
+  const figure = (amount: number): string =>
+    amount === Infinity ? "unlimited" : formatFigure(resource, amount, unit);
+  const columns: Column<ShareLine>[] = [
+    {
+      heading: "Role",
+      kind: "name",
+      sort: "role",
+      className: "md:min-w-48",
+      cell: ({ share: { row }, level }) => (
+        <TreeName
+          role={row.role}
+          level={level}
+          href={
+            row.hasChildren ? changed(address, { role: row.role.path, q: undefined }) : undefined
+          }
+        >
+          {row.own && "its own work"}
+        </TreeName>
+      ),
+    },
+    {
+      heading: "Weight",
+      kind: "number",
+      sort: "-weight",
+      className: "md:py-0!",
+      cell: ({ share: { row } }) => {
+        const text = drafts.get(row.role.path) ?? String(row.claims.busy.weight);
+        return row.own ? (
+          <span className="px-2.5">1</span>
+        ) : (
+          <input
+            aria-label={`Weight of ${row.role.path}`}
+            aria-invalid={readWeight(text) === undefined}
+            inputMode="decimal"
+            className="control h-7 w-16 text-right"
+            value={text}
+            onChange={({ target }) => onDraft(row.role.path, target.value)}
+          />
+        );
+      },
+    },
+    ...MEASURES.map(({ key, label }): Column<ShareLine> => ({
+      heading: label,
+      kind: "number",
+      sort: `-${key}`,
+      className: "md:w-48",
+      cell: ({ share, saved }) => (
+        <>
+          {share[key] !== saved[key] && <span className="text-muted">{figure(saved[key])} → </span>}
+          <span className={share[key] === saved[key] ? undefined : "font-medium text-accent"}>
+            {figure(share[key])}
+          </span>{" "}
+          <span className="text-muted">{unit.name}</span>
+        </>
+      ),
+    })),
+    {
+      heading: "Today",
+      className: "md:pl-8!",
+      cell: ({ share }) => <span className="text-muted">{boundBy(resource, share)}</span>,
+    },
+  ];
+  return (
+    <Table
+      label="Shares"
+      address={address}
+      columns={columns}
+      items={lines}
+      keyOf={({ share }) => share.label}
+      empty={<NoMatch address={address} noun="roles" />}
+    />
+  );
+}

@@ -1,0 +1,147 @@
+import clsx from "clsx";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import { queryString } from "@/lib/model/paths";
+import { Link } from "../ui/link";
+import { type Address, changed } from "./address";
+import { SteadyRows } from "./steady-rows";
+
+export interface Column<Item> {
+  readonly heading: string;
+  /** In place of the heading's text. */
+  readonly header?: ReactNode;
+  /** The `sort` that a first click asks for; a second reverses it. */
+  readonly sort?: string;
+  /** `name` heads its row. `wide` takes a line of its own on a narrow screen. */
+  readonly kind?: "name" | "number" | "wide" | "actions";
+  readonly className?: string;
+  readonly cell: (item: Item) => ReactNode;
+}
+
+const ALIGNMENT = {
+  name: "",
+  number: "text-right whitespace-nowrap",
+  wide: "wide",
+  actions: "w-0 text-right whitespace-nowrap",
+};
+
+function directionOf(
+  address: Address | undefined,
+  sort: string | undefined,
+): "ascending" | "descending" | undefined {
+  const current = String(address?.parameters.sort);
+  if (!sort || current.replace(/^-/, "") !== sort.replace(/^-/, "")) return undefined;
+  return current.startsWith("-") ? "descending" : "ascending";
+}
+
+interface SortLinkProps {
+  address: Address;
+  sort: string;
+  label?: string;
+  children: ReactNode;
+}
+
+export function SortLink({ address, sort, label, children }: SortLinkProps): ReactNode {
+  const direction = directionOf(address, sort);
+  const column = sort.replace(/^-/, "");
+  const next = !direction ? sort : direction === "ascending" ? `-${column}` : column;
+  const Arrow = direction === "ascending" ? ArrowUp : ArrowDown;
+  return (
+    <Link
+      href={changed(address, { sort: next })}
+      scroll={false}
+      aria-label={label}
+      className={clsx(
+        "inline-flex items-center gap-1 py-1 hover:text-accent",
+        direction && "text-ink",
+      )}
+    >
+      {children}
+      {direction && <Arrow className="size-3" />}
+    </Link>
+  );
+}
+
+interface TableProps<Item> {
+  label: string;
+  address?: Address;
+  columns: readonly Column<Item>[];
+  items: readonly Item[];
+  keyOf: (item: Item) => string;
+  /** A heading to put above the item, where a new group begins. */
+  groupOf?: (item: Item) => string | undefined;
+  empty: ReactNode;
+}
+
+export function Table<Item>(props: TableProps<Item>): ReactNode {
+  const { label, address, columns, items, keyOf, groupOf, empty } = props;
+  if (items.length === 0) return <div className="border-t">{empty}</div>;
+  const classOf = ({ kind = "name", className }: Column<Item>): string | undefined =>
+    clsx(ALIGNMENT[kind], className) || undefined;
+
+  const rows = items.map((item, at) => {
+    const [key, group, above] = [keyOf(item), groupOf?.(item), items[at - 1]];
+    const startsGroup = group !== undefined && (above === undefined || groupOf?.(above) !== group);
+    const element = (
+      <Fragment key={key}>
+        {startsGroup && (
+          <tr className="bg-sunken">
+            <td colSpan={columns.length} className="py-1.5! text-xs font-medium">
+              {group}
+            </td>
+          </tr>
+        )}
+        <tr>
+          {columns.map((column) =>
+            column.kind === "name" ? (
+              <th key={column.heading} scope="row" className={classOf(column)}>
+                {column.cell(item)}
+              </th>
+            ) : (
+              <td
+                key={column.heading}
+                data-label={column.kind === "actions" ? undefined : column.heading}
+                className={classOf(column)}
+              >
+                {column.cell(item)}
+              </td>
+            ),
+          )}
+        </tr>
+      </Fragment>
+    );
+    return { key, element };
+  });
+
+  return (
+    <div className="relative overflow-x-auto border-t">
+      <table aria-label={label} className="data-table">
+        <thead>
+          <tr>
+            {columns.map((column) => {
+              const { heading, header, sort, kind } = column;
+              const sortable = sort && address && (
+                <SortLink address={address} sort={sort}>
+                  {heading}
+                </SortLink>
+              );
+              return (
+                <th
+                  key={heading}
+                  scope="col"
+                  aria-sort={directionOf(address, sort)}
+                  className={classOf(column)}
+                >
+                  {header ??
+                    sortable ??
+                    (kind === "actions" ? <span className="sr-only">{heading}</span> : heading)}
+                </th>
+              );
+            })}
+          </tr>
+        </thead>
+        <SteadyRows key={queryString(address?.parameters ?? {})} rows={rows} />
+      </table>
+    </div>
+  );
+}

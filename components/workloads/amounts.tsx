@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import type { Amounts } from "@/lib/model/amounts";
+import { formatAmount, formatPart, listed } from "@/lib/model/format";
+import type { TaskRecord } from "@/lib/model/records";
+import { GOVERNED_RESOURCES } from "@/lib/model/resources";
+
+interface Props {
+  resource: string;
+  /** `limits` holds only the resources that have a ceiling. */
+  of: { readonly requests: Amounts; readonly limits: Amounts };
+  /** A container with no amount of its own is still under its task's. */
+  container?: boolean;
+}
+
+/** "2 / 4 cores", "2 cores / no limit", "uncapped". */
+export function RequestAndLimit({ resource, of, container }: Props): ReactNode {
+  const [request, limit] = [of.requests[resource], of.limits[resource]];
+  const governed = GOVERNED_RESOURCES.includes(resource) && !container;
+  if (limit === undefined) {
+    if (request === undefined) {
+      return governed ? (
+        <span className="text-warning">uncapped</span>
+      ) : (
+        <span className="text-muted">none</span>
+      );
+    }
+    return (
+      <>
+        {formatAmount(resource, request)} /{" "}
+        <span className={governed ? "text-warning" : undefined}>no limit</span>
+      </>
+    );
+  }
+  if (request === undefined) return `limit ${formatAmount(resource, limit)}`;
+  return (
+    <span className={limit === 0 ? "text-muted" : undefined}>
+      {formatPart(resource, request, limit, "/")}
+    </span>
+  );
+}
+
+/** Where a running task's room comes from. */
+export function describeSource({ draws, guest }: Pick<TaskRecord, "draws" | "guest">): string {
+  const sources = [
+    ...(guest ? ["a shared process"] : []),
+    ...draws.map((draw) => `reservation ${draw.reservation}`),
+  ];
+  return listed(sources) || "unreserved room";
+}

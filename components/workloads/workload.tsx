@@ -1,0 +1,217 @@
+import type { ReactNode } from "react";
+import type { ContainerAmounts } from "@/lib/engine/task-spec";
+import { isNothing, resourcesIn } from "@/lib/model/amounts";
+import { counted, describeAmounts, formatNumber } from "@/lib/model/format";
+import { clusterPath } from "@/lib/model/paths";
+import { formatPorts } from "@/lib/model/ports";
+import { EVERY_NODE } from "@/lib/model/records";
+import { resourceLabel } from "@/lib/model/resources";
+import type { TaskRow, WorkloadView } from "@/lib/views/pages/workloads";
+import { OpenForm } from "../forms/sheet-context";
+import type { ViewProps } from "../table/address";
+import { Choice } from "../table/controls";
+import { Pager } from "../table/pager";
+import { type Column, Table } from "../table/table";
+import { ExportLink } from "../table/toolbar";
+import { Badge } from "../ui/badge";
+import { Link } from "../ui/link";
+import { Card, Empty, Facts, Page } from "../ui/page";
+import { RoleName } from "../ui/role";
+import { Time } from "../ui/time";
+import { describeSource, RequestAndLimit } from "./amounts";
+
+type Props = ViewProps<WorkloadView>;
+
+const STATUSES = [
+  { value: "", label: "Running or waiting" },
+  { value: "waiting", label: "Waiting" },
+  { value: "running", label: "Running" },
+];
+
+function Lead({ cluster, view: { name, running, pending, nodes, requests } }: Props): ReactNode {
+  return (
+    <>
+      <b>{formatNumber(running)}</b> of its {counted(running + pending, "task")}{" "}
+      {running === 1 ? "runs" : "run"}
+      {nodes > 0 && (
+        <>
+          , on{" "}
+          <Link href={clusterPath(cluster, ["nodes"], { workload: name })} className="link">
+            {counted(nodes, "node")}
+          </Link>
+        </>
+      )}
+      {pending > 0 && (
+        <>
+          , and <b>{formatNumber(pending)}</b> {pending === 1 ? "is" : "are"} waiting
+        </>
+      )}
+      . Each requests {isNothing(requests) ? "nothing" : <b>{describeAmounts(requests)}</b>}.
+    </>
+  );
+}
+
+function Size({ view }: Props): ReactNode {
+  const task: ContainerAmounts = {
+    name: "Each task",
+    cpuShares: undefined,
+    requests: view.requests,
+    limits: view.limits,
+  };
+  const rows = [task, ...view.containers];
+  const resources = resourcesIn(
+    { cpu: 0, memory: 0 },
+    ...rows.flatMap(({ requests, limits }) => [requests, limits]),
+  );
+  const columns: Column<ContainerAmounts>[] = [
+    {
+      heading: "Part",
+      kind: "name",
+      cell: (row) =>
+        row === task ? (
+          <span className="font-medium">{row.name}</span>
+        ) : (
+          <span className="wrap-anywhere md:pl-3">
+            {row.name}{" "}
+            <span className="text-muted">
+              {row.cpuShares ? counted(row.cpuShares, "CPU share") : "container"}
+            </span>
+          </span>
+        ),
+    },
+    ...resources.map((resource): Column<ContainerAmounts> => ({
+      heading: `${resourceLabel(resource)} request / limit`,
+      kind: "number",
+      cell: (row) => <RequestAndLimit resource={resource} of={row} container={row !== task} />,
+    })),
+  ];
+  return (
+    <Card title="Requests against limits">
+      <Table
+        label="Requests against limits"
+        columns={columns}
+        items={rows}
+        keyOf={(row) => (row === task ? "" : row.name)}
+        empty={null}
+      />
+    </Card>
+  );
+}
+
+function taskColumns({ cluster, view: { name, replicas } }: Props): Column<TaskRow>[] {
+  const nodeLink = (node: string): ReactNode => (
+    <Link href={clusterPath(cluster, ["nodes", node])} className="link wrap-anywhere">
+      {node}
+    </Link>
+  );
+  return [
+    { heading: "Task", kind: "name", sort: "index", cell: ({ index }) => `#${index}` },
+    {
+      heading: "Node",
+      sort: "node",
+      cell: ({ node, pinnedTo }) =>
+        node === null ? (
+          <>
+            <Badge tone="warning">waiting</Badge>
+            {pinnedTo !== null && <> for {nodeLink(pinnedTo)}</>}
+          </>
+        ) : (
+          nodeLink(node)
+        ),
+    },
+    {
+      heading: "Takes from",
+      cell: (task) =>
+        task.node !== null && <span className="text-muted">{describeSource(task)}</span>,
+    },
+    { heading: "Submitted", cell: ({ submittedAt }) => <Time at={submittedAt} /> },
+    { heading: "Started", cell: ({ startedAt }) => startedAt !== null && <Time at={startedAt} /> },
+    {
+      heading: "Actions",
+      kind: "actions",
+      className: "md:py-0!",
+      cell: ({ index }) =>
+        replicas !== EVERY_NODE && (
+          <OpenForm
+            variant="quiet"
+            aria-label={`Finish task ${index}`}
+            opens={{ form: "finishTask", props: { workload: name, index } }}
+          >
+            Finish
+          </OpenForm>
+        ),
+    },
+  ];
+}
+
+export function WorkloadDetail(props: Props): ReactNode {
+  const { cluster, address, view } = props;
+  const { name, role, replicas, record, table } = view;
+  const actions = (
+    <>
+      <OpenForm variant="primary" opens={{ form: "scale", props: { workload: name, replicas } }}>
+        Scale
+      </OpenForm>
+      <OpenForm opens={{ form: "workload", props: { workload: record } }}>Edit</OpenForm>
+      <OpenForm
+        opens={{
+          form: "removeWorkload",
+          props: { workload: name, tasks: view.running + view.pending },
+        }}
+      >
+        Remove
+      </OpenForm>
+    </>
+  );
+  const tools = (
+    <div className="flex flex-wrap gap-2">
+      <Choice address={address} name="status" label="Status" options={STATUSES} />
+      <ExportLink
+        cluster={cluster}
+        list="tasks"
+        parameters={{ ...address.parameters, workload: name }}
+      />
+    </div>
+  );
+  return (
+    <Page
+      title={name}
+      parent={{ href: clusterPath(cluster, ["workloads"]), label: "Workloads" }}
+      lead={<Lead {...props} />}
+      actions={actions}
+    >
+      <div className="grid gap-5 xl:grid-cols-[2fr_1fr]">
+        <Size {...props} />
+        <Card title="Placement">
+          <Facts
+            facts={[
+              [
+                "Role",
+                <RoleName
+                  key="role"
+                  role={role}
+                  href={clusterPath(cluster, ["roles"], { role: role.path })}
+                />,
+              ],
+              ["Replicas", replicas === EVERY_NODE ? "one on every node" : formatNumber(replicas)],
+              ["Ports", formatPorts(record.ports) || "none"],
+              ["Pools", record.acceptedRoles?.join(", ")],
+              ["Shared process", record.process],
+            ]}
+          />
+        </Card>
+      </div>
+      <Card title="Tasks" aside={tools}>
+        <Table
+          label="Tasks"
+          address={address}
+          columns={taskColumns(props)}
+          items={table.items}
+          keyOf={({ index }) => String(index)}
+          empty={<Empty title="No tasks to show" />}
+        />
+        <Pager address={address} table={table} />
+      </Card>
+    </Page>
+  );
+}

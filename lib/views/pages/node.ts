@@ -1,0 +1,74 @@
+import { type CapacityDerivation, deriveCapacity } from "@/lib/engine/capacity";
+import { nodeFindings } from "@/lib/engine/findings/nodes";
+import { reservationsOn, resourceNames, unreservedPorts } from "@/lib/engine/read";
+import type { ClusterState } from "@/lib/engine/state";
+import { ceilingsOf, type ContainerAmounts, containerAmountsOf } from "@/lib/engine/task-spec";
+import type { Amounts } from "@/lib/model/amounts";
+import type { Ports } from "@/lib/model/ports";
+import type { NodeRecord, TaskRecord } from "@/lib/model/records";
+import { GOVERNED_RESOURCES } from "@/lib/model/resources";
+import { findingItem, WORST_FIRST } from "../api/findings";
+import type { FindingItem } from "../api/schemas";
+import { listTasks } from "../api/tasks";
+import type { PageQuery } from "../query";
+import { firstRows, type TablePage, tablePageOf } from "../select";
+import { type Load, nodeLoadOf } from "./load";
+import { paletteOf, type RoleRef } from "./palette";
+import { type ReservationRow, reservationRowOf } from "./reservations";
+
+export interface NodeTaskRow extends Pick<TaskRecord, "workload" | "index" | "draws" | "guest"> {
+  readonly role: RoleRef;
+  readonly requests: Amounts;
+  readonly limits: Amounts;
+  readonly containers: readonly ContainerAmounts[];
+}
+
+export interface NodeView {
+  readonly record: NodeRecord;
+  readonly loads: readonly Load[];
+  readonly findings: readonly FindingItem[];
+  readonly derivations: readonly CapacityDerivation[];
+  readonly reservations: readonly ReservationRow[];
+  readonly ports: { readonly used: Ports; readonly free: Ports };
+  readonly table: TablePage<NodeTaskRow>;
+}
+
+export function nodeView(
+  state: ClusterState,
+  name: string,
+  query: PageQuery,
+): NodeView | undefined {
+  const node = state.nodes.get(name);
+  if (!node) return undefined;
+  const palette = paletteOf(state);
+  const findings = nodeFindings(node);
+  const { rows, ordering } = listTasks(state, { node: name, sort: query.sort });
+  return {
+    record: node.record,
+    loads: resourceNames(state)
+      .map((resource) => nodeLoadOf(state, node, resource, palette, false))
+      .filter(
+        ({ resource, capacity, requested, limits, idleReserved }) =>
+          GOVERNED_RESOURCES.includes(resource) || capacity + requested + limits + idleReserved > 0,
+      ),
+    findings: firstRows(findings, WORST_FIRST, findings.length).map((one) =>
+      findingItem(state, one),
+    ),
+    derivations: deriveCapacity(node.record, state.cluster.settings),
+    reservations: reservationsOn(state, node).map((one) => reservationRowOf(state, one, palette)),
+    ports: { used: node.usedPorts, free: unreservedPorts(state, node) },
+    table: tablePageOf(rows, ordering, query.page, ({ workload, index, draws, guest, spec }) => {
+      const record = state.workloads.get(workload)?.record;
+      return {
+        workload,
+        index,
+        draws,
+        guest,
+        role: palette(spec.role),
+        requests: spec.requests,
+        limits: ceilingsOf(spec),
+        containers: record ? containerAmountsOf(record) : [],
+      };
+    }),
+  };
+}

@@ -1,0 +1,46 @@
+import { clusterCapacity, clusterFree, namedRoles, resourceNames } from "@/lib/engine/read";
+import type { ClusterState } from "@/lib/engine/state";
+import { compareText, naturalKey } from "@/lib/model/order";
+import type { Settings } from "@/lib/model/settings";
+
+const ROLES_SUGGESTED = 300;
+
+/** What the side bar and the forms know of the cluster, on every page. */
+export interface ShellView {
+  readonly id: string;
+  readonly name: string;
+  readonly revision: number;
+  readonly settings: Settings;
+  readonly counts: Readonly<Record<"nodes" | "roles" | "reservations" | "workloads", number>>;
+  readonly resources: readonly { name: string; capacity: number; free: number }[];
+  readonly roles: readonly string[];
+  readonly clusters: readonly { id: string; name: string }[];
+}
+
+export function byName(one: { name: string }, two: { name: string }): number {
+  return compareText(naturalKey(one.name), naturalKey(two.name));
+}
+
+export function shellView(state: ClusterState, all: readonly ClusterState[]): ShellView {
+  const { id, name, revision, settings } = state.cluster;
+  const roles = namedRoles(state).map(({ path }) => path);
+  return {
+    id,
+    name,
+    revision,
+    settings,
+    counts: {
+      nodes: state.nodes.size,
+      roles: roles.length,
+      reservations: state.reservations.size,
+      workloads: state.workloads.size,
+    },
+    resources: resourceNames(state).map((resource) => ({
+      name: resource,
+      capacity: clusterCapacity(state, resource),
+      free: clusterFree(state, resource),
+    })),
+    roles: roles.sort(compareText).slice(0, ROLES_SUGGESTED),
+    clusters: all.map(({ cluster }) => ({ id: cluster.id, name: cluster.name })).sort(byName),
+  };
+}

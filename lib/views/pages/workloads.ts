@@ -1,0 +1,110 @@
+import { namedRoles, resourceNames, tasksOf } from "@/lib/engine/read";
+import type { ClusterState, WorkloadBook } from "@/lib/engine/state";
+import { ceilingsOf, type ContainerAmounts, containerAmountsOf } from "@/lib/engine/task-spec";
+import type { Amounts } from "@/lib/model/amounts";
+import type { TaskRecord, WorkloadRecord } from "@/lib/model/records";
+import { parentOf, ROOT_ROLE } from "@/lib/model/role-path";
+import { listTasks } from "../api/tasks";
+import { listWorkloads, specOf } from "../api/workloads";
+import type { PageQuery } from "../query";
+import { firstRows, type TablePage, tablePageOf } from "../select";
+import { type Palette, paletteOf, type RoleRef } from "./palette";
+
+const ROLES_CHARTED = 8;
+
+export interface WorkloadRow {
+  readonly name: string;
+  readonly role: RoleRef;
+  readonly replicas: WorkloadRecord["replicas"];
+  readonly running: number;
+  readonly pending: number;
+  /** Per task. */
+  readonly requests: Amounts;
+  readonly limits: Amounts;
+}
+
+export function workloadRowOf(workload: WorkloadBook, palette: Palette): WorkloadRow {
+  const { record, running, pending } = workload;
+  const spec = specOf(workload);
+  const { name, replicas } = record;
+  const [requests, limits] = [spec.requests, ceilingsOf(spec)];
+  return { name, role: palette(record.role), replicas, running, pending, requests, limits };
+}
+
+export interface TaskCount {
+  readonly role: RoleRef;
+  readonly running: number;
+  readonly pending: number;
+}
+
+export interface WorkloadsView {
+  readonly resources: readonly string[];
+  /** Over the workloads that pass the filter. */
+  readonly running: number;
+  readonly pending: number;
+  readonly waitingWorkloads: number;
+  /** The busiest of the roles one level below the filter's. */
+  readonly byRole: readonly TaskCount[];
+  readonly otherRoles: number;
+  readonly table: TablePage<WorkloadRow>;
+}
+
+export function workloadsView(state: ClusterState, query: PageQuery): WorkloadsView {
+  const palette = paletteOf(state);
+  const { rows, ordering } = listWorkloads(state, query);
+  const roles = namedRoles(state).filter(
+    ({ path, running, pending }) =>
+      parentOf(path) === (query.role ?? ROOT_ROLE) && running + pending > 0,
+  );
+  const busiest = firstRows(
+    roles,
+    { keyOf: ({ path, running, pending }) => [running + pending, path], reversed: 0 },
+    ROLES_CHARTED,
+  );
+  return {
+    resources: resourceNames(state),
+    running: rows.reduce((sum, { running }) => sum + running, 0),
+    pending: rows.reduce((sum, { pending }) => sum + pending, 0),
+    waitingWorkloads: rows.filter(({ pending }) => pending > 0).length,
+    byRole: busiest.map(({ path, running, pending }) => ({
+      role: palette(path),
+      running,
+      pending,
+    })),
+    otherRoles: roles.length - busiest.length,
+    table: tablePageOf(rows, ordering, query.page, (row) => workloadRowOf(row, palette)),
+  };
+}
+
+export type TaskRow = Pick<
+  TaskRecord,
+  "index" | "node" | "pinnedTo" | "draws" | "guest" | "submittedAt" | "startedAt"
+>;
+
+export interface WorkloadView extends WorkloadRow {
+  readonly record: WorkloadRecord;
+  readonly containers: readonly ContainerAmounts[];
+  readonly nodes: number;
+  readonly table: TablePage<TaskRow>;
+}
+
+export function workloadView(
+  state: ClusterState,
+  name: string,
+  query: PageQuery,
+): WorkloadView | undefined {
+  const workload = state.workloads.get(name);
+  if (!workload) return undefined;
+  const { rows, ordering } = listTasks(state, {
+    workload: name,
+    sort: query.sort,
+    status: query.status,
+  });
+  return {
+    ...workloadRowOf(workload, paletteOf(state)),
+    record: workload.record,
+    containers: containerAmountsOf(workload.record),
+    nodes: new Set(tasksOf(workload).flatMap(({ node }) => node ?? [])).size,
+    table: tablePageOf(rows, ordering, query.page, (task) => task),
+  };
+}
