@@ -87,7 +87,7 @@ export function LoadBar({ load, reach, large }: LoadBarProps): ReactNode {
         )}
       </div>
       {capacity < Infinity && (
-        <span className="absolute -inset-y-0.5 w-px bg-ink" style={{ left: edge }} />
+        <span className="absolute -top-0.5 bottom-0 w-px bg-ink" style={{ left: edge }} />
       )}
     </div>
   );

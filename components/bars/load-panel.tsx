@@ -40,7 +40,7 @@ export function LoadPanel({ loads, linkTo }: LoadPanelProps): ReactNode {
         key={resource}
         role="group"
         aria-label={resourceLabel(resource)}
-        className="grid gap-x-6 gap-y-2 border-t px-4 py-4 md:grid-cols-[13rem_1fr]"
+        className="grid gap-x-6 gap-y-2 border-t px-4 py-3.5 md:grid-cols-[14rem_1fr]"
       >
         <div>
           <div className="flex items-baseline gap-2">
@@ -50,8 +50,12 @@ export function LoadPanel({ loads, linkTo }: LoadPanelProps): ReactNode {
             )}
           </div>
           <p className="text-base">{opening("requested", <RequestedText load={load} />)}</p>
+          <p className="mt-0.5 flex items-center gap-1.5">
+            {LIMIT_MARK}
+            {opening("limits", <LimitsText load={load} />)}
+          </p>
         </div>
-        <div className="flex min-w-0 flex-col gap-2.5">
+        <div className="flex min-w-0 flex-col justify-between gap-2">
           <LoadBar load={load} reach={reach} large />
           <ul className="flex flex-wrap gap-x-5 gap-y-1 *:flex *:items-center *:gap-1.5">
             {PARTS.filter(([part]) => part === "free" || load[part] > 0).map(([part, label]) => (
@@ -68,10 +72,6 @@ export function LoadPanel({ loads, linkTo }: LoadPanelProps): ReactNode {
                 )}
               </li>
             ))}
-            <li className="md:ml-auto">
-              {LIMIT_MARK}
-              {opening("limits", <LimitsText load={load} />)}
-            </li>
           </ul>
         </div>
       </div>

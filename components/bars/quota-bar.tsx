@@ -23,12 +23,13 @@ export const QUOTA_LEGEND: readonly LegendEntry[] = [
 ];
 
 export function QuotaBar({ role, use }: { role: RoleRef; use: QuotaUse }): ReactNode {
-  const { resource, requested, idleReserved, waiting, guarantee, limit, clusterCapacity } = use;
+  const { resource, requested, idleReserved, waiting, guarantee, limit, ceiling } = use;
   const limited = limit < Infinity;
-  const end = limited ? limit : clusterCapacity;
+
   const scale =
-    (end > 0 && end < Infinity ? end : Math.max(guarantee, requested + idleReserved + waiting)) /
-    LIMIT_AT;
+    (ceiling > 0 && ceiling < Infinity
+      ? ceiling
+      : Math.max(guarantee, requested + idleReserved + waiting)) / LIMIT_AT;
   const colour = roleColour(role);
   const part = (
     amount: number,
@@ -57,7 +58,7 @@ export function QuotaBar({ role, use }: { role: RoleRef; use: QuotaUse }): React
       />
       {guarantee > 0 && (
         <span
-          className="absolute -top-1.5 -ml-1 border-x-4 border-t-6 border-x-transparent border-t-ink after:absolute after:-left-[0.5px] after:h-3.5 after:w-px after:bg-ink"
+          className="absolute -top-1.5 -ml-1 border-x-4 border-t-6 border-x-transparent border-t-ink after:absolute after:-left-[0.5px] after:h-3.5 after:w-px after:bg-ink after:shadow-[1px_0_var(--color-surface),-1px_0_var(--color-surface)]"
           style={{ left: along(guarantee, scale) }}
         />
       )}
@@ -95,10 +96,17 @@ export function QuotaText({ use: { resource, counted, limit } }: { use: QuotaUse
 }
 
 /** What the bar shows beyond its headline, in words. */
-export function quotaDetails({ resource, guarantee, idleReserved, waiting }: QuotaUse): string {
-  const parts = { guaranteed: guarantee, "idle reserved": idleReserved, waiting };
-  return Object.entries(parts)
-    .filter(([, amount]) => amount > 0)
-    .map(([what, amount]) => `${formatAmount(resource, amount)} ${what}`.replaceAll(" ", "\u00a0"))
-    .join(" · ");
+export function QuotaDetails({
+  use: { resource, guarantee, idleReserved, waiting },
+}: {
+  use: QuotaUse;
+}): ReactNode {
+  return Object.entries({ guaranteed: guarantee, "idle reserved": idleReserved, waiting }).map(
+    ([what, amount]) =>
+      amount > 0 && (
+        <span key={what} className="whitespace-nowrap text-muted">
+          {formatAmount(resource, amount)} {what}
+        </span>
+      ),
+  );
 }

@@ -77,7 +77,7 @@ function columnsOf({ cluster, address, view: { resources, table } }: Props): Col
       heading: "Node",
       kind: "name",
       sort: "name",
-      className: "md:w-56 md:min-w-48",
+      className: "md:min-w-48",
       header: (
         <span className="flex items-center gap-3">
           <SelectNodes
@@ -118,7 +118,7 @@ function columnsOf({ cluster, address, view: { resources, table } }: Props): Col
       heading: resourceLabel(resource),
       kind: "wide",
       sort: `-requested.${resource}`,
-      className: "md:w-1/4 md:min-w-48",
+      className: "md:w-1/4 md:min-w-48 md:not-last:pr-7!",
       header: (
         <span className="flex justify-between gap-3">
           <SortLink address={address} sort={`-requested.${resource}`}>
@@ -141,7 +141,7 @@ function columnsOf({ cluster, address, view: { resources, table } }: Props): Col
         return (
           <>
             <LoadBar load={load} reach={reach} />
-            <div className="mt-0.5 flex flex-wrap justify-between gap-x-3 text-xs">
+            <div className="mt-1 flex flex-wrap justify-between gap-x-3 text-xs">
               <RequestedText load={load} />
               <LimitsText load={load} />
             </div>

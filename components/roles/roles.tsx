@@ -5,7 +5,7 @@ import { clusterPath } from "@/lib/model/paths";
 import { resourceLabel, resourceNoun } from "@/lib/model/resources";
 import { depthOf } from "@/lib/model/role-path";
 import type { RoleRow, RolesView } from "@/lib/views/pages/roles";
-import { QUOTA_LEGEND, QuotaBar, quotaDetails, QuotaText } from "../bars/quota-bar";
+import { QUOTA_LEGEND, QuotaBar, QuotaDetails, QuotaText } from "../bars/quota-bar";
 import { Legend } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
 import { changed, type ViewProps } from "../table/address";
@@ -99,12 +99,12 @@ function columnsOf(props: Props): Column<RoleRow>[] {
         return (
           <div className="flex flex-col gap-1 text-xs">
             <QuotaBar role={role} use={use} />
-            <div className="flex flex-wrap items-baseline gap-x-2">
+            <div className="flex flex-wrap items-baseline gap-x-3">
               <QuotaText use={use} />
               {tightest === resource && (
                 <Badge>{use.counted >= use.limit ? "has run out" : "runs out first"}</Badge>
               )}
-              <span className="basis-full text-muted">{quotaDetails(use)}</span>
+              <QuotaDetails use={use} />
             </div>
           </div>
         );
@@ -166,8 +166,8 @@ export function Roles(props: Props): ReactNode {
           <div className="flex flex-wrap justify-between gap-x-8 gap-y-1 px-4 pb-3 text-xs text-muted">
             <Legend entries={QUOTA_LEGEND} />
             <p>
-              Each row covers the roles below it. With no limit, a bar is drawn against the whole
-              cluster.
+              Each row covers the roles below it. With no limit, a bar is drawn against a
+              parent&apos;s, or the whole cluster.
             </p>
           </div>
         )}

@@ -19,12 +19,12 @@ export interface ShareLine {
 function boundBy(resource: string, { row, today }: Share): string {
   const { demand, limit, guarantee, claims } = row;
   if (demand === 0) return "asks for none";
-  if (today >= demand) return "gets all it asks";
+  if (today >= demand) return "due all it asks";
   const asked = `asks ${formatAmount(resource, demand)}`;
   if (today >= claims.today.ceiling)
-    return `${asked}; held to ${today >= limit ? "its limit" : "limits"}`;
+    return `${asked}; held to ${today >= limit ? "its limit" : "limits below it"}`;
   if (today === claims.today.floor && today > 0)
-    return `${asked}; gets its ${today <= guarantee ? "guarantee" : "assured room"}`;
+    return `${asked}; due its ${today <= guarantee ? "guarantee" : "assured room"}`;
   return `${asked}; its weight decides`;
 }
 

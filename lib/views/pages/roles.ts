@@ -2,6 +2,7 @@ import { NEAR_LIMIT } from "@/lib/engine/findings/roles";
 import {
   clusterCapacity,
   countedAgainstLimit,
+  lineageBooks,
   namedRoles,
   quotaInForce,
   resourceNames,
@@ -27,7 +28,8 @@ export interface QuotaUse {
   readonly guarantee: number;
   /** Infinity when there is none. */
   readonly limit: number;
-  readonly clusterCapacity: number;
+  /** Its limit or, with none, the least of its ancestors' limits and the cluster's capacity. */
+  readonly ceiling: number;
 }
 
 export function quotaUseOf(state: ClusterState, role: RoleBook, resource: string): QuotaUse {
@@ -41,7 +43,13 @@ export function quotaUseOf(state: ClusterState, role: RoleBook, resource: string
     counted: countedAgainstLimit(state, account),
     guarantee,
     limit,
-    clusterCapacity: clusterCapacity(state, resource),
+    ceiling:
+      limit < Infinity
+        ? limit
+        : Math.min(
+            clusterCapacity(state, resource),
+            ...lineageBooks(state, role.path).map((one) => roleAccount(one, resource).limit),
+          ),
   };
 }
 
