@@ -37,7 +37,8 @@ export function storeLocation({ databaseUrl, dataDir }: Config): Location {
   return { dataDir: dataDir ?? envPaths("apportion", { suffix: "" }).data };
 }
 
-async function seed(service: Service): Promise<void> {
+/** Gives a new database its demo. */
+export async function seed(service: Service): Promise<void> {
   if (await service.store.isSeeded()) return;
   await createCluster(service, DEMO, demoCommands(service.now())).catch((error: unknown) => {
     // Another server, started at the same moment, was first.

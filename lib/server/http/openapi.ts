@@ -1,6 +1,10 @@
 /** The API's description, made of the schemas that validate its requests and type its replies. */
 import { z } from "zod";
-import { createDocument, type ZodOpenApiOperationObject } from "zod-openapi";
+import {
+  createDocument,
+  type ZodOpenApiOperationObject,
+  type ZodOpenApiSchemaObject,
+} from "zod-openapi";
 import { exportSchema } from "@/lib/formats/export/schema";
 import { clusterIdField } from "@/lib/model/fields";
 import { CSV_KINDS } from "@/lib/model/imports";
@@ -19,7 +23,7 @@ const path = z.object({ id: clusterIdField });
 
 function operation(
   summary: string,
-  schema: z.ZodType,
+  schema: ZodOpenApiSchemaObject,
   rest: Omit<Operation, "responses"> = {},
   { status = 200, type = JSON_TYPE }: { status?: 200 | 201; type?: string } = {},
 ): Operation {
@@ -65,6 +69,8 @@ export function openApiDocument(): object {
   const files = Object.fromEntries(
     FILE_FIELDS.map((field) => [field, z.array(z.file()).optional()]),
   );
+  // What is written is what the schema reads, not what it gives.
+  const exportFile = z.toJSONSchema(exportSchema, { io: "input" }) as ZodOpenApiSchemaObject;
   const inCluster = { requestParams: { path } };
   return createDocument({
     openapi: "3.1.0",
@@ -121,7 +127,7 @@ export function openApiDocument(): object {
         }),
       },
       [`${cluster}/export`]: {
-        get: operation("The whole cluster, as a file to import", exportSchema, inCluster),
+        get: operation("The whole cluster, as a file to import", exportFile, inCluster),
       },
       [`${cluster}/changes`]: write(
         "Apply a batch of commands, all or nothing",

@@ -1,0 +1,50 @@
+import { START } from "@/lib/engine/testing/cluster";
+import type { CommandInput } from "@/lib/model/commands";
+import type { CsvKind } from "@/lib/model/imports";
+import type { Location } from "@/lib/store/open";
+import { scratchLocation, scratchStore } from "@/lib/store/testing/scratch";
+import { applyChanges, createCluster, type WriteOptions } from "../changes";
+import { importFiles } from "../imports";
+import { Service } from "../service";
+import { unreliable } from "./unreliable-store";
+
+type Options = WriteOptions & { digest?: string; reason?: string };
+
+/** A server on a real database. Its shortcuts work on the cluster "main". */
+export async function startService(location?: Location, clock = { now: START }) {
+  const place = location ?? (await scratchLocation());
+  const store = unreliable(await scratchStore(place));
+  const service = new Service(store, () => clock.now);
+  return {
+    service,
+    store,
+    clock,
+    /** Another server on the same database and clock, with nothing in its memory. */
+    another: () => startService(place, clock),
+    state: (id = "main") => service.get(id),
+    audit: (id = "main") => store.audit(id, { limit: 1_000 }),
+    change: (commands: unknown[], { digest, reason, ...options }: Options = {}) =>
+      applyChanges(service, "main", { commands, digest, reason }, options),
+    upload: (
+      id: string,
+      texts: Partial<Record<CsvKind | "file", string>>,
+      options: Record<string, string> = {},
+      writeOptions: WriteOptions = {},
+    ) => {
+      const files = Object.entries(texts).map(([field, text]) => ({
+        name: field,
+        bytes: Buffer.from(text),
+        kind: field === "file" ? undefined : (field as CsvKind),
+      }));
+      return importFiles(service, id, { ...writeOptions, files, options });
+    },
+  };
+}
+
+/** A server whose cluster "main" has taken these commands, and so is at revision 2. */
+export async function serviceWith(...commands: CommandInput[]) {
+  const server = await startService();
+  await createCluster(server.service, { id: "main" });
+  await server.change(commands);
+  return server;
+}
