@@ -1,5 +1,6 @@
 /** What a task puts on the books. */
-import { amountOf, resourcesIn } from "@/lib/model/amounts";
+import { amountOf, publicAmounts, resourcesIn } from "@/lib/model/amounts";
+import { formatPorts } from "@/lib/model/ports";
 import type { TaskSpec } from "@/lib/model/records";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 
@@ -59,12 +60,13 @@ export function processKeyOf(spec: TaskSpec): string | undefined {
   return spec.process === undefined ? undefined : analyse(spec).processKey;
 }
 
-function placingKeyOf(spec: TaskSpec): string {
+/** Equal for specs that differ in nothing but their limits. */
+export function placingKeyOf(spec: TaskSpec): string {
   const analysis = analyse(spec);
   return (analysis.placingKey ??= JSON.stringify([
     spec.role,
     analysis.full.flatMap(({ resource, request }) => (request ? [resource, request] : [])),
-    spec.ports,
+    formatPorts(spec.ports),
     spec.acceptedRoles,
     spec.process,
   ]));
@@ -73,4 +75,11 @@ function placingKeyOf(spec: TaskSpec): string {
 /** Whether a running task can take on the other spec where it stands. Only limits may differ. */
 export function placesAlike(one: TaskSpec, two: TaskSpec): boolean {
   return one === two || placingKeyOf(one) === placingKeyOf(two);
+}
+
+/** Whatever the order of their keys, which a store need not keep. */
+export function isSameSpec(one: TaskSpec, two: TaskSpec): boolean {
+  const amountsKey = (spec: TaskSpec): string =>
+    JSON.stringify([publicAmounts(spec.requests), publicAmounts(spec.limits), spec.capped]);
+  return placesAlike(one, two) && amountsKey(one) === amountsKey(two);
 }

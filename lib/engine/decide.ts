@@ -7,12 +7,12 @@ import type { Steps } from "@/lib/model/steps";
 import { tidyBooks } from "./books/tidy";
 import { applyCommands, requireWithinLimits } from "./commands/apply";
 import type { Editing } from "./commands/edit";
+import { ProcessRoster } from "./commands/processes";
 import { checkAdmissions } from "./commands/quota-checks";
 import { noteIdleReservations } from "./commands/reservations";
-import { effectsOf } from "./effects";
 import { lapseDue } from "./expiry";
 import { placePending } from "./placement/place";
-import { changesBetween, taskChanges } from "./records";
+import { compareStates } from "./records";
 import { type ClusterState, type Draft, emptyState, fork } from "./state";
 
 export interface Plan {
@@ -43,16 +43,12 @@ export function newCluster(
 function* settle(base: ClusterState, edited: Draft, now: number): Steps<Plan> {
   yield* tidyBooks(edited);
   const state = fork(edited);
-  yield* placePending(state, now);
+  yield* placePending(state, now, base.cluster.lastSubmission);
   yield* tidyBooks(state);
   requireWithinLimits(state);
-  noteIdleReservations(base, state, now);
+  yield* noteIdleReservations(base, state, now);
   state.cluster = { ...state.cluster, revision: base.cluster.revision + 1 };
-  yield;
-  const tasks = taskChanges(base, state);
-  const changes = changesBetween(base, state, tasks);
-  yield;
-  return { base, edited, state, changes, effects: effectsOf(tasks), createdReservations: [] };
+  return { base, edited, state, ...(yield* compareStates(base, state)), createdReservations: [] };
 }
 
 /** Applies the batch, then places whatever can start. Throws a refusal if any command is refused. */
@@ -61,9 +57,11 @@ export function* decide(
   commands: readonly Command[],
   now: number,
 ): Steps<Plan> {
+  const draft = fork(base);
   const editing: Editing = {
     base,
-    draft: fork(base),
+    draft,
+    processes: new ProcessRoster(draft),
     now,
     command: 0,
     capacitiesAreStale: false,
@@ -72,14 +70,14 @@ export function* decide(
     createdReservations: [],
   };
   yield* applyCommands(editing, commands);
-  const plan = yield* settle(base, editing.draft, now);
+  const plan = yield* settle(base, draft, now);
   checkAdmissions(editing, plan.state);
   return { ...plan, createdReservations: editing.createdReservations };
 }
 
 /** Ends the quotas and reservations that are due, then places whatever can start. */
-export function decideExpiry(base: ClusterState, now: number): Steps<Plan> {
+export function* decideExpiry(base: ClusterState, now: number): Steps<Plan> {
   const draft = fork(base);
-  lapseDue(draft, now);
-  return settle(base, draft, now);
+  yield* lapseDue(draft, now);
+  return yield* settle(base, draft, now);
 }

@@ -1,6 +1,7 @@
 import type { Quota } from "@/lib/model/records";
+import type { Steps } from "@/lib/model/steps";
 import { eraseReservation } from "./books/reservations";
-import { writeTask } from "./books/workloads";
+import { writeTask } from "./books/tasks";
 import { amendRole } from "./commands/roles";
 import type { ClusterState, Draft } from "./state";
 
@@ -16,11 +17,12 @@ export function nextExpiry(state: ClusterState): number {
 }
 
 /** Ends what is due. Nothing is evicted: a reservation's tasks stay on as unreserved use. */
-export function lapseDue(draft: Draft, now: number): void {
+export function* lapseDue(draft: Draft, now: number): Steps<void> {
   const lasts = ({ expiresAt = Infinity }: Pick<Quota, "expiresAt">): boolean => expiresAt > now;
   for (const { path, record } of draft.roles.values()) {
     if (!record || record.quotas.every(lasts)) continue;
     amendRole(draft, path, { quotas: record.quotas.filter(lasts) });
+    yield;
   }
   for (const { record } of draft.reservations.values()) {
     if (lasts(record)) continue;
@@ -29,5 +31,6 @@ export function lapseDue(draft: Draft, now: number): void {
       if (draws.length < task.draws.length) writeTask(draft, { ...task, draws });
     }
     eraseReservation(draft, record.id);
+    yield;
   }
 }

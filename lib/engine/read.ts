@@ -4,39 +4,17 @@ import { type Ports, portsOverlap, subtractPorts } from "@/lib/model/ports";
 import type { Quota, RoleRecord, TaskRecord } from "@/lib/model/records";
 import { compareResources, GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { lineageOf, ROOT_ROLE } from "@/lib/model/role-path";
-import type {
-  ClusterState,
-  NodeAccount,
-  NodeBook,
-  ReservationBook,
-  RoleAccount,
-  RoleBook,
-  RoomAccount,
-  WorkloadBook,
+import {
+  type ClusterState,
+  newNodeAccount,
+  newRoleAccount,
+  type NodeAccount,
+  type NodeBook,
+  type ReservationBook,
+  type RoleAccount,
+  type RoleBook,
+  type WorkloadBook,
 } from "./state";
-
-export function newNodeAccount(): NodeAccount {
-  return { capacity: 0, requested: 0, limits: 0, capped: 0, reserved: 0, drawn: 0 };
-}
-
-export function newRoleAccount(): RoleAccount {
-  return {
-    requested: 0,
-    ownRequested: 0,
-    limits: 0,
-    capped: 0,
-    waiting: 0,
-    idleReserved: 0,
-    guarantee: 0,
-    limit: Infinity,
-    owed: 0,
-    owedToChildren: 0,
-  };
-}
-
-export function newRoomAccount(): RoomAccount {
-  return { capacity: 0, reserved: 0, free: 0, unlimitedNodes: 0, unlimitedActiveNodes: 0 };
-}
 
 const BLANK_NODE_ACCOUNT = newNodeAccount();
 const BLANK_ROLE_ACCOUNT = newRoleAccount();
@@ -124,7 +102,7 @@ export function tasksOf(workload: WorkloadBook | undefined): TaskRecord[] {
 }
 
 export function reservationsOn(state: ClusterState, node: NodeBook): ReservationBook[] {
-  return node.reservations.flatMap((id) => state.reservations.get(id) ?? []);
+  return node.reservations.map((id) => state.reservations.get(id) as ReservationBook);
 }
 
 export function idleOf({ record, used }: ReservationBook): Amounts {

@@ -1,4 +1,5 @@
 /** Between the state in memory and the records that are stored. */
+import type { Effects } from "@/lib/model/audit";
 import type {
   ClusterRecords,
   RecordChanges,
@@ -6,13 +7,15 @@ import type {
   TaskKey,
   TaskRecord,
 } from "@/lib/model/records";
-import { pace, type Steps } from "@/lib/model/steps";
+import { pace, runToEnd, type Steps } from "@/lib/model/steps";
 import { eraseNode, rederiveCapacities, writeNode } from "./books/nodes";
 import { eraseReservation, writeReservation } from "./books/reservations";
 import { writeRole } from "./books/roles";
+import { eraseTask, writeTasks } from "./books/tasks";
 import { tidyBooks } from "./books/tidy";
-import { eraseTask, eraseWorkload, writeTask, writeWorkload } from "./books/workloads";
+import { eraseWorkload, writeWorkload } from "./books/workloads";
 import { deriveAlike } from "./capacity";
+import { findEffects } from "./effects";
 import { tasksOf } from "./read";
 import { type ClusterState, emptyState, fork } from "./state";
 import type { ReadonlyTable } from "./table";
@@ -36,7 +39,8 @@ export function* applyChanges(state: ClusterState, changes: RecordChanges): Step
   draft.cluster = changes.cluster;
 
   // Changed tasks leave first and return last, so that none ever refers to a missing record.
-  yield* pace([...tasks.remove, ...tasks.put], (task) => eraseTask(draft, task));
+  yield* pace(tasks.remove, (task) => eraseTask(draft, task));
+  if (state.workloads.size > 0) yield* pace(tasks.put, (task) => eraseTask(draft, task));
   yield* pace(reservations.remove, (id) => eraseReservation(draft, id));
   yield* pace(workloads.remove, (name) => eraseWorkload(draft, name));
   yield* pace(nodes.remove, (name) => eraseNode(draft, name));
@@ -47,7 +51,7 @@ export function* applyChanges(state: ClusterState, changes: RecordChanges): Step
   yield* pace(nodes.put, (node) => writeNode(draft, node));
   yield* pace(workloads.put, (workload) => writeWorkload(draft, workload));
   yield* pace(reservations.put, (reservation) => writeReservation(draft, reservation));
-  yield* pace(tasks.put, (task) => writeTask(draft, task));
+  yield* writeTasks(draft, tasks.put);
   yield* tidyBooks(draft);
   return draft;
 }
@@ -68,18 +72,18 @@ export function restoreState(records: ClusterRecords): Steps<ClusterState> {
   return applyChanges(emptyState(records.cluster), creationOf(records));
 }
 
-function tableChanges<Book extends { record: unknown }>(
+function* tableChanges<Book extends { record: unknown }>(
   before: ReadonlyTable<Book>,
   after: ReadonlyTable<Book>,
-): TableChanges<NonNullable<Book["record"]>> {
+): Steps<TableChanges<NonNullable<Book["record"]>>> {
   const put: NonNullable<Book["record"]>[] = [];
   const remove: string[] = [];
-  for (const difference of after.differencesFrom(before)) {
+  yield* pace(after.eachDifferenceFrom(before), (difference) => {
     const record = difference.after?.record;
-    if (record === difference.before?.record) continue;
+    if (record === difference.before?.record) return;
     if (record) put.push(record);
     else remove.push(difference.key);
-  }
+  });
   return { put, remove };
 }
 
@@ -88,34 +92,58 @@ export interface TaskChange {
   readonly after: TaskRecord | undefined;
 }
 
-export function taskChanges(before: ClusterState, after: ClusterState): TaskChange[] {
+/** The changes of one workload come together. */
+function* findTaskChanges(before: ClusterState, after: ClusterState): Steps<TaskChange[]> {
   const changes: TaskChange[] = [];
-  for (const difference of after.workloads.differencesFrom(before.workloads)) {
+  yield* pace(after.workloads.eachDifferenceFrom(before.workloads), (difference) => {
     const [old, slots] = [difference.before?.slots ?? [], difference.after?.slots ?? []];
     for (let index = 0; index < Math.max(old.length, slots.length); index++) {
       if (old[index] !== slots[index]) changes.push({ before: old[index], after: slots[index] });
     }
-  }
+  });
   return changes;
 }
 
+function* findChanges(
+  before: ClusterState,
+  after: ClusterState,
+  tasks: readonly TaskChange[],
+): Steps<RecordChanges> {
+  const put: TaskRecord[] = [];
+  const remove: TaskKey[] = [];
+  yield* pace(tasks, ({ before: old, after: task }) => {
+    if (task) put.push(task);
+    else if (old) remove.push({ workload: old.workload, index: old.index });
+  });
+  return {
+    cluster: after.cluster,
+    nodes: yield* tableChanges(before.nodes, after.nodes),
+    roles: yield* tableChanges(before.roles, after.roles),
+    reservations: yield* tableChanges(before.reservations, after.reservations),
+    workloads: yield* tableChanges(before.workloads, after.workloads),
+    tasks: { put, remove },
+  };
+}
+
+/** What takes one state to the other, and what that does to the running tasks. */
+export function* compareStates(
+  before: ClusterState,
+  after: ClusterState,
+): Steps<{ changes: RecordChanges; effects: Effects }> {
+  const tasks = yield* findTaskChanges(before, after);
+  return { changes: yield* findChanges(before, after, tasks), effects: yield* findEffects(tasks) };
+}
+
+/** In one go. `compareStates` does the same in steps. */
+export function taskChanges(before: ClusterState, after: ClusterState): TaskChange[] {
+  return runToEnd(findTaskChanges(before, after));
+}
+
+/** In one go. `compareStates` does the same in steps. */
 export function changesBetween(
   before: ClusterState,
   after: ClusterState,
   tasks: readonly TaskChange[],
 ): RecordChanges {
-  const put: TaskRecord[] = [];
-  const remove: TaskKey[] = [];
-  for (const { before: old, after: task } of tasks) {
-    if (task) put.push(task);
-    else if (old) remove.push({ workload: old.workload, index: old.index });
-  }
-  return {
-    cluster: after.cluster,
-    nodes: tableChanges(before.nodes, after.nodes),
-    roles: tableChanges(before.roles, after.roles),
-    reservations: tableChanges(before.reservations, after.reservations),
-    workloads: tableChanges(before.workloads, after.workloads),
-    tasks: { put, remove },
-  };
+  return runToEnd(findChanges(before, after, tasks));
 }

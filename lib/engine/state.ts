@@ -55,6 +55,8 @@ export interface RoleBook {
   readonly path: string;
   record: RoleRecord | undefined;
   readonly accounts: Map<string, RoleAccount>;
+  /** The names of its own, not its descendants'. */
+  workloads: ReadonlySet<string>;
   running: number;
   ownRunning: number;
   pending: number;
@@ -106,13 +108,40 @@ export interface Draft extends ClusterState {
   readonly room: Map<string, RoomAccount>;
   /** Role lineages already opened for writing, since every task looks its own up. */
   readonly lineages: Map<string, readonly RoleBook[]>;
+  /** By role, the sets of workloads that this draft has copied and may change. */
+  readonly workloadNames: Map<string, Set<string>>;
+}
+
+export function newNodeAccount(): NodeAccount {
+  return { capacity: 0, requested: 0, limits: 0, capped: 0, reserved: 0, drawn: 0 };
+}
+
+export function newRoleAccount(): RoleAccount {
+  return {
+    requested: 0,
+    ownRequested: 0,
+    limits: 0,
+    capped: 0,
+    waiting: 0,
+    idleReserved: 0,
+    guarantee: 0,
+    limit: Infinity,
+    owed: 0,
+    owedToChildren: 0,
+  };
+}
+
+export function newRoomAccount(): RoomAccount {
+  return { capacity: 0, reserved: 0, free: 0, unlimitedNodes: 0, unlimitedActiveNodes: 0 };
 }
 
 function copyAccounts<Account extends object>(
   accounts: ReadonlyMap<string, Account>,
+  blank: () => Account,
 ): Map<string, Account> {
   const copy = new Map<string, Account>();
-  accounts.forEach((account, resource) => copy.set(resource, { ...account }));
+  // A spread would give the copy another hidden class, and slow every reader down.
+  accounts.forEach((account, resource) => copy.set(resource, Object.assign(blank(), account)));
   return copy;
 }
 
@@ -121,10 +150,13 @@ export function emptyState(cluster: ClusterRecord): ClusterState {
     cluster,
     nodes: new Table<NodeBook>((book) => ({
       ...book,
-      accounts: copyAccounts(book.accounts),
+      accounts: copyAccounts(book.accounts, newNodeAccount),
       tasks: new Set(book.tasks),
     })),
-    roles: new Table<RoleBook>((book) => ({ ...book, accounts: copyAccounts(book.accounts) })),
+    roles: new Table<RoleBook>((book) => ({
+      ...book,
+      accounts: copyAccounts(book.accounts, newRoleAccount),
+    })),
     reservations: new Table<ReservationBook>((book) => ({ ...book })),
     workloads: new Table<WorkloadBook>((book) => ({ ...book, slots: book.slots.slice() })),
     room: new Map(),
@@ -138,7 +170,8 @@ export function fork(state: ClusterState): Draft {
     roles: state.roles.fork(),
     reservations: state.reservations.fork(),
     workloads: state.workloads.fork(),
-    room: copyAccounts(state.room),
+    room: copyAccounts(state.room, newRoomAccount),
     lineages: new Map(),
+    workloadNames: new Map(),
   };
 }

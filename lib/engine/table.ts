@@ -1,3 +1,5 @@
+import type { Steps } from "@/lib/model/steps";
+
 const BUCKETS = 1024;
 
 function bucketOf(key: string): number {
@@ -10,6 +12,13 @@ export interface Difference<Value> {
   readonly key: string;
   readonly before: Value | undefined;
   readonly after: Value | undefined;
+}
+
+/** Something to pick out of each value of a table, remembered for the buckets that forks share. */
+export class Selection<Value, Item> {
+  readonly byBucket = new WeakMap<object, readonly Item[]>();
+
+  constructor(readonly itemsOf: (value: Value) => readonly Item[]) {}
 }
 
 /**
@@ -37,6 +46,23 @@ export class Table<Value> {
     const values: Value[] = [];
     for (const bucket of this.buckets) bucket?.forEach((value) => values.push(value));
     return values;
+  }
+
+  /** The items of all values. Only the buckets that have changed since the last time are read. */
+  *select<Item>(selection: Selection<Value, Item>): Steps<Item[]> {
+    const all: Item[] = [];
+    for (let at = 0; at < BUCKETS; at++) {
+      const bucket = this.buckets[at];
+      if (!bucket) continue;
+      let items = selection.byBucket.get(bucket);
+      if (!items) {
+        items = [...bucket.values()].flatMap(selection.itemsOf);
+        if (!this.ownBuckets[at]) selection.byBucket.set(bucket, items);
+        yield;
+      }
+      for (const item of items) all.push(item);
+    }
+    return all;
   }
 
   /** The values that this fork has set or edited. */
@@ -75,19 +101,23 @@ export class Table<Value> {
 
   /** The keys whose value is another object than in `origin`. Shared buckets cost nothing. */
   differencesFrom(origin: ReadonlyTable<Value>): Difference<Value>[] {
-    const differences: Difference<Value>[] = [];
-    (origin as Table<Value>).buckets.forEach((old, at) => {
+    return [...this.eachDifferenceFrom(origin)];
+  }
+
+  /** The same, found as they are asked for. */
+  *eachDifferenceFrom(origin: ReadonlyTable<Value>): Generator<Difference<Value>> {
+    for (let at = 0; at < BUCKETS; at++) {
+      const old = (origin as Table<Value>).buckets[at];
       const bucket = this.buckets[at];
-      if (bucket === old) return;
-      bucket?.forEach((after, key) => {
+      if (bucket === old) continue;
+      for (const [key, after] of bucket ?? []) {
         const before = old?.get(key);
-        if (before !== after) differences.push({ key, before, after });
-      });
-      old?.forEach((before, key) => {
-        if (!bucket?.has(key)) differences.push({ key, before, after: undefined });
-      });
-    });
-    return differences;
+        if (before !== after) yield { key, before, after };
+      }
+      for (const [key, before] of old ?? []) {
+        if (!bucket?.has(key)) yield { key, before, after: undefined };
+      }
+    }
   }
 
   private writableBucket(key: string): Map<string, Value> {
@@ -101,5 +131,5 @@ export class Table<Value> {
 
 export type ReadonlyTable<Value> = Pick<
   Table<Value>,
-  "size" | "get" | "values" | "fork" | "differencesFrom"
+  "size" | "get" | "values" | "select" | "fork" | "differencesFrom" | "eachDifferenceFrom"
 >;

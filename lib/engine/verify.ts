@@ -4,7 +4,7 @@
  */
 import type { TaskRecord } from "@/lib/model/records";
 import { parentOf, ROOT_ROLE } from "@/lib/model/role-path";
-import type { Steps } from "@/lib/model/steps";
+import { pace, type Steps } from "@/lib/model/steps";
 import type { Plan } from "./decide";
 import type { ClusterState, NodeBook, RoleBook } from "./state";
 
@@ -13,14 +13,15 @@ class Sums extends Map<string, number> {
     this.set(resource, this.of(resource) + amount);
   }
 
-  addAll(amounts: Readonly<Record<string, number>>, sign: number = 1): void {
-    for (const resource in amounts) this.add(resource, sign * (amounts[resource] ?? 0));
+  addAll(amounts: Readonly<Record<string, number>>, times: number = 1): void {
+    for (const resource in amounts) this.add(resource, times * (amounts[resource] ?? 0));
   }
 
-  addCharged(task: TaskRecord, amounts: Readonly<Record<string, number>>): void {
+  /** For `count` tasks like this one. */
+  addCharged(task: TaskRecord, amounts: Readonly<Record<string, number>>, count: number = 1): void {
     for (const resource in amounts) {
       const paidByHost = task.guest && (resource === "cpu" || resource === "memory");
-      if (!paidByHost) this.add(resource, amounts[resource] ?? 0);
+      if (!paidByHost) this.add(resource, count * (amounts[resource] ?? 0));
     }
   }
 
@@ -44,7 +45,7 @@ function compare<Field extends string>(
   }
 }
 
-function verifyNode(plan: Plan, node: NodeBook, report: Report): void {
+function* verifyNode(plan: Plan, node: NodeBook, report: Report): Steps<void> {
   const { state, edited } = plan;
   const { name, state: condition } = node.record;
   const sums = {
@@ -56,7 +57,7 @@ function verifyNode(plan: Plan, node: NodeBook, report: Report): void {
   const drawnFrom = new Map(node.reservations.map((id) => [id, new Sums()]));
   const ports: { begin: number; end: number }[] = [];
 
-  for (const task of node.tasks) {
+  yield* pace(node.tasks, (task) => {
     if (task.node !== name || state.workloads.get(task.workload)?.slots[task.index] !== task) {
       report(`it lists a task of ${task.workload} that is not there`);
     }
@@ -71,7 +72,7 @@ function verifyNode(plan: Plan, node: NodeBook, report: Report): void {
         report(`${task.workload} draws on ${reservation}, which is not its to use`);
       }
     }
-  }
+  });
   for (const [id, drawn] of drawnFrom) {
     const { record, used } = state.reservations.get(id) ?? {};
     sums.reserved.addAll(record?.resources ?? {});
@@ -110,6 +111,33 @@ interface RoleSums {
   pending: number;
 }
 
+function addTasks(total: RoleSums, task: TaskRecord | undefined, count: number): void {
+  if (task?.node === null) {
+    total.pending += count;
+    total.sums.waiting.addAll(task.spec.requests, count);
+  } else if (task) {
+    total.running += count;
+    total.sums.requested.addCharged(task, task.spec.requests, count);
+    total.sums.limits.addCharged(task, task.spec.limits, count);
+  }
+}
+
+/** Neighbours that count the same are added together. */
+function addWorkload(total: RoleSums, slots: readonly (TaskRecord | undefined)[]): void {
+  let like: TaskRecord | undefined;
+  let count = 0;
+  for (const task of slots) {
+    if (!task) continue;
+    if (task.spec !== like?.spec || task.guest !== like.guest || !task.node !== !like.node) {
+      addTasks(total, like, count);
+      like = task;
+      count = 0;
+    }
+    count++;
+  }
+  addTasks(total, like, count);
+}
+
 /**
  * Each touched role is summed from its own records and its children's books. A touched child is
  * summed in its turn, and an untouched one was right before.
@@ -124,21 +152,11 @@ function* sumRoles(state: ClusterState, roles: readonly RoleBook[]): Steps<RoleS
       new Sums(),
     ];
     const sums = { requested, limits, waiting, idleReserved };
-    byPath.set(role.path, { role, sums, running: 0, pending: 0 });
-  }
-  for (const { record, slots } of state.workloads.values()) {
-    const total = byPath.get(record.role);
-    if (!total) continue;
-    for (const task of slots) {
-      if (task?.node === null) {
-        total.pending++;
-        total.sums.waiting.addAll(task.spec.requests);
-      } else if (task) {
-        total.running++;
-        total.sums.requested.addCharged(task, task.spec.requests);
-        total.sums.limits.addCharged(task, task.spec.limits);
-      }
-    }
+    const total = { role, sums, running: 0, pending: 0 };
+    byPath.set(role.path, total);
+    yield* pace(role.workloads, (name) =>
+      addWorkload(total, state.workloads.get(name)?.slots ?? []),
+    );
     yield;
   }
   for (const { record, used } of state.reservations.values()) {
@@ -179,18 +197,24 @@ function verifyRole(plan: Plan, { role, sums, running, pending }: RoleSums, repo
 export function* verify(plan: Plan): Steps<string[]> {
   const { base, state } = plan;
   const faults: string[] = [];
-  for (const task of plan.changes.tasks.put) {
+  const paths = new Set(state.roles.differencesFrom(base.roles).map(({ key }) => key));
+  yield* pace(plan.changes.tasks.put, (task) => {
+    paths.add(task.spec.role);
     if (task.node !== null && !state.nodes.get(task.node)?.tasks.has(task)) {
       faults.push(`node ${task.node}: it does not list a task of ${task.workload}`);
     }
-  }
-  for (const { key, after } of state.nodes.differencesFrom(base.nodes)) {
-    if (after) verifyNode(plan, after, (fault) => faults.push(`node ${key}: ${fault}`));
+  });
+  yield* pace(plan.changes.workloads.put, ({ name, role }) => {
+    if (state.roles.get(role)?.workloads.has(name)) return;
+    faults.push(`role "${role}": it does not list ${name}`);
+  });
+  for (const { key, after } of state.nodes.eachDifferenceFrom(base.nodes)) {
+    if (after) yield* verifyNode(plan, after, (fault) => faults.push(`node ${key}: ${fault}`));
     yield;
   }
-  const roles = state.roles.differencesFrom(base.roles).flatMap(({ after }) => after ?? []);
-  for (const total of yield* sumRoles(state, roles)) {
+  const roles = [...paths].flatMap((path) => state.roles.get(path) ?? []);
+  yield* pace(yield* sumRoles(state, roles), (total) => {
     verifyRole(plan, total, (fault) => faults.push(`role "${total.role.path}": ${fault}`));
-  }
+  });
   return faults;
 }

@@ -1,9 +1,18 @@
-import { NO_PORTS } from "@/lib/model/ports";
+import { mergePorts, NO_PORTS, type Ports, subtractPorts } from "@/lib/model/ports";
 import type { NodeRecord } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
 import { deriveCapacity } from "../capacity";
-import { isActive, newNodeAccount, newRoomAccount, reservationsOn, unreservedRoom } from "../read";
-import type { Draft, NodeAccount, NodeBook, ReservationBook, RoomAccount } from "../state";
+import type { Charge } from "../charges";
+import { isActive, reservationsOn, unreservedRoom } from "../read";
+import {
+  type Draft,
+  newNodeAccount,
+  newRoomAccount,
+  type NodeAccount,
+  type NodeBook,
+  type ReservationBook,
+  type RoomAccount,
+} from "../state";
 import { postToLineage } from "./roles";
 
 function addToRoom(room: RoomAccount, account: NodeAccount, active: boolean, sign: 1 | -1): void {
@@ -40,6 +49,36 @@ export function postToNode(
   addToRoom(room, account, isActive(node), -1);
   change(account);
   addToRoom(room, account, isActive(node), 1);
+}
+
+/** `postToNode` for a task's charges, spelled out since every placement comes through here. */
+export function postCharges(
+  draft: Draft,
+  node: NodeBook,
+  charges: readonly Charge[],
+  sign: 1 | -1,
+): void {
+  for (const { resource, request, limit, capped } of charges) {
+    const account = openAccount(node, resource);
+    const before = unreservedRoom(account);
+    account.requested += sign * request;
+    account.limits += sign * limit;
+    account.capped += sign * capped;
+    if (isActive(node) && before < Infinity) {
+      openRoom(draft, resource).free += unreservedRoom(account) - before;
+    }
+  }
+}
+
+/** Works on the stretch of the node's ports that these touch, which may be a small part of them. */
+export function postPorts(node: NodeBook, ports: Ports, sign: 1 | -1): void {
+  const { usedPorts } = node;
+  const [lowest, highest] = [ports[0]?.begin ?? 0, ports.at(-1)?.end ?? 0];
+  const to = usedPorts.findLastIndex(({ begin }) => begin <= highest + 1) + 1;
+  let from = to;
+  while (from > 0 && (usedPorts[from - 1]?.end ?? 0) >= lowest - 1) from--;
+  const stretch = (sign === 1 ? mergePorts : subtractPorts)(usedPorts.slice(from, to), ports);
+  node.usedPorts = usedPorts.slice(0, from).concat(stretch, usedPorts.slice(to));
 }
 
 /** A reservation's idle part counts as consumed by its role, while its node is active. */

@@ -1,26 +1,31 @@
 import { NO_AMOUNTS } from "@/lib/model/amounts";
-import { compareText, naturalKey } from "@/lib/model/order";
+import { compareText } from "@/lib/model/order";
 import type { ReservationRecord } from "@/lib/model/records";
 import { depthOf } from "@/lib/model/role-path";
-import { reservationsOn } from "../read";
 import type { Draft, ReservationBook } from "../state";
 import { postIdle, postToNode } from "./nodes";
 import { referToRole } from "./roles";
 
-/** The deepest role first, then the oldest. */
-function drawOrder(one: ReservationBook, two: ReservationBook): number {
+/** The deepest role first, then the oldest, whose id has the lowest number. */
+function drawOrder(one: ReservationRecord, two: ReservationRecord): number {
   return (
-    depthOf(two.record.role) - depthOf(one.record.role) ||
-    compareText(naturalKey(one.record.id), naturalKey(two.record.id))
+    depthOf(two.role) - depthOf(one.role) ||
+    one.id.length - two.id.length ||
+    compareText(one.id, two.id)
   );
 }
 
 function post(draft: Draft, reservation: ReservationBook, sign: 1 | -1): void {
   const { record } = reservation;
   const node = draft.nodes.edit(record.node);
-  const others = reservationsOn(draft, node).filter((other) => other.record.id !== record.id);
-  const all = sign === 1 ? [...others, reservation].sort(drawOrder) : others;
-  node.reservations = all.map((one) => one.record.id);
+  if (sign === 1) {
+    const after = node.reservations.findLastIndex(
+      (id) => drawOrder((draft.reservations.get(id) as ReservationBook).record, record) < 0,
+    );
+    node.reservations = node.reservations.toSpliced(after + 1, 0, record.id);
+  } else {
+    node.reservations = node.reservations.filter((id) => id !== record.id);
+  }
 
   referToRole(draft, record.role, sign);
   postIdle(draft, node, reservation, sign);

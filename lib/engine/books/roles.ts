@@ -1,8 +1,10 @@
 import { amountOf, resourcesIn } from "@/lib/model/amounts";
 import type { RoleRecord } from "@/lib/model/records";
 import { lineageOf } from "@/lib/model/role-path";
-import { consumed, newRoleAccount, quotaInForce } from "../read";
-import type { Draft, RoleAccount, RoleBook } from "../state";
+import { consumed, quotaInForce } from "../read";
+import { type Draft, newRoleAccount, type RoleAccount, type RoleBook } from "../state";
+
+const NO_WORKLOADS: ReadonlySet<string> = new Set();
 
 function openRole(draft: Draft, path: string): RoleBook {
   if (draft.roles.get(path)) return draft.roles.edit(path);
@@ -10,6 +12,7 @@ function openRole(draft: Draft, path: string): RoleBook {
     path,
     record: undefined,
     accounts: new Map(),
+    workloads: NO_WORKLOADS,
     running: 0,
     ownRunning: 0,
     pending: 0,
@@ -40,15 +43,27 @@ export function postToLineage(
   change: (account: RoleAccount, own: boolean) => void,
 ): void {
   let owedRise = 0;
-  for (const role of openLineage(draft, path)) {
+  const lineage = openLineage(draft, path);
+  for (const role of lineage) {
     let account = role.accounts.get(resource);
     if (!account) role.accounts.set(resource, (account = newRoleAccount()));
-    change(account, role.path === path);
+    change(account, role === lineage[0]);
     account.owedToChildren += owedRise;
     const owed = Math.max(0, account.guarantee - consumed(account), account.owedToChildren);
     owedRise = owed - account.owed;
     account.owed = owed;
   }
+}
+
+/** Copied apart from the rest of the book, which changes far more often. */
+export function openWorkloadNames(draft: Draft, path: string): Set<string> {
+  let names = draft.workloadNames.get(path);
+  if (!names) {
+    const role = openRole(draft, path);
+    role.workloads = names = new Set(role.workloads);
+    draft.workloadNames.set(path, names);
+  }
+  return names;
 }
 
 export function referToRole(draft: Draft, path: string, sign: 1 | -1): void {

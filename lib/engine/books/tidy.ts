@@ -1,6 +1,5 @@
 import { pace, type Steps } from "@/lib/model/steps";
-import { newNodeAccount, newRoleAccount, newRoomAccount } from "../read";
-import type { Draft } from "../state";
+import { newNodeAccount, newRoleAccount, newRoomAccount, type Draft } from "../state";
 
 function dropBlank<Account extends object>(accounts: Map<string, Account>, blank: Account): void {
   accounts.forEach((account, resource) => {
@@ -23,4 +22,5 @@ export function* tidyBooks(draft: Draft): Steps<void> {
   });
   dropBlank(draft.room, newRoomAccount());
   draft.lineages.clear();
+  draft.workloadNames.clear();
 }

@@ -2,6 +2,7 @@
 import { formatNumber } from "@/lib/model/format";
 import { Refusal } from "@/lib/model/refusal";
 import type { ClusterState, Draft, NodeBook, ReservationBook, WorkloadBook } from "../state";
+import type { ProcessRoster } from "./processes";
 
 /** A `setQuota` that was not forced, to be judged once the whole batch is in. */
 export interface QuotaClaim {
@@ -14,6 +15,7 @@ export interface QuotaClaim {
 export interface Editing {
   readonly base: ClusterState;
   readonly draft: Draft;
+  readonly processes: ProcessRoster;
   readonly now: number;
   /** The position of the command in hand. */
   command: number;

@@ -3,9 +3,14 @@ import { compareText } from "@/lib/model/order";
 import { EVERY_NODE, type TaskRecord, type TaskSpec } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
 import { isActive, tasksOf } from "../read";
-import { taskSpecOf } from "../task-spec";
-import type { Editing } from "./edit";
-import { endTasks, submitTasks } from "./tasks";
+import type { WorkloadBook } from "../state";
+import { Selection } from "../table";
+import { type Editing, workloadNamed } from "./edit";
+import { currentSpec, endTasks, submitTasks } from "./tasks";
+
+const ON_EVERY_NODE = new Selection(({ record }: WorkloadBook) =>
+  record.replicas === EVERY_NODE ? [record.name] : [],
+);
 
 /** An active node is eligible. A cordoned one keeps a task that already runs there. */
 export function* coverNodes(editing: Editing, workload: string, spec: TaskSpec): Steps<void> {
@@ -17,7 +22,7 @@ export function* coverNodes(editing: Editing, workload: string, spec: TaskSpec):
   const tasks = tasksOf(draft.workloads.get(workload));
   const covered = new Set(tasks.map(({ pinnedTo }) => pinnedTo));
   yield* endTasks(
-    draft,
+    editing,
     tasks.filter((task) => !belongs(task)),
   );
   const uncovered = draft.nodes
@@ -29,12 +34,9 @@ export function* coverNodes(editing: Editing, workload: string, spec: TaskSpec):
 
 /** For the end of a batch that has added or removed a node, or changed one's state. */
 export function* coverChangedNodes(editing: Editing): Steps<void> {
-  const workloads = editing.draft.workloads
-    .values()
-    .filter(({ record }) => record.replicas === EVERY_NODE)
-    .sort((one, two) => compareText(one.record.name, two.record.name));
-  for (const { record, slots } of workloads) {
-    yield* coverNodes(editing, record.name, slots.at(-1)?.spec ?? taskSpecOf(record));
+  const names = yield* editing.draft.workloads.select(ON_EVERY_NODE);
+  for (const name of names.sort(compareText)) {
+    yield* coverNodes(editing, name, currentSpec(workloadNamed(editing.draft, name)));
     yield;
   }
 }

@@ -7,6 +7,7 @@ import {
   formatPorts,
   intersectPorts,
   type Ports,
+  portsOverlap,
   subtractPorts,
 } from "@/lib/model/ports";
 import type { ReservationRecord } from "@/lib/model/records";
@@ -15,7 +16,7 @@ import { chargesOf } from "../charges";
 import { drawnIn } from "../placement/fit";
 import { reservationsOn } from "../read";
 import type { ClusterState, NodeBook } from "../state";
-import { compareTasks } from "./tasks";
+import { compareTasks } from "./processes";
 
 const HOLDERS_NAMED = 3;
 
@@ -60,7 +61,7 @@ export function requireFreePorts(
     ...reservationsOn(state, node)
       .filter(({ record }) => !usable(record))
       .map(({ record }) => ({ holder: describeReservation(record), held: record.ports })),
-    ...[...node.tasks]
+    ...(portsOverlap(ports, node.usedPorts) ? [...node.tasks] : [])
       .sort(compareTasks)
       .map(({ workload, spec }) => ({ holder: `a task of ${workload}`, held: spec.ports })),
   ];

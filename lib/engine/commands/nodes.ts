@@ -34,15 +34,17 @@ export function labelNode({ draft }: Editing, command: CommandOf<"labelNode">): 
   writeNode(draft, { ...record, labels });
 }
 
-export function* setNodeState({ draft }: Editing, command: CommandOf<"setNodeState">): Steps<void> {
+export function* setNodeState(editing: Editing, command: CommandOf<"setNodeState">): Steps<void> {
+  const { draft } = editing;
   const { record, tasks } = nodeNamed(draft, command.node);
-  if (command.state === "drained" || command.state === "down") yield* sendBack(draft, [...tasks]);
+  if (command.state === "drained" || command.state === "down") yield* sendBack(editing, [...tasks]);
   writeNode(draft, { ...record, state: command.state });
 }
 
-export function* removeNode({ draft }: Editing, command: CommandOf<"removeNode">): Steps<void> {
+export function* removeNode(editing: Editing, command: CommandOf<"removeNode">): Steps<void> {
+  const { draft } = editing;
   const { tasks, reservations } = nodeNamed(draft, command.node);
-  yield* sendBack(draft, [...tasks]);
+  yield* sendBack(editing, [...tasks]);
   for (const id of reservations) eraseReservation(draft, id);
   eraseNode(draft, command.node);
 }

@@ -5,6 +5,7 @@ import { LIMITS } from "@/lib/model/limits";
 import { describePorts, intersectPorts, NO_PORTS, subtractPorts } from "@/lib/model/ports";
 import type { ReservationRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
+import type { Steps } from "@/lib/model/steps";
 import { writeNode } from "../books/nodes";
 import { eraseReservation, writeReservation } from "../books/reservations";
 import { isInUse, nodeAccount, reservationsOn, unreservedRoom } from "../read";
@@ -165,9 +166,10 @@ export function unreserve({ draft }: Editing, command: CommandOf<"unreserve">): 
 }
 
 /** Starts or stops the idle clock of each reservation on a node that has changed since `base`. */
-export function noteIdleReservations(base: ClusterState, draft: Draft, now: number): void {
-  for (const { after: node } of draft.nodes.differencesFrom(base.nodes)) {
-    if (!node) continue;
+export function* noteIdleReservations(base: ClusterState, draft: Draft, now: number): Steps<void> {
+  for (const { after: node } of draft.nodes.eachDifferenceFrom(base.nodes)) {
+    if (!node?.reservations.length) continue;
+    yield;
     for (const reservation of reservationsOn(draft, node)) {
       const { record } = reservation;
       const idleSince = isInUse(reservation, node) ? undefined : (record.idleSince ?? now);

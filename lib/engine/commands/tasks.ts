@@ -1,26 +1,21 @@
 /** How tasks come, stop and go when their workload or node is edited. */
 import { addAmounts, type Amounts, amountsFrom, isNothing } from "@/lib/model/amounts";
 import { LIMITS } from "@/lib/model/limits";
-import { compareText } from "@/lib/model/order";
-import type { Draw, TaskKey, TaskRecord, TaskSpec } from "@/lib/model/records";
+import type { Draw, TaskRecord, TaskSpec } from "@/lib/model/records";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { pace, type Steps } from "@/lib/model/steps";
-import { eraseTask, writeTask } from "../books/workloads";
-import { processKeyOf } from "../charges";
+import { eraseTask, TaskWriter, writeTask, writeTasks } from "../books/tasks";
+import { isSameSpec } from "../charges";
 import { NO_DRAWS } from "../placement/fit";
 import { taskCounts } from "../read";
-import type { Draft, NodeBook } from "../state";
+import type { WorkloadBook } from "../state";
+import { taskSpecOf } from "../task-spec";
 import { type Editing, requireAtMost } from "./edit";
 
-export function compareTasks(one: TaskKey, two: TaskKey): number {
-  return compareText(one.workload, two.workload) || one.index - two.index;
-}
-
-/** The tasks on the node that run in the same process as one of this spec would. */
-export function processMates(node: NodeBook | undefined, spec: TaskSpec): TaskRecord[] {
-  const process = processKeyOf(spec);
-  if (process === undefined || !node) return [];
-  return [...node.tasks].filter((task) => processKeyOf(task.spec) === process);
+/** The spec for a further task of the workload: the very object that the others have, if any. */
+export function currentSpec({ record, slots }: WorkloadBook): TaskSpec {
+  const [wanted, last] = [taskSpecOf(record), slots.at(-1)?.spec];
+  return last && isSameSpec(last, wanted) ? last : wanted;
 }
 
 /** The heir's draws, with the CPU and memory that the host drew. */
@@ -36,34 +31,46 @@ function inheritDraws(heir: TaskRecord, host: TaskRecord): Draw[] {
 
 /** Takes tasks off their nodes. A process that still has guests passes its charge to the first. */
 function* vacate(
-  draft: Draft,
+  { draft, processes }: Editing,
   tasks: readonly TaskRecord[],
-  leave: (task: TaskRecord) => void,
+  leaving: Steps<void>,
 ): Steps<void> {
-  yield* pace(tasks, leave);
-  for (const host of tasks) {
-    if (host.node === null || host.guest) continue;
-    const [heir] = processMates(draft.nodes.get(host.node), host.spec).sort(compareTasks);
+  yield* leaving;
+  yield* pace(tasks, (host) => {
+    const heir =
+      host.node === null || host.guest ? undefined : processes.first(host.node, host.spec);
     if (heir) writeTask(draft, { ...heir, guest: false, draws: inheritDraws(heir, host) });
-  }
+  });
 }
 
-export function endTasks(draft: Draft, tasks: readonly TaskRecord[]): Steps<void> {
-  return vacate(draft, tasks, (task) => eraseTask(draft, task));
+export function endTasks(editing: Editing, tasks: readonly TaskRecord[]): Steps<void> {
+  return vacate(
+    editing,
+    tasks,
+    pace(tasks, (task) => eraseTask(editing.draft, task)),
+  );
 }
 
-/** Makes tasks pending again, with a new spec if one is given. They keep their turn. */
-export function sendBack(draft: Draft, tasks: readonly TaskRecord[], spec?: TaskSpec): Steps<void> {
-  return vacate(draft, tasks, (task) =>
-    writeTask(draft, {
+function* asPending(tasks: readonly TaskRecord[], spec?: TaskSpec): Generator<TaskRecord> {
+  for (const task of tasks) {
+    yield {
       ...task,
       spec: spec ?? task.spec,
       node: null,
       draws: NO_DRAWS,
       guest: false,
       startedAt: null,
-    }),
-  );
+    };
+  }
+}
+
+/** Makes tasks pending again, with a new spec if one is given. They keep their turn. */
+export function sendBack(
+  editing: Editing,
+  tasks: readonly TaskRecord[],
+  spec?: TaskSpec,
+): Steps<void> {
+  return vacate(editing, tasks, writeTasks(editing.draft, asPending(tasks, spec)));
 }
 
 /** Adds pending tasks at the lowest free indexes: `count` of them, or one for each of `pins`. */
@@ -82,12 +89,15 @@ export function* submitTasks(
   const submission = draft.cluster.lastSubmission + 1;
   draft.cluster = { ...draft.cluster, lastSubmission: submission };
   editing.submissions.set(spec.role, editing.command);
-  const { slots } = draft.workloads.edit(workload);
+  const book = draft.workloads.edit(workload);
+  const { slots } = book;
+  const writer = new TaskWriter(draft, workload, spec);
   const pins = typeof wanted === "number" ? new Array<null>(count).fill(null) : wanted;
-  let index = 0;
+  let index =
+    book.running + book.pending === slots.length ? slots.length : slots.indexOf(undefined);
   yield* pace<string | null>(pins, (pinnedTo) => {
     while (slots[index]) index++;
-    writeTask(draft, {
+    writer.write({
       workload,
       index,
       submission,
@@ -100,4 +110,5 @@ export function* submitTasks(
       startedAt: null,
     });
   });
+  writer.close();
 }

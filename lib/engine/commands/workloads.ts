@@ -2,19 +2,25 @@ import { NO_AMOUNTS } from "@/lib/model/amounts";
 import type { CommandOf } from "@/lib/model/commands";
 import { LIMITS } from "@/lib/model/limits";
 import { NO_PORTS } from "@/lib/model/ports";
-import { EVERY_NODE, type TaskSpec, type WorkloadRecord } from "@/lib/model/records";
+import {
+  EVERY_NODE,
+  type TaskRecord,
+  type TaskSpec,
+  type WorkloadRecord,
+} from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
-import { eraseWorkload, writeTask, writeWorkload } from "../books/workloads";
-import { placesAlike } from "../charges";
+import { writeTask } from "../books/tasks";
+import { eraseWorkload, writeWorkload } from "../books/workloads";
+import { isSameSpec, placesAlike } from "../charges";
 import { mayUse, seatOn } from "../placement/fit";
 import { tasksOf } from "../read";
 import { taskSpecOf } from "../task-spec";
 import { type Editing, nodeNamed, requireAtMost, withoutUnset, workloadNamed } from "./edit";
 import { coverNodes } from "./every-node";
 import { requireFreePorts } from "./holders";
-import { endTasks, processMates, sendBack, submitTasks } from "./tasks";
+import { currentSpec, endTasks, sendBack, submitTasks } from "./tasks";
 import { requireSoundWorkload } from "./workload-checks";
 
 /** Gives the workload's tasks its spec, and returns the object that they now share. */
@@ -22,48 +28,56 @@ function* respecify(editing: Editing, name: string, wanted: TaskSpec): Steps<Tas
   const { draft } = editing;
   const tasks = tasksOf(draft.workloads.get(name));
   const specs = [...new Set(tasks.map((task) => task.spec))];
-  const spec = specs.find((one) => JSON.stringify(one) === JSON.stringify(wanted)) ?? wanted;
+  const spec = specs.find((one) => isSameSpec(one, wanted)) ?? wanted;
   const staying = new Set(specs.filter((one) => placesAlike(one, spec)));
   const changed = tasks.filter((task) => task.spec !== spec);
   const leaving = changed.filter((task) => !staying.has(task.spec));
   yield* pace(changed, (task) => {
     if (staying.has(task.spec)) writeTask(draft, { ...task, spec });
   });
-  yield* sendBack(draft, leaving, spec);
+  yield* sendBack(editing, leaving, spec);
   if (leaving.length > 0) editing.submissions.set(spec.role, editing.command);
   return spec;
 }
 
 /** Drops pending tasks first, then those of the highest index. */
-function scaleDown({ draft }: Editing, name: string, replicas: number): Steps<void> {
-  const tasks = tasksOf(draft.workloads.get(name));
-  if (tasks.length > replicas) {
-    tasks.sort((one, two) => Number(one.node === null) - Number(two.node === null));
+function scaleDown(editing: Editing, name: string, replicas: number): Steps<void> {
+  const { slots, running, pending } = workloadNamed(editing.draft, name);
+  let pendingToGo = Math.min(pending, running + pending - replicas);
+  let runningToGo = running - replicas;
+  const surplus: TaskRecord[] = [];
+  for (let index = slots.length - 1; index >= 0 && (pendingToGo > 0 || runningToGo > 0); index--) {
+    const task = slots[index];
+    if (task && (task.node === null ? pendingToGo-- : runningToGo--) > 0) surplus.push(task);
   }
-  return endTasks(draft, tasks.slice(replicas));
+  return endTasks(editing, surplus);
 }
 
-/** Stores the record, and brings its tasks into line with it. */
-function* reconcile(editing: Editing, record: WorkloadRecord, wanted: TaskSpec): Steps<void> {
-  const { draft } = editing;
+/** Stores the record, and ends the tasks for which it has no place. */
+function* storeAndTrim(editing: Editing, record: WorkloadRecord): Steps<void> {
   const { name, replicas } = record;
-  const old = draft.workloads.get(name);
+  if (replicas !== EVERY_NODE) {
+    requireAtMost(replicas, LIMITS.replicas, "replicas of a workload", "replicas");
+  }
+  const old = editing.draft.workloads.get(name);
   if (old && (old.record.replicas === EVERY_NODE) !== (replicas === EVERY_NODE)) {
-    yield* endTasks(draft, tasksOf(old));
+    yield* endTasks(editing, tasksOf(old));
+  } else if (old && replicas !== EVERY_NODE) {
+    yield* scaleDown(editing, name, replicas);
   }
-  writeWorkload(draft, record);
-  if (replicas === EVERY_NODE) {
-    return yield* coverNodes(editing, name, yield* respecify(editing, name, wanted));
-  }
-  requireAtMost(replicas, LIMITS.replicas, "replicas of a workload", "replicas");
-  if (old) yield* scaleDown(editing, name, replicas);
-  const spec = old ? yield* respecify(editing, name, wanted) : wanted;
-  const { running, pending } = workloadNamed(draft, name);
-  yield* submitTasks(editing, name, spec, replicas - running - pending);
+  writeWorkload(editing.draft, record);
+}
+
+function submitMissing(editing: Editing, name: string, spec: TaskSpec): Steps<void> {
+  const { record, running, pending } = workloadNamed(editing.draft, name);
+  return record.replicas === EVERY_NODE
+    ? coverNodes(editing, name, spec)
+    : submitTasks(editing, name, spec, record.replicas - running - pending);
 }
 
 /** Books the workload's tasks on a node without asking for room. Two tasks cannot share a port. */
-function* recordOn({ draft, now }: Editing, workload: string, name: string): Steps<void> {
+function* recordOn(editing: Editing, workload: string, name: string): Steps<void> {
+  const { draft, now, processes } = editing;
   const { state } = nodeNamed(draft, name).record;
   if (state === "drained" || state === "down") {
     const message = `${workload} cannot be running on ${name}, which is ${state}.`;
@@ -71,17 +85,16 @@ function* recordOn({ draft, now }: Editing, workload: string, name: string): Ste
   }
   const elsewhere = tasksOf(draft.workloads.get(workload)).filter(({ node }) => node !== name);
   yield* sendBack(
-    draft,
+    editing,
     elsewhere.filter(({ node }) => node !== null),
   );
-  let guest = elsewhere[0] && processMates(draft.nodes.get(name), elsewhere[0].spec).length > 0;
   yield* pace(elsewhere, (task) => {
     const { spec } = task;
     const node = nodeNamed(draft, name);
     requireFreePorts(draft, node, spec.ports, (reservation) => mayUse(spec, reservation));
-    const seat = seatOn(draft, node, spec, guest ?? false);
-    writeTask(draft, { ...task, node: name, draws: seat.draws, guest: seat.guest, startedAt: now });
-    guest = spec.process !== undefined;
+    const { draws, guest } = seatOn(draft, node, spec, processes.first(name, spec) !== undefined);
+    writeTask(draft, { ...task, node: name, draws, guest, startedAt: now });
+    processes.note(name, task);
   });
 }
 
@@ -106,7 +119,10 @@ export function* putWorkload(editing: Editing, command: CommandOf<"putWorkload">
     throw new Refusal("invalid", message, { field: "node" });
   }
   const submitted = editing.submissions.get(record.role);
-  yield* reconcile(editing, record, spec);
+  const isNew = !editing.draft.workloads.get(record.name);
+  yield* storeAndTrim(editing, record);
+  const shared = isNew ? spec : yield* respecify(editing, record.name, spec);
+  yield* submitMissing(editing, record.name, shared);
   if (command.node === undefined) return;
   yield* recordOn(editing, record.name, command.node);
   // Work that already runs is a fact, which no limit can refuse.
@@ -114,20 +130,23 @@ export function* putWorkload(editing: Editing, command: CommandOf<"putWorkload">
   else editing.submissions.set(record.role, submitted);
 }
 
-export function scaleWorkload(editing: Editing, command: CommandOf<"scaleWorkload">): Steps<void> {
-  const { record } = workloadNamed(editing.draft, command.workload);
-  return reconcile(editing, { ...record, replicas: command.replicas }, taskSpecOf(record));
+export function* scaleWorkload(editing: Editing, command: CommandOf<"scaleWorkload">): Steps<void> {
+  const workload = workloadNamed(editing.draft, command.workload);
+  const spec = currentSpec(workload);
+  yield* storeAndTrim(editing, { ...workload.record, replicas: command.replicas });
+  yield* submitMissing(editing, command.workload, spec);
 }
 
 export function* removeWorkload(
-  { draft }: Editing,
+  editing: Editing,
   command: CommandOf<"removeWorkload">,
 ): Steps<void> {
-  yield* endTasks(draft, tasksOf(workloadNamed(draft, command.workload)));
-  eraseWorkload(draft, command.workload);
+  yield* endTasks(editing, tasksOf(workloadNamed(editing.draft, command.workload)));
+  eraseWorkload(editing.draft, command.workload);
 }
 
-export function* finishTask({ draft }: Editing, command: CommandOf<"finishTask">): Steps<void> {
+export function* finishTask(editing: Editing, command: CommandOf<"finishTask">): Steps<void> {
+  const { draft } = editing;
   const { record, slots } = workloadNamed(draft, command.workload);
   const task = slots[command.index];
   if (!task) {
@@ -138,6 +157,6 @@ export function* finishTask({ draft }: Editing, command: CommandOf<"finishTask">
     const message = `${record.name} keeps a task on every node, so one cannot finish. Drain its node, or remove the workload.`;
     throw new Refusal("every-node", message, { field: "workload" });
   }
-  yield* endTasks(draft, [task]);
+  yield* endTasks(editing, [task]);
   writeWorkload(draft, { ...record, replicas: record.replicas - 1 });
 }

@@ -1,37 +1,57 @@
 import type { TaskRecord, TaskSpec } from "@/lib/model/records";
-import type { ClusterState } from "../state";
-import type { HeapItem } from "./heap";
+import type { Steps } from "@/lib/model/steps";
+import { type Charge, chargesOf, placingKeyOf, processKeyOf } from "../charges";
+import type { ClusterState, WorkloadBook } from "../state";
+import { Selection } from "../table";
 
 /** Pending tasks that are alike and next to each other in line. If one cannot start, none can. */
-export interface Run extends HeapItem {
+export interface Run {
+  readonly workload: string;
   readonly spec: TaskSpec;
+  readonly charges: readonly Charge[];
+  /** Equal for runs that fit and are allowed in the same places, but for `pinnedTo`. */
+  readonly shape: string;
+  readonly process: string | undefined;
   readonly submission: number;
   readonly firstIndex: number;
   readonly pinnedTo: string | null;
   readonly tasks: TaskRecord[];
-  started: number;
 }
 
 export function compareRuns(one: Run, two: Run): number {
   return one.submission - two.submission || one.firstIndex - two.firstIndex;
 }
 
-export function backlogOf(state: ClusterState): Run[] {
+function runsOf({ pending, slots }: WorkloadBook): Run[] {
   const runs: Run[] = [];
-  for (const workload of state.workloads.values()) {
-    if (workload.pending === 0) continue;
-    let run: Run | undefined;
-    for (const task of workload.slots) {
-      if (task?.node !== null) continue;
-      const { spec, submission, pinnedTo } = task;
-      if (run?.spec === spec && run.submission === submission && run.pinnedTo === pinnedTo) {
-        run.tasks.push(task);
-        continue;
-      }
-      const firstIndex = task.index;
-      run = { spec, submission, firstIndex, pinnedTo, tasks: [task], started: 0, position: -1 };
-      runs.push(run);
+  if (pending === 0) return runs;
+  let run: Run | undefined;
+  for (const task of slots) {
+    if (task?.node !== null) continue;
+    const { workload, spec, submission, pinnedTo, index } = task;
+    if (run?.spec === spec && run.submission === submission && run.pinnedTo === pinnedTo) {
+      run.tasks.push(task);
+      continue;
     }
+    run = {
+      workload,
+      spec,
+      charges: chargesOf(spec, false),
+      shape: placingKeyOf(spec),
+      process: processKeyOf(spec),
+      submission,
+      firstIndex: index,
+      pinnedTo,
+      tasks: [task],
+    };
+    runs.push(run);
   }
   return runs;
+}
+
+const RUNS = new Selection(runsOf);
+
+/** In no particular order. */
+export function backlogOf(state: ClusterState): Steps<Run[]> {
+  return state.workloads.select(RUNS);
 }

@@ -1,107 +1,98 @@
 /** Pending work in weighted dominant-resource-fair order, down the tree of roles. */
 import { compareText } from "@/lib/model/order";
-import type { RoleBook } from "../state";
-import { compareRuns, type Run } from "./backlog";
-import { compareShares, dominantShare, type Share, type Total } from "./dominant-share";
-import { Heap, type HeapItem } from "./heap";
+import { Heap, type HeapItem } from "../heap";
+import { compareRuns } from "./backlog";
+import type { Ledger, Tenant } from "./ledger";
+import { compareShares, type Share } from "./share";
+import type { Turn } from "./turn";
 
 /** A role's subtree, or a role's own work, as it competes with its siblings. */
-interface Contender extends HeapItem {
+interface Contender extends HeapItem, Share {
   /** Own work goes by `role/.`. */
   readonly path: string;
-  readonly role: RoleBook;
+  readonly tenant: Tenant;
   readonly parent: Contender | undefined;
-  readonly own: boolean;
-  /** Those with work waiting. Own work has none. */
-  readonly children: Heap<Contender>;
-  readonly runs: Heap<Run>;
-  /** Undefined until needed: most contenders have no sibling to be compared with. */
-  share: Share | undefined;
+  /** Of a subtree: those with work waiting. */
+  readonly children: Heap<Contender> | undefined;
+  /** Of own work. */
+  readonly turns: Heap<Turn> | undefined;
   running: number;
+}
+
+function compareContenders(one: Contender, two: Contender): number {
+  return compareShares(one, two) || one.running - two.running || compareText(one.path, two.path);
+}
+
+function compareTurns(one: Turn, two: Turn): number {
+  return compareRuns(one.run, two.run);
 }
 
 export class FairQueue {
   private root: Contender | undefined;
-  private readonly subtrees = new Map<RoleBook, Contender>();
-  private readonly ownWork = new Map<RoleBook, Contender>();
+  /** Two for each tenant: its subtree, then its own work. */
+  private readonly contenders = new Map<number, Contender>();
 
-  /** `lineageOf` gives the live books from a role up to the root. */
-  constructor(
-    private readonly totals: readonly Total[],
-    private readonly lineageOf: (role: string) => readonly RoleBook[],
-  ) {}
+  constructor(private readonly ledger: Ledger) {}
 
-  /** The run whose turn it is. */
-  get first(): Run | undefined {
+  get first(): Turn | undefined {
     let contender = this.root;
-    while (contender && !contender.own) contender = contender.children.first;
-    return contender?.runs.first;
+    while (contender?.children) contender = contender.children.first;
+    return contender?.turns?.first;
   }
 
-  add(run: Run): void {
-    let contender = this.contenderFor(this.lineageOf(run.spec.role), true);
-    contender.runs.add(run);
+  add(turn: Turn): void {
+    let contender = this.contenderFor(turn.tenant, true);
+    contender.turns?.add(turn);
     for (; contender.parent && contender.position < 0; contender = contender.parent) {
-      this.remeasure(contender);
-      contender.parent.children.add(contender);
+      this.measure(contender);
+      contender.parent.children?.add(contender);
     }
   }
 
-  remove(run: Run): void {
-    let contender = this.contenderFor(this.lineageOf(run.spec.role), true);
-    contender.runs.remove(run);
-    while (contender.parent && !contender.runs.first && !contender.children.first) {
-      contender.parent.children.remove(contender);
+  remove(turn: Turn): void {
+    let contender = this.contenderFor(turn.tenant, true);
+    contender.turns?.remove(turn);
+    while (contender.parent && !contender.turns?.first && !contender.children?.first) {
+      contender.parent.children?.remove(contender);
       contender = contender.parent;
     }
   }
 
-  /** To be called when a task of the lineage's role has started. */
-  reorder(lineage: readonly RoleBook[]): void {
-    if (!this.root?.children.first) return;
-    this.move(this.ownWork.get(lineage[0] as RoleBook));
-    for (const role of lineage) this.move(this.subtrees.get(role));
+  /** To be called when a task of the tenant has started. */
+  reorder(tenant: Tenant): void {
+    if (!this.root?.children?.first) return;
+    for (let one = this.contenderFor(tenant, true); one.parent; one = one.parent) {
+      if (one.position < 0) continue;
+      this.measure(one);
+      one.parent.children?.reorder(one);
+    }
   }
 
-  private move(contender: Contender | undefined): void {
-    if (!contender || contender.position < 0) return;
-    this.remeasure(contender);
-    contender.parent?.children.reorder(contender);
+  private measure(contender: Contender): void {
+    const { tenant, turns } = contender;
+    this.ledger.measureShare(tenant, turns !== undefined, contender);
+    contender.running = turns ? tenant.ownRunning : tenant.running;
   }
 
-  private remeasure(contender: Contender): void {
-    contender.share = undefined;
-    contender.running = contender.own ? contender.role.ownRunning : contender.role.running;
-  }
-
-  private shareOf(contender: Contender): Share {
-    return (contender.share ??= dominantShare(contender.role, this.totals, contender.own));
-  }
-
-  private readonly compare = (one: Contender, two: Contender): number =>
-    compareShares(this.shareOf(one), this.shareOf(two)) ||
-    one.running - two.running ||
-    compareText(one.path, two.path);
-
-  private contenderFor(lineage: readonly RoleBook[], own: boolean): Contender {
-    const role = lineage[0] as RoleBook;
-    const known = own ? this.ownWork : this.subtrees;
-    let contender = known.get(role);
+  private contenderFor(tenant: Tenant, own: boolean): Contender {
+    const key = 2 * tenant.id + Number(own);
+    let contender = this.contenders.get(key);
     if (!contender) {
-      const above = own ? lineage : lineage.slice(1);
+      const above = own ? tenant : tenant.parent;
       contender = {
-        path: own ? `${role.path}/.` : role.path,
-        role,
-        parent: above.length > 0 ? this.contenderFor(above, false) : undefined,
-        own,
-        children: new Heap(this.compare),
-        runs: new Heap(compareRuns),
-        share: undefined,
+        path: own ? `${tenant.path}/.` : tenant.path,
+        tenant,
+        parent: above && this.contenderFor(above, false),
+        children: own ? undefined : new Heap(compareContenders),
+        turns: own ? new Heap(compareTurns) : undefined,
+        allocated: 0,
+        total: 1,
+        weight: 1,
         running: 0,
         position: -1,
       };
-      known.set(role, contender);
-      if (!contender.parent) this.root = contender;
+      this.contenders.set(key, contender);
+      if (!above) this.root = contender;
     }
     return contender;
   }

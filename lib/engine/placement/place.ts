@@ -1,92 +1,142 @@
 /** Starts every pending task that the rules allow, one at a time, in their order. */
-import type { Steps } from "@/lib/model/steps";
-import { openLineage } from "../books/roles";
-import { writeTask } from "../books/workloads";
-import { chargesOf, processKeyOf } from "../charges";
+import type { TaskRecord } from "@/lib/model/records";
+import { pace, type Steps } from "@/lib/model/steps";
+import { TaskWriter } from "../books/tasks";
 import { taskCounts } from "../read";
-import type { Draft, RoleBook } from "../state";
+import type { Draft } from "../state";
 import { backlogOf, type Run } from "./backlog";
-import { shareableTotals } from "./dominant-share";
 import { FairQueue } from "./fair-queue";
 import type { Seat } from "./fit";
-import { servesGuarantee } from "./quota";
+import { Indexes } from "./indexes";
+import { Ledger } from "./ledger";
+import { Parked } from "./parked";
 import { SeatFinder } from "./seat-finder";
+import { Space } from "./space";
+import { newTurn, type Turn } from "./turn";
 
-const ATTEMPTS_PER_STEP = 64;
+/** In attempts to place a task, and nodes looked at on the way. */
+const EFFORT_PER_STEP = 256;
 
-/**
- * A placement takes room, so a run that cannot start stays that way for the pass, with two
- * exceptions. Starting a process lets others join it. And a task that meets a guarantee out of an
- * ancestor's reservation frees the unreserved room that was held for it.
- */
-class Parked {
-  private readonly held = new Set<Run>();
-  private readonly byProcess = new Map<string, Set<Run>>();
+/** Spelled out, since a spread costs several times as much. */
+function started(task: TaskRecord, { node, draws, guest }: Seat, now: number): TaskRecord {
+  return {
+    workload: task.workload,
+    index: task.index,
+    submission: task.submission,
+    spec: task.spec,
+    node: node.record.name,
+    pinnedTo: task.pinnedTo,
+    draws,
+    guest,
+    submittedAt: task.submittedAt,
+    startedAt: now,
+  };
+}
 
-  add(run: Run, held: boolean): void {
-    if (held) this.held.add(run);
-    const process = processKeyOf(run.spec);
-    if (process !== undefined) {
-      this.byProcess.set(process, (this.byProcess.get(process) ?? new Set<Run>()).add(run));
-    }
+class Pass {
+  private readonly guaranteed: FairQueue;
+  private readonly others: FairQueue;
+  private readonly parked = new Parked();
+  private readonly writers: TaskWriter[] = [];
+  private readonly ledger: Ledger;
+  private readonly finder: SeatFinder;
+  private attempts = 0;
+  private effortAtBreath = 0;
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly now: number,
+    private readonly space: Space,
+    private readonly indexes: Indexes,
+  ) {
+    this.ledger = new Ledger(draft, space);
+    this.finder = new SeatFinder(draft, space, this.ledger, indexes);
+    this.guaranteed = new FairQueue(this.ledger);
+    this.others = new FairQueue(this.ledger);
   }
 
-  /** Removes and returns the runs that deserve another try, now that `run` has taken `seat`. */
-  wake(run: Run, seat: Seat, servedGuarantee: boolean): Run[] {
-    const process = seat.guest ? undefined : processKeyOf(run.spec);
-    const joiners = process === undefined ? undefined : this.byProcess.get(process);
-    const released = servedGuarantee && seat.draws.length > 0 ? this.held : undefined;
-    if (!joiners && !released) return [];
-    const woken = [...new Set([...(joiners ?? []), ...(released ?? [])])];
-    for (const one of woken) {
-      this.held.delete(one);
-      this.byProcess.get(processKeyOf(one.spec) ?? "")?.delete(one);
+  *place(runs: readonly Run[], lastTried: number): Steps<void> {
+    for (const run of runs) {
+      const turn = newTurn(run, this.space, this.ledger);
+      // What has waited before most likely still must, and is spared being put in order.
+      if (run.submission > lastTried || this.seatOrPark(turn)) this.enqueue(turn);
+      if (this.needsBreath()) yield;
     }
-    return woken;
+    while (this.takeTurn()) if (this.needsBreath()) yield;
+    yield* pace(this.writers, (writer) => writer.close());
+  }
+
+  private needsBreath(): boolean {
+    const effort = ++this.attempts + this.finder.effort;
+    if (effort < this.effortAtBreath + EFFORT_PER_STEP) return false;
+    this.effortAtBreath = effort;
+    return true;
+  }
+
+  private goesFirst({ tenant, requests }: Turn): boolean {
+    return this.ledger.servesGuarantee(tenant, requests);
+  }
+
+  private enqueue(turn: Turn): void {
+    (this.goesFirst(turn) ? this.guaranteed : this.others).add(turn);
+  }
+
+  private seatOrPark(turn: Turn): Seat | undefined {
+    const seat = this.finder.find(turn);
+    if (typeof seat !== "string") return seat;
+    this.parked.add(turn, seat === "held");
+    return undefined;
+  }
+
+  /** False when nothing is left to try. */
+  private takeTurn(): boolean {
+    const owed = this.guaranteed.first;
+    const turn = owed ?? this.others.first;
+    if (!turn) return false;
+    const queue = owed ? this.guaranteed : this.others;
+    if (owed && !this.goesFirst(owed)) {
+      queue.remove(turn);
+      this.others.add(turn);
+      return true;
+    }
+    const seat = this.seatOrPark(turn);
+    if (seat) this.start(turn, seat);
+    if (!seat || turn.started === turn.run.tasks.length) queue.remove(turn);
+    return true;
+  }
+
+  private start(turn: Turn, seat: Seat): void {
+    const { run, tenant } = turn;
+    if (!turn.writer) {
+      turn.writer = new TaskWriter(this.draft, run.workload, run.spec);
+      this.writers.push(turn.writer);
+    }
+    const task = started(run.tasks[turn.started++] as TaskRecord, seat, this.now);
+    turn.writer.write(task);
+    this.indexes.noteStarted(run, this.draft.nodes.edit(seat.node.record.name));
+    const requests = seat.guest ? turn.guestRequests : turn.requests;
+    const eased = this.ledger.charge(tenant, requests, seat.draws);
+    this.guaranteed.reorder(tenant);
+    this.others.reorder(tenant);
+
+    if (eased) {
+      this.finder.forgetHeld();
+      this.wake(this.parked.takeHeld());
+    }
+    if (run.process !== undefined && !seat.guest) this.wake(this.parked.takeJoiners(run.process));
+  }
+
+  private wake(turns: readonly Turn[]): void {
+    this.attempts += turns.length;
+    for (const turn of turns) this.enqueue(turn);
   }
 }
 
-export function* placePending(draft: Draft, now: number): Steps<void> {
+/** Submissions up to `lastTried` have been through a pass before, which bears on speed alone. */
+export function* placePending(draft: Draft, now: number, lastTried: number): Steps<void> {
   if (taskCounts(draft).pending === 0) return;
-  const totals = shareableTotals(draft);
-  const lineageOf = (role: string): readonly RoleBook[] => openLineage(draft, role);
-  const guaranteed = new FairQueue(totals, lineageOf);
-  const others = new FairQueue(totals, lineageOf);
-  const finder = new SeatFinder(draft, totals);
-  const parked = new Parked();
-
-  const goesFirst = ({ spec }: Run): boolean =>
-    servesGuarantee(lineageOf(spec.role), chargesOf(spec, false));
-  const enqueue = (run: Run): void => (goesFirst(run) ? guaranteed : others).add(run);
-  backlogOf(draft).forEach(enqueue);
-
-  for (let attempts = 1; ; attempts++) {
-    if (attempts % ATTEMPTS_PER_STEP === 0) yield;
-    const queue = guaranteed.first ? guaranteed : others;
-    const run = queue.first;
-    const task = run?.tasks[run.started];
-    if (!run || !task) return;
-    if (queue === guaranteed && !goesFirst(run)) {
-      guaranteed.remove(run);
-      others.add(run);
-      continue;
-    }
-
-    const lineage = lineageOf(run.spec.role);
-    const seat = finder.find(run, lineage);
-    if (typeof seat === "string") {
-      queue.remove(run);
-      parked.add(run, seat === "held");
-      continue;
-    }
-
-    const { node, draws, guest } = seat;
-    const started = { ...task, node: node.record.name, draws, guest, startedAt: now };
-    writeTask(draft, started);
-    finder.noteStarted(started);
-    guaranteed.reorder(lineage);
-    others.reorder(lineage);
-    if (++run.started === run.tasks.length) queue.remove(run);
-    parked.wake(run, seat, queue === guaranteed).forEach(enqueue);
-  }
+  const runs = yield* backlogOf(draft);
+  const space = new Space(draft);
+  const indexes = yield* Indexes.of(draft, space, runs);
+  yield* new Pass(draft, now, space, indexes).place(runs, lastTried);
 }

@@ -1,209 +1,158 @@
 /** Chooses where a task goes: usable reservations first, then the strategy, then the name. */
-import { amountOf, isNothing } from "@/lib/model/amounts";
 import { compareText } from "@/lib/model/order";
-import type { TaskRecord, TaskSpec } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
-import { chargesOf, processKeyOf } from "../charges";
-import {
-  clusterCapacity,
-  idleOf,
-  isActive,
-  nodeAccount,
-  reservationsOn,
-  tasksOf,
-  unreservedRoom,
-} from "../read";
-import type { ClusterState, NodeBook, RoleBook } from "../state";
-import type { Run } from "./backlog";
-import type { Total } from "./dominant-share";
+import { isActive } from "../read";
+import type { ClusterState, NodeBook } from "../state";
 import { acceptsPool, fits, NO_DRAWS, type Seat, seatOn } from "./fit";
-import { type Demand, type IndexShape, NodeIndex } from "./node-index";
-import { obstacleTo } from "./quota";
+import type { Indexes } from "./indexes";
+import type { Ledger, Tenant } from "./ledger";
+import type { NodeIndex } from "./node-index";
+import type { Space, Vector } from "./space";
 import { freeProportions, fullness, mismatch, proportions } from "./strategy";
+import type { Turn } from "./turn";
 
 /** `held` means that room owed to a guarantee was in the way, which another placement may change. */
 export type Search = Seat | "held" | "none";
 
-function addTo<Key, Value>(groups: Map<Key, Set<Value>>, key: Key, value: Value): void {
-  groups.set(key, (groups.get(key) ?? new Set<Value>()).add(value));
-}
-
-/** Serves one pass of placement, building each index only if that pass turns out to need it. */
+/** Serves one pass of placement, in which room only ever shrinks. */
 export class SeatFinder {
-  private readonly shape: IndexShape;
-  private readonly demands = new Map<TaskSpec, Demand>();
-  private readonly reservedNodes = new Map<string, Set<string>>();
-  /** By the role whose reservations they hold; `*` has the unreserved room of every active node. */
-  private readonly indexes = new Map<string, NodeIndex>();
-  /** Runs that no reservation has room for, which stays so for the rest of the pass. */
-  private readonly outOfReservations = new Set<Run>();
-  private processHosts: Map<string, Set<string>> | undefined;
+  /** The shapes of runs that cannot start, and of those that no reservation has room for. */
+  private readonly unplaceable = new Set<string>();
+  private readonly heldBack = new Set<string>();
+  private readonly outOfReservations = new Set<string>();
+  private visits = 0;
+
+  // The search in hand.
+  private best: Seat | undefined;
+  private held = false;
 
   constructor(
     private readonly state: ClusterState,
-    totals: readonly Total[],
-  ) {
-    const resources = new Set(["cpu", ...state.room.keys()]);
-    this.shape = { strategy: state.cluster.settings.strategy, resources: [...resources], totals };
-    for (const { record } of state.reservations.values()) {
-      addTo(this.reservedNodes, record.role, record.node);
-    }
+    private readonly space: Space,
+    private readonly ledger: Ledger,
+    private readonly indexes: Indexes,
+  ) {}
+
+  /** How many nodes have been looked at. */
+  get effort(): number {
+    return this.visits + this.indexes.effort;
   }
 
-  /** `lineage` runs from the run's role up to the root. */
-  find(run: Run, lineage: readonly RoleBook[]): Search {
-    const { state } = this;
-    const { spec } = run;
-    const hosts = this.hostsOf(spec);
-    let held = false;
-    const allowed = ({ guest, draws }: Pick<Seat, "guest" | "draws">): boolean => {
-      const obstacle = obstacleTo(state, lineage, chargesOf(spec, guest), draws);
-      held ||= obstacle?.kind === "held";
-      return !obstacle;
-    };
-    const seatAt = (node: NodeBook | undefined): Seat | undefined => {
-      if (!node || !isActive(node)) return undefined;
-      const seat = seatOn(state, node, spec, hosts?.has(node.record.name) ?? false);
-      return fits(state, seat, spec) && allowed(seat) ? seat : undefined;
-    };
-    let best: Seat | undefined;
-    const consider = (seat: Seat | undefined): void => {
-      if (seat && (!best || this.compare(seat, best, spec) < 0)) best = seat;
-    };
-    const search = (pool: string): void => {
-      // The last seat that the index is given is the one it settles on.
-      let chosen: Seat | undefined;
-      this.indexOf(pool).find(this.demandOf(spec), (node) => {
-        const seat = seatAt(node);
-        if (!seat || (pool !== DEFAULT_ROLE && !seat.reserved)) return false;
-        chosen = seat;
-        return true;
-      });
-      consider(chosen);
-    };
-    const outcome = (): Search => best ?? (held ? "held" : "none");
-
-    if (run.pinnedTo !== null) {
-      consider(seatAt(state.nodes.get(run.pinnedTo)));
-      return outcome();
+  find(turn: Turn): Search {
+    const { shape, pinnedTo, process } = turn.run;
+    const goesByShape = pinnedTo === null && process === undefined;
+    if (goesByShape && turn.started === 0) {
+      if (this.unplaceable.has(shape)) return "none";
+      if (this.heldBack.has(shape)) return "held";
+      turn.outOfReservations = this.outOfReservations.has(shape);
     }
-    hosts?.forEach((name) => consider(seatAt(state.nodes.get(name))));
-    if (!this.isConceivable(spec)) return outcome();
-    const pools = this.outOfReservations.has(run) ? [] : this.reservedPools(spec, lineage);
-    pools.forEach(search);
-    if (best?.reserved || !this.mayGoUnreserved(spec)) return outcome();
+    this.best = undefined;
+    this.held = false;
+    if (pinnedTo === null) this.searchEverywhere(turn);
+    else this.consider(turn, this.state.nodes.get(pinnedTo));
+    if (!this.best && goesByShape) (this.held ? this.heldBack : this.unplaceable).add(shape);
+    return this.best ?? (this.held ? "held" : "none");
+  }
+
+  /** To be called when room that was owed has been let go. */
+  forgetHeld(): void {
+    this.heldBack.clear();
+  }
+
+  private searchEverywhere(turn: Turn): void {
+    const { spec, process, shape } = turn.run;
+    const anyPool = !turn.outOfReservations && this.searchReservations(turn);
+    if (process !== undefined) this.searchHosts(turn, process);
+    if (this.best?.reserved) return;
     // Without a reservation to draw on, quota has the same answer on every node.
-    if (allowed({ guest: false, draws: NO_DRAWS })) {
-      if (pools.length > 0) this.outOfReservations.add(run);
-      search(DEFAULT_ROLE);
+    if (!this.mayGoUnreserved(turn, turn.requests)) return;
+    turn.outOfReservations = true;
+    if (anyPool) this.outOfReservations.add(shape);
+
+    if (spec.ports.length === 0)
+      return this.searchUnreserved(turn, this.indexes.unreserved, turn.requests);
+    const visits = this.visits;
+    this.searchUnreserved(turn, this.indexes.offering(spec.ports), turn.requests);
+    this.indexes.notePortsInTheWay(spec.ports, this.visits - visits);
+  }
+
+  /** Returns whether there were any to search. */
+  private searchReservations(turn: Turn): boolean {
+    let any = false;
+    for (let role: Tenant = turn.tenant; role.parent; role = role.parent) {
+      const index = acceptsPool(turn.run.spec, role.path) && this.indexes.reservedFor(role.path);
+      if (!index) continue;
+      any = true;
+      index.find(turn.requests, turn.requests, (node) => this.consider(turn, node, true));
     }
-    return outcome();
+    return any;
   }
 
-  /** To be called when a task has started. */
-  noteStarted({ node: name, spec }: TaskRecord): void {
-    const node = name === null ? undefined : this.state.nodes.get(name);
-    if (!node) return;
-    this.indexes.get(DEFAULT_ROLE)?.update(node);
-    if (node.reservations.length > 0) {
-      const roles = new Set(reservationsOn(this.state, node).map(({ record }) => record.role));
-      for (const role of roles) this.indexes.get(role)?.update(node);
+  private searchHosts(turn: Turn, process: string): void {
+    const hosts = this.indexes.hostsOf(process);
+    // An index knows nothing of what a guest might take from a reservation.
+    const needsNothing = turn.run.spec.ports.length === 0 && !turn.guestRequests.some(Boolean);
+    const index =
+      (needsNothing || this.state.reservations.size === 0) && this.indexes.hosting(process);
+    if (!index) hosts.forEach((name) => this.consider(turn, this.state.nodes.get(name)));
+    else if (this.mayGoUnreserved(turn, turn.guestRequests))
+      this.searchUnreserved(turn, index, turn.guestRequests);
+  }
+
+  private searchUnreserved(turn: Turn, index: NodeIndex, requests: Vector): void {
+    if (turn.started === 0 && index.hasMissed(requests)) return;
+    const { spec, process } = turn.run;
+    if (spec.ports.length > 0 || process !== undefined) {
+      index.find(requests, turn.requests, (node) => this.consider(turn, node));
+      return;
     }
-    const process = processKeyOf(spec);
-    if (process !== undefined && this.processHosts) {
-      addTo(this.processHosts, process, node.record.name);
-    }
+    // Room is all that it needs, and no reservation has any for it.
+    const node = index.find(requests, requests);
+    if (node) this.best = { node, guest: false, draws: NO_DRAWS, reserved: false };
   }
 
-  /** The indexes have no dimension for a resource that no node has. */
-  private isConceivable(spec: TaskSpec): boolean {
-    return chargesOf(spec, false).every(
-      ({ resource, request }) => request <= clusterCapacity(this.state, resource),
-    );
+  private mayGoUnreserved(turn: Turn, requests: Vector): boolean {
+    const { spec } = turn.run;
+    const barred =
+      !acceptsPool(spec, DEFAULT_ROLE) && (spec.ports.length > 0 || requests.some(Boolean));
+    return !barred && this.isAllowed(turn, requests, NO_DRAWS);
   }
 
-  private mayGoUnreserved(spec: TaskSpec): boolean {
-    return acceptsPool(spec, DEFAULT_ROLE) || (isNothing(spec.requests) && spec.ports.length === 0);
+  private isAllowed({ tenant }: Turn, requests: Vector, draws: Seat["draws"]): boolean {
+    const obstacle = this.ledger.obstacleTo(tenant, requests, draws);
+    this.held ||= obstacle === "held";
+    return !obstacle;
   }
 
-  private reservedPools(spec: TaskSpec, lineage: readonly RoleBook[]): string[] {
-    if (this.reservedNodes.size === 0) return [];
-    return lineage
-      .map(({ path }) => path)
-      .filter((role) => this.reservedNodes.has(role) && acceptsPool(spec, role));
+  /** Keeps the task's seat on the node if it is the best so far. Returns whether it has one. */
+  private consider(turn: Turn, node: NodeBook | undefined, onlyReserved: boolean = false): boolean {
+    this.visits++;
+    if (!node || !isActive(node)) return false;
+    const { spec, process } = turn.run;
+    const guest = this.indexes.hostsOf(process).has(node.record.name);
+    const seat = seatOn(this.state, node, spec, guest);
+    if ((onlyReserved && !seat.reserved) || !fits(this.state, seat, spec)) return false;
+    if (!this.isAllowed(turn, guest ? turn.guestRequests : turn.requests, seat.draws)) return false;
+    if (!this.best || this.compare(seat, this.best, turn) < 0) this.best = seat;
+    return true;
   }
 
-  private compare(one: Seat, two: Seat, spec: TaskSpec): number {
-    const { strategy, totals } = this.shape;
-    const wanted = this.demandOf(spec).proportions;
-    const cost = ({ node }: Seat): number =>
-      strategy === "spread"
-        ? fullness(node)
-        : mismatch(wanted, freeProportions(totals, node), 0, node.tasks.size === 0);
+  private compare(one: Seat, two: Seat, turn: Turn): number {
     return (
       Number(two.reserved) - Number(one.reserved) ||
-      cost(one) - cost(two) ||
+      this.costOf(one.node, turn) - this.costOf(two.node, turn) ||
       compareText(one.node.record.name, two.node.record.name)
     );
   }
 
-  private demandOf(spec: TaskSpec): Demand {
-    let demand = this.demands.get(spec);
-    if (!demand) {
-      const requestOf = (resource: string): number => amountOf(spec.requests, resource);
-      demand = {
-        amounts: new Float64Array(this.shape.resources.map(requestOf)),
-        proportions: proportions(
-          this.shape.strategy === "pack" ? this.shape.totals : [],
-          requestOf,
-        ),
-      };
-      this.demands.set(spec, demand);
-    }
-    return demand;
-  }
-
-  private indexOf(pool: string): NodeIndex {
-    let index = this.indexes.get(pool);
-    if (!index) {
-      const { state, shape } = this;
-      const reserved = this.reservedNodes.get(pool);
-      index = reserved
-        ? new NodeIndex(
-            [...reserved].flatMap((name) => state.nodes.get(name) ?? []).filter(isActive),
-            shape,
-            (node, resource) => this.roomWithReservation(node, resource, pool),
-          )
-        : new NodeIndex(state.nodes.values().filter(isActive), shape, (node, resource) =>
-            unreservedRoom(nodeAccount(node, resource)),
-          );
-      this.indexes.set(pool, index);
-    }
-    return index;
-  }
-
-  private roomWithReservation(node: NodeBook, resource: string, role: string): number {
-    const hasIdle = reservationsOn(this.state, node).some(
-      (one) => one.record.role === role && (one.record.ports.length > 0 || !isNothing(idleOf(one))),
+  private costOf(node: NodeBook, { requests }: Turn): number {
+    const { space } = this;
+    if (this.state.cluster.settings.strategy === "spread") return fullness(node);
+    return mismatch(
+      proportions(space, requests),
+      freeProportions(space, node),
+      0,
+      node.tasks.size === 0,
     );
-    const { capacity, requested } = nodeAccount(node, resource);
-    return hasIdle ? Math.max(0, capacity - requested) : -1;
-  }
-
-  /** The nodes on which the task's process already runs. */
-  private hostsOf(spec: TaskSpec): ReadonlySet<string> | undefined {
-    const process = processKeyOf(spec);
-    if (process === undefined) return undefined;
-    if (!this.processHosts) {
-      this.processHosts = new Map();
-      for (const workload of this.state.workloads.values()) {
-        if (workload.record.process === undefined) continue;
-        for (const task of tasksOf(workload)) {
-          const key = processKeyOf(task.spec);
-          if (key !== undefined && task.node !== null) addTo(this.processHosts, key, task.node);
-        }
-      }
-    }
-    return this.processHosts.get(process);
   }
 }

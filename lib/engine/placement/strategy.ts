@@ -1,7 +1,7 @@
 /** How the strategies rank the nodes on which a task fits. The lowest cost wins. */
 import { nodeAccount, unreservedRoom } from "../read";
 import type { NodeBook } from "../state";
-import type { Total } from "./dominant-share";
+import type { Space, Vector } from "./space";
 
 /** `spread`'s cost: the used fraction of the node's fullest resource. */
 export function fullness(node: NodeBook): number {
@@ -16,17 +16,22 @@ export function fullness(node: NodeBook): number {
  * Amounts as a direction: each a fraction of the cluster's total, the whole scaled to length 1.
  * All zeros stay zeros.
  */
-export function proportions(
-  totals: readonly Total[],
-  amountOf: (resource: string) => number,
-): Float64Array {
-  const fractions = totals.map(({ resource, total }) => amountOf(resource) / total);
-  const length = Math.hypot(...fractions) || 1;
-  return Float64Array.from(fractions, (fraction) => fraction / length);
+export function proportions(space: Space, amounts: Vector): Vector {
+  const fractions = space.blank();
+  let squares = 0;
+  space.totals.forEach((total, at) => {
+    if (total < Infinity) squares += (fractions[at] = (amounts[at] as number) / total) ** 2;
+  });
+  const length = Math.sqrt(squares) || 1;
+  for (let at = 0; at < fractions.length; at++) fractions[at] = (fractions[at] as number) / length;
+  return fractions;
 }
 
-export function freeProportions(totals: readonly Total[], node: NodeBook): Float64Array {
-  return proportions(totals, (resource) => unreservedRoom(nodeAccount(node, resource)));
+export function freeProportions(space: Space, node: NodeBook): Vector {
+  return proportions(
+    space,
+    space.resources.map((name) => unreservedRoom(nodeAccount(node, name))),
+  );
 }
 
 /** Without it, a task would open an empty node for the slightest gain in match, and so spread. */
@@ -37,11 +42,11 @@ const COST_GRAIN = 1e9;
 
 /**
  * `pack`'s cost: how far the node's free resources are from the task's proportions (1 − cosine).
- * The node's proportions start at `offset` in `free`.
+ * The node's proportions start at `offset` in `free`. Raising any of them never raises the cost.
  */
 export function mismatch(
-  wanted: Float64Array,
-  free: Float64Array,
+  wanted: Vector,
+  free: ArrayLike<number>,
   offset: number,
   empty: boolean,
 ): number {

@@ -23,7 +23,7 @@ export function snapshotOf(state: ClusterState) {
     ]),
     roles: keyed(state.roles.values(), (role) => [
       role.path,
-      { ...role, accounts: entriesOf(role.accounts) },
+      { ...role, workloads: [...role.workloads].sort(), accounts: entriesOf(role.accounts) },
     ]),
     reservations: keyed(state.reservations.values(), (book) => [book.record.id, book]),
     workloads: keyed(state.workloads.values(), (book) => [book.record.name, book]),

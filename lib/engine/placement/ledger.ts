@@ -1,0 +1,177 @@
+/**
+ * What quota and fairness need to know of the roles, during one pass of placement. It starts from
+ * their books, and follows each placement in one flat array; the books catch up after the pass.
+ */
+import { amountOf } from "@/lib/model/amounts";
+import { RATIO_SCALE } from "@/lib/model/fields";
+import type { Draw } from "@/lib/model/records";
+import { isWithin, parentOf, ROOT_ROLE } from "@/lib/model/role-path";
+import { clusterFree, consumed, roleAccount, weightOf } from "../read";
+import type { ClusterState, RoleBook } from "../state";
+import { compareShares, type Share } from "./share";
+import type { Space, Vector } from "./space";
+
+/** A role, as the ledger knows it. */
+export interface Tenant {
+  readonly path: string;
+  /** The root has none. */
+  readonly parent: Tenant | undefined;
+  /** Numbers the tenants from 0. */
+  readonly id: number;
+  /** In millionths. */
+  readonly weight: number;
+  running: number;
+  ownRunning: number;
+}
+
+/** `limit` and `full` are outright. `held` is room that exists, but is owed to another role. */
+export type Obstacle = "limit" | "full" | "held";
+
+const REQUESTED = 0;
+const OWN_REQUESTED = 1;
+/** The guarantee less what is consumed. */
+const UNMET = 2;
+/** The limit less what is consumed. For the root, the unreserved free room on active nodes. */
+const ROOM = 3;
+const OWED_TO_CHILDREN = 4;
+const FIELDS = 5;
+
+function breaks(slack: number, change: number): boolean {
+  return change < 0 && slack + change < 0;
+}
+
+export class Ledger {
+  private readonly tenants = new Map<string, Tenant>();
+  private readonly cells: Float64Array;
+  private readonly width: number;
+  private readonly candidate: Share = { allocated: 0, total: 1, weight: 1 };
+
+  constructor(
+    private readonly state: ClusterState,
+    private readonly space: Space,
+  ) {
+    this.width = space.resources.length;
+    this.cells = new Float64Array(state.roles.size * this.width * FIELDS);
+  }
+
+  /** Every tenant must be asked for before the first placement, while the books are true. */
+  tenant(path: string): Tenant {
+    return this.tenants.get(path) ?? this.open(this.state.roles.get(path) as RoleBook);
+  }
+
+  /** Whether the task goes ahead of others: its role or an ancestor lacks something it requests. */
+  servesGuarantee(tenant: Tenant, requests: Vector): boolean {
+    for (let role = tenant; role.parent; role = role.parent) {
+      for (let at = 0; at < this.width; at++) {
+        if (requests[at] !== 0 && this.read(this.rowOf(role, at) + UNMET) > 0) return true;
+      }
+    }
+    return false;
+  }
+
+  /** No slack may go below zero, or further below. */
+  obstacleTo(tenant: Tenant, requests: Vector, draws: readonly Draw[]): Obstacle | undefined {
+    for (let at = 0; at < this.width; at++) {
+      const request = requests[at] as number;
+      // How much less the role in hand would owe its children.
+      let repaid = 0;
+      for (let role: Tenant | undefined = tenant; role && request > 0; role = role.parent) {
+        const row = this.rowOf(role, at);
+        const rise = request - this.drawnWithin(role, draws, at);
+        const room = this.read(row + ROOM);
+        if (breaks(room, -rise)) return role.parent ? "limit" : "full";
+        if (breaks(room - this.read(row + OWED_TO_CHILDREN), repaid - rise)) return "held";
+        repaid = this.owed(row, 0, 0) - this.owed(row, rise, repaid);
+      }
+    }
+    return undefined;
+  }
+
+  /** Takes note that a task has started. Returns whether more is owed to nobody than before. */
+  charge(tenant: Tenant, requests: Vector, draws: readonly Draw[]): boolean {
+    let eased = false;
+    tenant.ownRunning++;
+    for (let role: Tenant | undefined = tenant; role; role = role.parent) role.running++;
+    for (let at = 0; at < this.width; at++) {
+      const request = requests[at] as number;
+      this.add(this.rowOf(tenant, at) + OWN_REQUESTED, request);
+      let repaid = 0;
+      for (let role: Tenant | undefined = tenant; role && request > 0; role = role.parent) {
+        const row = this.rowOf(role, at);
+        const rise = request - this.drawnWithin(role, draws, at);
+        const owed = this.owed(row, 0, 0);
+        this.add(row + REQUESTED, request);
+        this.add(row + UNMET, -rise);
+        this.add(row + ROOM, -rise);
+        this.add(row + OWED_TO_CHILDREN, -repaid);
+        eased ||= repaid > rise;
+        repaid = owed - this.owed(row, 0, 0);
+      }
+    }
+    return eased;
+  }
+
+  /** Sets `share` to the dominant one of the role's subtree, or with `own` of its own work. */
+  measureShare(tenant: Tenant, own: boolean, share: Share): void {
+    const { candidate } = this;
+    share.allocated = 0;
+    share.total = 1;
+    share.weight = candidate.weight = own ? RATIO_SCALE : tenant.weight;
+    for (let at = 0; at < this.width; at++) {
+      candidate.allocated = this.read(this.rowOf(tenant, at) + (own ? OWN_REQUESTED : REQUESTED));
+      candidate.total = this.space.totals[at] as number;
+      if (candidate.total === Infinity || compareShares(candidate, share) <= 0) continue;
+      share.allocated = candidate.allocated;
+      share.total = candidate.total;
+    }
+  }
+
+  private open(book: RoleBook): Tenant {
+    const { state } = this;
+    const { path, running, ownRunning } = book;
+    const parent = path === ROOT_ROLE ? undefined : this.tenant(parentOf(path));
+    const weight = Math.round(weightOf(book) * RATIO_SCALE);
+    const tenant = { path, parent, id: this.tenants.size, weight, running, ownRunning };
+    this.space.resources.forEach((resource, at) => {
+      const [row, account] = [this.rowOf(tenant, at), roleAccount(book, resource)];
+      // Where pending tasks count, the limits had their say when the task was admitted.
+      const limit = state.cluster.settings.quotaCountsPending ? Infinity : account.limit;
+      this.add(row + REQUESTED, account.requested);
+      this.add(row + OWN_REQUESTED, account.ownRequested);
+      this.add(row + UNMET, account.guarantee - consumed(account));
+      this.add(row + ROOM, parent ? limit - consumed(account) : clusterFree(state, resource));
+      this.add(row + OWED_TO_CHILDREN, account.owedToChildren);
+    });
+    this.tenants.set(path, tenant);
+    return tenant;
+  }
+
+  /** What the role would be owed, had it consumed `rise` more and owed its children `repaid` less. */
+  private owed(row: number, rise: number, repaid: number): number {
+    return Math.max(0, this.read(row + UNMET) - rise, this.read(row + OWED_TO_CHILDREN) - repaid);
+  }
+
+  /** What a subtree's own reservations supply was consumed already, while idle. */
+  private drawnWithin(role: Tenant, draws: readonly Draw[], at: number): number {
+    if (draws.length === 0) return 0;
+    let drawn = 0;
+    for (const { reservation, amounts } of draws) {
+      const owner = this.state.reservations.get(reservation)?.record.role;
+      if (owner === undefined || !isWithin(owner, role.path)) continue;
+      drawn += amountOf(amounts, this.space.resources[at] as string);
+    }
+    return drawn;
+  }
+
+  private rowOf(tenant: Tenant, at: number): number {
+    return (tenant.id * this.width + at) * FIELDS;
+  }
+
+  private read(cell: number): number {
+    return this.cells[cell] as number;
+  }
+
+  private add(cell: number, amount: number): void {
+    this.cells[cell] = this.read(cell) + amount;
+  }
+}
