@@ -38,6 +38,19 @@ async function* chunksOf<Item>(
   if (rows.length > 0) yield `[${rows.join()}]`;
 }
 
+interface Joined {
+  readonly documents: string | null;
+}
+
+/** A chunk comes as one text, because the drivers are slow for each row and quick for each byte. */
+function joinedDocuments(rows: Sql): Sql {
+  return sql`SELECT string_agg(document, ',') AS documents FROM ${rows}`;
+}
+
+function parsed<Value>([joined]: readonly Joined[]): Value[] {
+  return JSON.parse(`[${joined?.documents ?? ""}]`) as Value[];
+}
+
 export class Bulk {
   constructor(
     private readonly session: Session,
@@ -63,33 +76,28 @@ export class Bulk {
     items: readonly Item[],
     toKey: (item: Item) => Row,
   ): Promise<void> {
-    const { dialect } = this;
-    const name = quoted([table.name]);
-    const rowId = sql`
-      SELECT ${dialect.rowId} FROM ${name}
-      WHERE (${quoted(Object.keys(table.key))}) = (${membersAs(table.key)})`;
     for await (const json of chunksOf(table, items, toKey)) {
-      const rowIds = sql`SELECT (${rowId}) FROM ${dialect.elements(json)}`;
       await this.session
-        .$executeRaw`DELETE FROM ${name} WHERE ${dialect.isAmong(dialect.rowId, rowIds)}`;
+        .$executeRaw`DELETE FROM ${quoted([table.name])} WHERE ${this.hasKeyAmong(table, json)}`;
     }
   }
 
-  /** Removes the rows that have one of `values` in a column and meet a condition. */
-  async removeAmong(
+  /** Yields the documents of those rows that exist, a chunk at a time. */
+  async *documentsAt<Value, Item>(
     table: Table,
-    column: string,
-    values: readonly string[],
-    condition: Sql,
-  ): Promise<void> {
-    const { dialect } = this;
-    for await (const json of chunksOf(table, values, (value) => [value])) {
-      const among = dialect.isAmong(
-        quoted([column]),
-        sql`SELECT value ->> 0 FROM ${dialect.elements(json)}`,
-      );
-      await this.session
-        .$executeRaw`DELETE FROM ${quoted([table.name])} WHERE ${among} AND ${condition}`;
+    items: readonly Item[],
+    toKey: (item: Item) => Row,
+  ): AsyncGenerator<Value[]> {
+    for await (const json of chunksOf(table, items, toKey)) {
+      const rows = sql`${quoted([table.name])} WHERE ${this.hasKeyAmong(table, json)}`;
+      yield parsed(await this.session.$queryRaw<Joined[]>(joinedDocuments(rows)));
+    }
+  }
+
+  /** Yields the documents of one cluster's rows, a chunk at a time. */
+  async *documentsOf<Value>(table: Table, cluster: string): AsyncGenerator<Value[]> {
+    for await (const result of this.select<Joined>(table, cluster, joinedDocuments)) {
+      yield parsed(result);
     }
   }
 
@@ -103,7 +111,7 @@ export class Bulk {
   }
 
   /** Runs `query` on each chunk of one cluster's rows, or of all, and yields its result rows. */
-  async *select<Result>(
+  private async *select<Result>(
     table: Table,
     cluster: string | undefined,
     query: (rows: Sql) => Sql,
@@ -126,6 +134,15 @@ export class Bulk {
       (rows) => sql`SELECT ${json} AS json FROM ${rows}`,
     );
     for await (const [chunk] of chunks) if (chunk && chunk.json !== "[]") yield chunk.json;
+  }
+
+  /** True of the rows whose keys are in a JSON array. */
+  private hasKeyAmong(table: Table, json: string): Sql {
+    const { dialect } = this;
+    const rowId = sql`
+      SELECT ${dialect.rowId} FROM ${quoted([table.name])}
+      WHERE (${quoted(Object.keys(table.key))}) = (${membersAs(table.key)})`;
+    return dialect.isAmong(dialect.rowId, sql`SELECT (${rowId}) FROM ${dialect.elements(json)}`);
   }
 
   /** Cuts a table along its primary key. Each piece is the text that follows a FROM. */

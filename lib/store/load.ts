@@ -1,4 +1,3 @@
-import { sqltag as sql } from "@prisma/client/runtime/client";
 import type { ClusterRecords } from "@/lib/model/records";
 import { Bulk } from "./bulk";
 import { fromClusterRow } from "./cluster-row";
@@ -6,17 +5,9 @@ import type { Dialect, Session } from "./database";
 import { type Table, TABLES } from "./tables";
 import { loadTasks } from "./tasks";
 
-/** A chunk comes as one text, because the drivers are slow for each row and quick for each byte. */
 async function loadTable<Value>(bulk: Bulk, table: Table, id: string): Promise<Value[]> {
   const values: Value[] = [];
-  const chunks = bulk.select<{ documents: string | null }>(
-    table,
-    id,
-    (rows) => sql`SELECT string_agg(document, ',') AS documents FROM ${rows}`,
-  );
-  for await (const [chunk] of chunks) {
-    values.push(...(JSON.parse(`[${chunk?.documents ?? ""}]`) as Value[]));
-  }
+  for await (const chunk of bulk.documentsOf<Value>(table, id)) values.push(...chunk);
   return values;
 }
 

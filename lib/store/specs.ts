@@ -9,8 +9,18 @@ function withSortedKeys(_key: string, value: unknown): unknown {
 }
 
 /** Gives equal specs the same text, whatever the order of their keys. */
-export function specText(spec: TaskSpec): string {
+function specText(spec: TaskSpec): string {
   return JSON.stringify(spec, withSortedKeys);
+}
+
+/** `specText`, worked out once for each object. */
+export function specWriter(): (spec: TaskSpec) => string {
+  const texts = new Map<TaskSpec, string>();
+  return (spec) => {
+    let text = texts.get(spec);
+    if (!text) texts.set(spec, (text = specText(spec)));
+    return text;
+  };
 }
 
 /** Gives the same text the same object. */

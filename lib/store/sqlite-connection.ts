@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PrismaLibSql } from "@prisma/adapter-libsql";
 import Libsql from "libsql";
+import AsyncLibsql from "libsql/promise";
 
 type Client = ReturnType<PrismaLibSql["createClient"]>;
 
@@ -90,9 +91,16 @@ export class SqliteConnection {
     return this;
   }
 
-  commit(): void {
+  /**
+   * A write's commit waits for the disk, and may copy the log into the database, so it runs on one
+   * of libsql's threads. Its two classes wrap the same handle, and only this one call is borrowed:
+   * a quick read must not queue for those threads.
+   */
+  async commit(): Promise<void> {
     try {
-      this.executeMultiple("COMMIT");
+      this.checkOpen();
+      if (this.access === "read") this.database.exec("COMMIT");
+      else await AsyncLibsql.prototype.exec.call(this.database, "COMMIT");
     } catch (error) {
       this.rollback();
       throw error;

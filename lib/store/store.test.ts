@@ -4,6 +4,7 @@ import type { TaskRecord } from "@/lib/model/records";
 import { DEFAULT_SETTINGS, type Settings } from "@/lib/model/settings";
 import { LOGGED_REVISIONS } from "./change-log";
 import { RECEIPT_LIFE_MS } from "./commit";
+import { TASKS_PER_PAGE } from "./tasks";
 import {
   cluster,
   commitOf,
@@ -48,32 +49,41 @@ describe("records", () => {
     expect((await store.load("main"))?.tasks).toEqual([kept]);
   });
 
-  test("follow random puts and removes as a map does, and leave no spec behind", async () => {
+  test("follow random puts and removes as a map does, and leave no empty page behind", async () => {
     const location = await scratchLocation();
     const store = await scratchStore(location);
     const database = await scratchDatabase(location);
     const keys = fc.record({
       workload: fc.constantFrom("a", "A", "a#1", "é", "1", "01"),
-      index: fc.nat(3),
+      index: fc.constantFrom(0, 1, 2, TASKS_PER_PAGE - 1, TASKS_PER_PAGE, 249_999),
     });
-    const edits = fc.uniqueArray(fc.record({ key: keys, cpu: fc.option(fc.nat(3), { freq: 2 }) }), {
+    const names = fc.constantFrom(null, "x", "y");
+    const fields = fc.record({
+      submission: fc.nat(2),
+      spec: fc.constantFrom(spec(1), spec(1), spec(2)),
+      node: names,
+      pinnedTo: names,
+      draws: fc.subarray([{ reservation: "r1", amounts: { cpu: 1 } }]),
+      guest: fc.boolean(),
+      submittedAt: fc.nat(2),
+      startedAt: fc.constantFrom(null, 0, 1),
+    });
+    const edits = fc.uniqueArray(fc.record({ key: keys, to: fc.option(fields, { freq: 3 }) }), {
       selector: ({ key }) => JSON.stringify(key),
     });
     const model = new Map<string, TaskRecord>();
     for (const [step, batch] of fc.sample(edits, { seed: 7, numRuns: 60 }).entries()) {
-      const remove = batch.filter(({ cpu }) => cpu === null).map(({ key }) => key);
-      const puts = batch.flatMap(({ key, cpu }) =>
-        cpu === null ? [] : [task(key.workload, key.index, { spec: spec(cpu) })],
-      );
+      const remove = batch.filter(({ to }) => !to).map(({ key }) => key);
+      const puts = batch.flatMap(({ key, to }) => (to ? [task(key.workload, key.index, to)] : []));
       for (const key of remove) model.delete(`${key.index} ${key.workload}`);
       for (const record of puts) model.set(`${record.index} ${record.workload}`, record);
       await store.commit(commitOf(cluster(step + 1), { tasks: { put: puts, remove } }));
       const expected = recordsOf(commitOf(cluster(step + 1), { tasks: put(...model.values()) }));
       expect(inOrder(await store.load("main"))).toEqual(inOrder(expected));
-      const specs = new Set(
-        expected.tasks.map((each) => `${each.spec.requests.cpu} ${each.workload}`),
+      const pages = new Set(
+        expected.tasks.map((each) => `${Math.floor(each.index / TASKS_PER_PAGE)} ${each.workload}`),
       );
-      expect(await database.read((session) => session.taskSpec.count())).toBe(specs.size);
+      expect(await database.read((session) => session.taskPage.count())).toBe(pages.size);
     }
   });
 

@@ -12,11 +12,8 @@ export interface Table {
   readonly chunkRows: number;
 }
 
-/**
- * The values of a table's columns, the key's first. An object is stored as JSON text. That is
- * quicker than sending the text, but PostgreSQL then reorders its keys and refuses a NUL in it.
- */
-export type Row = readonly (string | number | object)[];
+/** The values of a table's columns, the key's first. */
+export type Row = readonly (string | number)[];
 
 function ofCluster(name: string, key: Columns, rest: Columns, chunkRows: number): Table {
   return { name, key: { cluster: "text", ...key }, rest, chunkRows };
@@ -36,13 +33,7 @@ export const TABLES = {
   roles: ofCluster("roles", { path: "text" }, { document }, 1_000),
   reservations: ofCluster("reservations", { id: "text" }, { document }, 1_000),
   workloads: ofCluster("workloads", { name: "text" }, { document }, 1_000),
-  tasks: ofCluster(
-    "tasks",
-    { workload: "text", index: "integer" },
-    { spec: "text", document },
-    2_000,
-  ),
-  taskSpecs: ofCluster("task_specs", { workload: "text", digest: "text" }, { document }, 1_000),
+  tasks: ofCluster("task_pages", { workload: "text", page: "integer" }, { document }, 500),
   auditEntries: ofCluster("audit_entries", { revision: "integer" }, { document }, 200),
   receipts: ofCluster(
     "receipts",

@@ -39,23 +39,13 @@ CREATE TABLE "workloads" (
     CONSTRAINT "workloads_pkey" PRIMARY KEY ("cluster", "name")
 );
 
-CREATE TABLE "tasks" (
+CREATE TABLE "task_pages" (
     "cluster" TEXT NOT NULL,
     "workload" TEXT NOT NULL,
-    "index" INTEGER NOT NULL,
-    "spec" TEXT NOT NULL,
+    "page" INTEGER NOT NULL,
     "document" TEXT NOT NULL,
 
-    CONSTRAINT "tasks_pkey" PRIMARY KEY ("cluster", "workload", "index")
-);
-
-CREATE TABLE "task_specs" (
-    "cluster" TEXT NOT NULL,
-    "workload" TEXT NOT NULL,
-    "digest" TEXT NOT NULL,
-    "document" TEXT NOT NULL,
-
-    CONSTRAINT "task_specs_pkey" PRIMARY KEY ("cluster", "workload", "digest")
+    CONSTRAINT "task_pages_pkey" PRIMARY KEY ("cluster", "workload", "page")
 );
 
 CREATE TABLE "audit_entries" (

@@ -39,23 +39,13 @@ CREATE TABLE "workloads" (
     PRIMARY KEY ("cluster", "name")
 );
 
-CREATE TABLE "tasks" (
+CREATE TABLE "task_pages" (
     "cluster" TEXT NOT NULL,
     "workload" TEXT NOT NULL,
-    "index" INTEGER NOT NULL,
-    "spec" TEXT NOT NULL,
+    "page" INTEGER NOT NULL,
     "document" TEXT NOT NULL,
 
-    PRIMARY KEY ("cluster", "workload", "index")
-);
-
-CREATE TABLE "task_specs" (
-    "cluster" TEXT NOT NULL,
-    "workload" TEXT NOT NULL,
-    "digest" TEXT NOT NULL,
-    "document" TEXT NOT NULL,
-
-    PRIMARY KEY ("cluster", "workload", "digest")
+    PRIMARY KEY ("cluster", "workload", "page")
 );
 
 CREATE TABLE "audit_entries" (
