@@ -1,0 +1,17 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { onTestFinished } from "vitest";
+import { startServer } from "@/e2e/testing/server";
+
+export function scratchFolder() {
+  const folder = mkdtempSync(path.join(tmpdir(), "apportion-faults-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export async function scratchServer(env?: Record<string, string>) {
+  const server = await startServer(env);
+  onTestFinished(async () => void (await server.kill()));
+  return server;
+}
