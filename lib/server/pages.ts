@@ -52,7 +52,7 @@ export async function loadPage(
   };
 }
 
-/** Next hands a page its path segments still percent-encoded. */
+/** Next hands a page its path segments percent-encoded, though `generateMetadata` gets them decoded. */
 export async function nameIn(props: ClusterPageProps<{ name: string }>): Promise<string> {
   return decodeURIComponent((await props.params).name);
 }

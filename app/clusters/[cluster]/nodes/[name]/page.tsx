@@ -8,7 +8,7 @@ import { nodeView } from "@/lib/views/pages/node";
 type Props = ClusterPageProps<{ name: string }>;
 
 export async function generateMetadata(props: Props): Promise<Metadata> {
-  return { title: await nameIn(props) };
+  return { title: (await props.params).name };
 }
 
 export default async function NodePage(props: Props): Promise<ReactNode> {

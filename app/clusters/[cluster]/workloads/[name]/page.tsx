@@ -8,7 +8,7 @@ import { workloadView } from "@/lib/views/pages/workloads";
 type Props = ClusterPageProps<{ name: string }>;
 
 export async function generateMetadata(props: Props): Promise<Metadata> {
-  return { title: await nameIn(props) };
+  return { title: (await props.params).name };
 }
 
 export default async function WorkloadPage(props: Props): Promise<ReactNode> {
