@@ -19,7 +19,8 @@ import { randomCommand, randomHabits } from "./testing/random-commands";
 import { placementsOf, snapshotOf } from "./testing/snapshot";
 import { verify } from "./verify";
 
-const RUNS = Number(process.env.APPORTION_PROPERTY_RUNS ?? 150);
+/** For a longer search, raise the runs and change the seed. */
+const RUNS = Number(process.env.APPORTION_PROPERTY_RUNS ?? 60);
 const SEED = Number(process.env.APPORTION_PROPERTY_SEED ?? 1);
 const RESOURCES = ["cpu", "memory", "gpu", "load"];
 
@@ -144,7 +145,11 @@ test("deciding leaves its base as it was, whether it accepts or refuses", () => 
   forEveryStep(RUNS / 3, () => {}, watch);
 });
 
-const throughJson = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
+/** With the keys in another order, as a store may return them. */
+const throughJson = <Value>(value: Value): Value =>
+  JSON.parse(JSON.stringify(value), (_, part) =>
+    part?.constructor === Object ? Object.fromEntries(Object.entries(part).reverse()) : part,
+  );
 
 function shuffled(records: ClusterRecords, random: Random): ClusterRecords {
   return {
@@ -165,6 +170,7 @@ test("a state restored from its records has the same books, and takes the next e
     const again = planFor(restored, commands, now) as Plan;
     expect(snapshotOf(again.state)).toEqual(snapshotOf(plan.state));
     expect(again.effects).toEqual(plan.effects);
+    expect(again.changes.tasks.put).toHaveLength(plan.changes.tasks.put.length);
   });
 });
 

@@ -208,8 +208,14 @@ export function* verify(plan: Plan): Steps<string[]> {
     if (state.roles.get(role)?.workloads.has(name)) return;
     faults.push(`role "${role}": it does not list ${name}`);
   });
-  for (const { key, after } of state.nodes.eachDifferenceFrom(base.nodes)) {
-    if (after) yield* verifyNode(plan, after, (fault) => faults.push(`node ${key}: ${fault}`));
+  const names = new Set<string>();
+  yield* pace(state.nodes.eachDifferenceFrom(base.nodes), ({ key }) => names.add(key));
+  yield* pace(state.reservations.eachDifferenceFrom(base.reservations), ({ after }) => {
+    if (after) names.add(after.record.node);
+  });
+  for (const name of names) {
+    const node = state.nodes.get(name);
+    if (node) yield* verifyNode(plan, node, (fault) => faults.push(`node ${name}: ${fault}`));
     yield;
   }
   const roles = [...paths].flatMap((path) => state.roles.get(path) ?? []);
