@@ -1,7 +1,13 @@
 /** Requests against limits: a stack of who holds what, and beneath it the limits, which may run past capacity. */
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { formatAmount, formatNumber, formatPart, formatPercent } from "@/lib/model/format";
+import {
+  formatAmount,
+  formatExact,
+  formatNumber,
+  formatPart,
+  formatPercent,
+} from "@/lib/model/format";
 import { compareText } from "@/lib/model/order";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 import type { Load, RolePart } from "@/lib/views/pages/load";
@@ -112,7 +118,10 @@ export function RequestedText({
   load: Load;
 }): ReactNode {
   return (
-    <span className={requested > capacity ? "font-medium text-danger" : undefined}>
+    <span
+      title={`${formatExact(resource, requested)} of ${formatExact(resource, capacity)}`}
+      className={requested > capacity ? "font-medium text-danger" : undefined}
+    >
       {formatPart(resource, requested, capacity)}
     </span>
   );

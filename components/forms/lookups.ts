@@ -9,12 +9,13 @@ import type { Page } from "@/lib/views/select";
 import { useCluster } from "../shell/cluster-context";
 import { callApi, FormError, useLookup } from "./api";
 
-/** Words for an amount as the API gives it, where an unlimited one is left out. */
+/** An amount as the API gives it, where an unlimited one is left out, in stored units. */
+export function fromPublic(resource: string, amount: number | undefined): number {
+  return amount === undefined ? Infinity : Math.round(amount * scaleOf(resource));
+}
+
 export function formatPublic(resource: string, amount: number | undefined): string {
-  return formatAmount(
-    resource,
-    amount === undefined ? Infinity : Math.round(amount * scaleOf(resource)),
-  );
+  return formatAmount(resource, fromPublic(resource, amount));
 }
 
 /** The role and its ancestors, the role first, as far as they exist. */

@@ -53,7 +53,7 @@ function SizeFields({ workload }: { workload?: WorkloadRecord }): ReactNode {
           prefix: "limits",
           noun: "limit",
           initial: amountTexts(workload?.limits),
-          unset: "as requested",
+          unset: "= request",
         },
       ]}
     />
@@ -94,7 +94,7 @@ function ContainerFields({ initial }: { initial: readonly Container[] }): ReactN
                 prefix: `containers.${at}.limits`,
                 noun: "limit",
                 initial: amountTexts(container?.limits),
-                unset: "as requested",
+                unset: "= request",
               },
             ]}
           />

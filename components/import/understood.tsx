@@ -1,10 +1,10 @@
 /** What an import was understood to be, shown before it is applied. */
 import type { ReactNode } from "react";
-import { counted, formatNumber, listed } from "@/lib/model/format";
+import { counted, formatAmount, formatExact, formatNumber, listed } from "@/lib/model/format";
 import type { ColumnReading, Diagnostic, FileReading, Tally } from "@/lib/model/imports";
 import { resourceLabel } from "@/lib/model/resources";
 import type { ClusterItem } from "@/lib/views/api/schemas";
-import { formatPublic } from "../forms/lookups";
+import { fromPublic } from "../forms/lookups";
 import { type Column, Table } from "../table/table";
 import { SeverityIcon } from "../ui/notice";
 import { Card } from "../ui/page";
@@ -31,20 +31,25 @@ export function Diagnostics({ diagnostics }: { diagnostics: readonly Diagnostic[
 export function Totals({ cluster: { counts, resources } }: { cluster: ClusterItem }): ReactNode {
   const figures = [
     ["Nodes", formatNumber(counts.nodes)],
-    ...Object.entries(resources).map(([name, { capacity }]) => [
-      `${resourceLabel(name)} capacity`,
-      formatPublic(name, capacity),
-    ]),
+    ...Object.entries(resources).map(([name, { capacity }]) => {
+      const amount = fromPublic(name, capacity);
+      return [
+        `${resourceLabel(name)} capacity`,
+        formatAmount(name, amount),
+        formatExact(name, amount),
+      ];
+    }),
     ["Workloads", formatNumber(counts.workloads)],
     ["Tasks running", formatNumber(counts.running)],
     ["Tasks waiting", formatNumber(counts.pending)],
   ];
   return (
     <dl className="flex flex-wrap gap-x-10 gap-y-3 px-4 pb-4">
-      {figures.map(([name, figure]) => (
+      {figures.map(([name, figure, exact = figure]) => (
         <div key={name}>
           <dt className="text-xs text-muted">{name}</dt>
           <dd className="text-lg font-medium">{figure}</dd>
+          {exact !== figure && <dd className="text-xs text-muted">{exact}</dd>}
         </div>
       ))}
     </dl>

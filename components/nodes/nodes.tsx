@@ -20,7 +20,7 @@ import { NoNodes } from "../overview/overview";
 import { changed, type ViewProps } from "../table/address";
 import { Choice, SearchBox } from "../table/controls";
 import { Pager } from "../table/pager";
-import { type Column, SortLink, Table } from "../table/table";
+import { type Column, Nothing, SortLink, Table } from "../table/table";
 import { NoMatch, Toolbar } from "../table/toolbar";
 import { Link } from "../ui/link";
 import { Card, Page } from "../ui/page";
@@ -111,7 +111,7 @@ function columnsOf({ cluster, address, view: { resources, table } }: Props): Col
       heading: "Tasks",
       kind: "number",
       sort: "-tasks",
-      className: "w-0 md:pr-6!",
+      className: "md:w-0 md:pr-6!",
       cell: ({ tasks }) => formatNumber(tasks),
     },
     ...resources.map((resource, at): Column<NodeRow> => ({
@@ -136,7 +136,7 @@ function columnsOf({ cluster, address, view: { resources, table } }: Props): Col
       cell: ({ loads }) => {
         const load = loads[at];
         if (!load || load.capacity + load.requested + load.limits + load.idleReserved === 0) {
-          return <span className="text-xs text-muted">none</span>;
+          return <Nothing>none</Nothing>;
         }
         return (
           <>

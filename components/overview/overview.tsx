@@ -126,7 +126,7 @@ function Capacity({ cluster, view: { loads } }: Props): ReactNode {
 function NearestLimit({ cluster, view: { nearestLimit } }: Props): ReactNode {
   const any = nearestLimit.length > 0;
   return (
-    <Card title="Roles nearest their limit" aside={any && <Legend entries={QUOTA_LEGEND} />}>
+    <Card title="Roles nearest their limit">
       <ul className="divide-y border-t">
         {nearestLimit.map(({ role, use }) => (
           <li key={role.path} className="flex flex-col gap-1 px-4 py-3">
@@ -141,6 +141,7 @@ function NearestLimit({ cluster, view: { nearestLimit } }: Props): ReactNode {
           </li>
         ))}
       </ul>
+      {any && <Legend entries={QUOTA_LEGEND} className="border-t px-4 py-3" />}
       {!any && (
         <Empty
           title="No role has a limit"
@@ -157,7 +158,6 @@ function Waiting({ cluster, view: { waiting, waitingWorkloads, waitingFor } }: P
   const all = waitingWorkloads > 0 && (
     <Link href={clusterPath(cluster, ["workloads"], { status: "waiting" })} className="link">
       {counted(waitingWorkloads, "workload")}
-      {!isNothing(waitingFor) && `, for ${describeAmounts(waitingFor)}`}
     </Link>
   );
   return (
@@ -178,11 +178,17 @@ function Waiting({ cluster, view: { waiting, waitingWorkloads, waitingFor } }: P
               <RoleName role={role} />
             </span>
             <span className="text-right whitespace-nowrap">
-              {formatNumber(pending)} of {counted(running + pending, "task")}
+              {running > 0 && `${formatNumber(pending)} of `}
+              {counted(running + pending, "task")}
             </span>
           </li>
         ))}
       </ul>
+      {!isNothing(waitingFor) && (
+        <p className="border-t px-4 py-2.5 text-muted">
+          In all, waiting tasks ask for {describeAmounts(waitingFor)}.
+        </p>
+      )}
       {waiting.length === 0 && <Empty title="Nothing is waiting">Every task has a node.</Empty>}
     </Card>
   );

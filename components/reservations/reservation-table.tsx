@@ -9,7 +9,7 @@ import { Stack } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
 import { StateBadge } from "../nodes/state-badge";
 import type { Address } from "../table/address";
-import { type Column, Table } from "../table/table";
+import { type Column, Nothing, Table } from "../table/table";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { roleColour, RoleName } from "../ui/role";
@@ -23,7 +23,7 @@ function columnOfUse(resource: string): Column<ReservationRow> {
     className: "md:min-w-32",
     cell: ({ record, role, used }) => {
       const [reserved, inUse] = [amountOf(record.resources, resource), amountOf(used, resource)];
-      if (reserved === 0) return <span className="text-xs text-muted">none</span>;
+      if (reserved === 0) return <Nothing>none</Nothing>;
       const colour = roleColour(role);
       return (
         <>

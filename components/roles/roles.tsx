@@ -11,7 +11,7 @@ import { OpenForm } from "../forms/sheet-context";
 import { changed, type ViewProps } from "../table/address";
 import { Choice, SearchBox } from "../table/controls";
 import { Pager } from "../table/pager";
-import { type Column, Table } from "../table/table";
+import { type Column, Nothing, Table } from "../table/table";
 import { NoMatch, Toolbar } from "../table/toolbar";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
@@ -94,7 +94,7 @@ function columnsOf(props: Props): Column<RoleRow>[] {
       cell: ({ role, uses, tightest }) => {
         const use = uses[at];
         if (!use || (use.limit === Infinity && use.counted + use.waiting + use.guarantee === 0)) {
-          return <span className="text-xs text-muted">none, no limit</span>;
+          return <Nothing>none, no limit</Nothing>;
         }
         return (
           <div className="flex flex-col gap-1 text-xs">
@@ -114,7 +114,7 @@ function columnsOf(props: Props): Column<RoleRow>[] {
       heading: "Weight",
       kind: "number",
       sort: "-weight",
-      className: "w-0 align-top",
+      className: "md:w-0 align-top",
       cell: ({ role, weight, setWeight }) => (
         <OpenForm
           variant="quiet"

@@ -56,7 +56,7 @@ function Lead({ view, shares }: { view: SharesView; shares: readonly Share[] }):
       <>
         {first ? (
           <>
-            Only <b>{first.label}</b> wants more {resourceNoun(resource)} than there is{among}.
+            Only <b>{first.label}</b> wants more {resourceNoun(resource)} than it is due{among}.
           </>
         ) : (
           <>

@@ -22,7 +22,7 @@ const ALIGNMENT = {
   name: "",
   number: "text-right whitespace-nowrap",
   wide: "wide",
-  actions: "w-0 text-right whitespace-nowrap",
+  actions: "md:w-0 text-right whitespace-nowrap",
 };
 
 function directionOf(
@@ -60,6 +60,11 @@ export function SortLink({ address, sort, label, children }: SortLinkProps): Rea
       {direction && <Arrow className="size-3" />}
     </Link>
   );
+}
+
+/** A cell with nothing to show. A narrow screen leaves it out. */
+export function Nothing({ children }: { children: ReactNode }): ReactNode {
+  return <span className="nothing text-xs text-muted">{children}</span>;
 }
 
 interface TableProps<Item> {

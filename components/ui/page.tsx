@@ -50,7 +50,7 @@ export function Card({ title, aside, className, children }: CardProps): ReactNod
   return (
     <section aria-label={title} className={clsx("min-w-0 rounded-lg border bg-surface", className)}>
       {title && (
-        <div className="flex min-h-12 flex-wrap items-center justify-between gap-x-4 gap-y-2 px-4 py-2">
+        <div className="flex min-h-12 flex-wrap items-center justify-between gap-x-4 gap-y-1.5 px-4 py-2.5">
           <h2 className="font-semibold wrap-anywhere">{title}</h2>
           {aside}
         </div>

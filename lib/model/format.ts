@@ -63,6 +63,13 @@ export function formatAmount(resource: string, amount: number): string {
   return `${formatFigure(resource, amount, unit)} ${unit.name}`;
 }
 
+/** Unrounded, in the API's unit: "612,028,416 MiB". */
+export function formatExact(resource: string, amount: number): string {
+  if (amount === Infinity) return "unlimited";
+  const unit = isBytes(resource) ? "MiB" : displayUnit(resource, amount).name;
+  return `${formatNumber(toPublic(resource, amount), 6)} ${unit}`;
+}
+
 /** "38 of 40 cores". Two amounts that differ never read the same. */
 export function formatPart(
   resource: string,
