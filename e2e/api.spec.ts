@@ -208,6 +208,9 @@ test("each refusal is JSON, with its status and its place", async ({ api }) => {
   for (const path of ["/api/v1/tokens", `${api.cluster}/explain`, "/api/v1/clusters/%00", "/api"]) {
     expect((await api.send("GET", path)).status, path).toBe(404);
   }
+  for (const id of ["%E0", "%", "a%2"]) {
+    expect((await api.send("GET", `/api/v1/clusters/${id}/nodes`)).status, id).toBe(400);
+  }
   expect((await api.get()).revision).toBe(2);
 });
 

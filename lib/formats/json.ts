@@ -18,20 +18,25 @@ function tooMuch(most: number, what: string, place?: Place): Refusal {
 }
 
 function* countValues(text: string): Steps<number> {
-  let [values, depth, inString] = [0, 0, false];
+  const { jsonDepth, jsonKeysPerObject, jsonValues } = LIMITS;
+  const outerKeys: number[] = [];
+  let [values, keys, inString] = [0, 0, false];
   for (let at = 0; at < text.length;) {
     for (const end = Math.min(text.length, at + CHARACTERS_PER_STEP); at < end; at++) {
       const character = text[at];
       if (character === '"') inString = !inString;
       else if (inString) at += character === "\\" ? 1 : 0;
       else if (character === ",") values++;
-      else if (character === "]" || character === "}") depth--;
-      else if (character === "[" || character === "{") {
+      else if (character === "]" || character === "}") keys = outerKeys.pop() ?? 0;
+      else if (character === ":") {
+        if (++keys > jsonKeysPerObject) throw tooMuch(jsonKeysPerObject, "keys in one object");
+      } else if (character === "[" || character === "{") {
+        if (outerKeys.push(keys) > jsonDepth) throw tooMuch(jsonDepth, "levels of JSON");
+        keys = 0;
         values++;
-        if (++depth > LIMITS.jsonDepth) throw tooMuch(LIMITS.jsonDepth, "levels of JSON");
       }
     }
-    if (values > LIMITS.jsonValues) throw tooMuch(LIMITS.jsonValues, "values of JSON");
+    if (values > jsonValues) throw tooMuch(jsonValues, "values of JSON");
     yield;
   }
   return values;

@@ -4,7 +4,7 @@ import type { Diagnostic } from "@/lib/model/imports";
 type Severity = Diagnostic["severity"];
 
 const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
-const MOST_PER_SEVERITY = 100;
+export const MOST_PER_SEVERITY = 100;
 const LONGEST_MESSAGE = 1_000;
 const LONGEST_QUOTE = 80;
 

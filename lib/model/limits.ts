@@ -5,6 +5,7 @@ export const LIMITS = {
   /** The bodies of all the requests in hand. */
   bodyBytesAtOnce: 256 * 1024 * 1024,
   jsonDepth: 32,
+  jsonKeysPerObject: 1_000,
   jsonValues: 5_000_000,
   /** In one command, or one record of an export. */
   valuesPerRecord: 20_000,

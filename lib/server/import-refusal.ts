@@ -1,3 +1,4 @@
+import { MOST_PER_SEVERITY } from "@/lib/formats/report";
 import { counted } from "@/lib/model/format";
 import type { Diagnostic } from "@/lib/model/imports";
 import { Refusal, type RefusalCode } from "@/lib/model/refusal";
@@ -6,7 +7,8 @@ import { Refusal, type RefusalCode } from "@/lib/model/refusal";
 export function refuseImport(code: RefusalCode, diagnostics: readonly Diagnostic[]): Refusal {
   const [first, ...rest] = diagnostics.filter(({ severity }) => severity === "error");
   const place = first?.line === undefined ? first?.file : `${first.file}, line ${first.line}`;
-  const more = rest.length > 0 ? ` (and ${counted(rest.length, "more error")})` : "";
+  const atLeast = rest.length >= MOST_PER_SEVERITY ? "at least " : "";
+  const more = rest.length > 0 ? ` (and ${atLeast}${counted(rest.length, "more error")})` : "";
   const message = `${place}: ${first?.message.replace(/\.$/, "")}${more}. Nothing was imported.`;
   return new Refusal(code, message, {}, { diagnostics });
 }

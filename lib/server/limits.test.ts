@@ -69,6 +69,8 @@ test("JSON is measured before it is parsed, less what is within strings", async 
   expect(await replyTo(() => parse(`[${"0,".repeat(LIMITS.jsonValues)}0]`))).toBe(
     "413 5,000,000 values of JSON.",
   );
+  const wide = JSON.stringify(keys(LIMITS.jsonKeysPerObject + 1, { inner: 1 }));
+  expect(await replyTo(() => parse(wide))).toBe("413 1,000 keys in one object.");
   const brackets = [`\\"${"[".repeat(99)}\\`, "[".repeat(99)];
   expect(parse(JSON.stringify(brackets))).toEqual(brackets);
   expect(await replyTo(() => requireMemory(2 ** 40))).toMatch(/^413 60% of its [\d,]+ MiB/);

@@ -4,6 +4,16 @@ import { isLoopbackHost } from "../config.js";
 
 const READS = ["GET", "HEAD", "OPTIONS"];
 
+/** Next answers such an address with a 500 of its own, before any route or page sees it. */
+export function addressRefusal({ url }: Request): Refusal | undefined {
+  try {
+    decodeURIComponent(new URL(url).pathname);
+    return undefined;
+  } catch {
+    return new Refusal("invalid", "The address has a % that is not part of a UTF-8 escape.");
+  }
+}
+
 export function guardRefusal({ method, headers }: Request): Refusal | undefined {
   const host = headers.get("host")?.toLowerCase() ?? "";
   // A name that an attacker has pointed at 127.0.0.1 arrives with the attacker's Host.
