@@ -85,22 +85,23 @@ export class WritePath {
   async write<Reply>(write: Write<Reply>): Promise<Reply> {
     // Dry runs wait for no commit, but for each other, since each holds a whole plan in memory.
     const line = write.dryRun ? DRY_RUNS + write.cluster : write.cluster;
-    return this.turns.take(line, () => this.untilDecided(() => this.attempt(write)));
+    return this.turns.take(line, () => this.untilDecided(write.cluster, () => this.attempt(write)));
   }
 
   /** The state, with whatever has expired lapsed and stored. */
   async lapsed(state: ClusterState): Promise<ClusterState | undefined> {
     if (!this.isDue(state)) return state;
     const { id } = state.cluster;
-    return this.turns.take(id, () => this.untilDecided(() => this.upToDate(id)));
+    return this.turns.take(id, () => this.untilDecided(id, () => this.upToDate(id)));
   }
 
   /** Resolves to the cluster as it was. */
   delete(id: string): Promise<ClusterState> {
     return this.turns.take(id, async () => {
       const state = await this.cache.current(id);
-      if (state && (await this.cache.delete(id))) return state;
-      throw noSuchCluster(id);
+      if (!state || !(await this.cache.delete(id))) throw noSuchCluster(id);
+      log.info({ cluster: id, actor: OPERATOR }, "deleted");
+      return state;
     });
   }
 
@@ -109,12 +110,16 @@ export class WritePath {
     return this.turns.drained();
   }
 
-  /** Within a process writes take turns. Between servers they race, and the loser decides again. */
+  /**
+   * Within a process writes take turns. Between servers they race, and the loser decides again
+   * while the others wait.
+   */
   private async untilDecided<Result>(
+    id: string,
     attempt: () => Promise<Result | typeof LOST_RACE>,
   ): Promise<Result> {
     for (let lost = 0; lost < ATTEMPTS; lost++) {
-      const result = await attempt();
+      const result = await (lost === 0 ? attempt() : this.store.withPrecedence(id, attempt));
       if (result !== LOST_RACE) return result;
       await setTimeout(Math.random() * Math.min(2 ** lost, LONGEST_BACKOFF_MS));
     }
@@ -184,7 +189,8 @@ export class WritePath {
     const outcome = await this.cache.commit({ changes: plan.changes, ...rest }, plan.state);
     if (outcome === "conflict") return false;
     const { id: cluster, revision } = plan.state.cluster;
-    log.debug({ cluster, revision, ...rest.audit.detail.tasks }, "committed");
+    const { actor, summary, detail } = rest.audit;
+    log.info({ cluster, revision, actor, summary, ...detail.tasks }, "committed");
     return true;
   }
 

@@ -78,6 +78,7 @@ export async function commit(
   const { id, revision } = changes.cluster;
   try {
     await database.write(async (session) => {
+      if ((await database.precedence?.allows(session, id)) === false) throw new Conflict();
       await advance(session, changes.cluster);
       if (seeds) await markSeeded(session);
       if (receipt) await keepReceipt(session, id, receipt);

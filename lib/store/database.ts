@@ -25,9 +25,18 @@ export interface Dialect {
   readonly timestampType: string;
 }
 
+export interface Precedence {
+  /** Waits for its turn, and gives the way to end it. */
+  take(id: string): Promise<() => Promise<void>>;
+  /** False while another server has the cluster's precedence, or waits for it. */
+  allows(session: Session, id: string): Promise<boolean>;
+}
+
 /** Each kind of work has connections of its own, so that quick work never queues behind long work. */
 export interface Database {
   readonly dialect: Dialect;
+  /** Only a database that several servers share has it. */
+  readonly precedence?: Precedence;
   /** Quick statements, outside any transaction. */
   read<Result>(work: Work<Result>): Promise<Result>;
   /** A transaction that sees one moment throughout. */

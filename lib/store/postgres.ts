@@ -6,6 +6,7 @@ import { Refusal } from "@/lib/model/refusal";
 import { type Database, type Dialect, NO_TRANSACTION_DEADLINE } from "./database";
 import { PrismaClient as PostgresClient } from "./generated/postgresql/client";
 import type { PrismaClient } from "./generated/sqlite/client";
+import { advisoryPrecedence } from "./precedence";
 
 const CONNECT_MS = 5_000;
 const QUICK_SILENCE_MS = 5_000;
@@ -85,12 +86,14 @@ export function connectToPostgres(databaseUrl: string): Database {
   const loader = pool({ max: 3, ...long });
   const downloader = pool({ max: 1, ...long });
   const writer = pool({ max: 4, ...long });
+  const locker = pool({ max: 4, ...long });
   const snapshot = "ISOLATION LEVEL REPEATABLE READ, READ ONLY";
   // The cluster's row is the lock, and whoever waited for it must see what its holder wrote.
   const latest = "ISOLATION LEVEL READ COMMITTED";
 
   return {
     dialect: POSTGRESQL,
+    precedence: advisoryPrecedence(transactionsOn(locker, latest)),
     read: (work) => work(reader),
     snapshot: transactionsOn(loader, snapshot),
     longSnapshot: transactionsOn(downloader, snapshot),
@@ -110,7 +113,8 @@ export function connectToPostgres(databaseUrl: string): Database {
       }
     },
     async close(): Promise<void> {
-      await Promise.all([reader, loader, downloader, writer].map((client) => client.$disconnect()));
+      const clients = [reader, loader, downloader, writer, locker];
+      await Promise.all(clients.map((client) => client.$disconnect()));
     },
   };
 }

@@ -74,6 +74,15 @@ export function storeOn(database: Database): Store & Backups {
 
     commit: (batch) => attempt(() => commit(database, batch)),
 
+    async withPrecedence<Result>(id: string, work: () => Promise<Result>): Promise<Result> {
+      const release = await attempt(async () => database.precedence?.take(id));
+      try {
+        return await work();
+      } finally {
+        await release?.();
+      }
+    },
+
     deleteCluster: (id) =>
       attempt(() =>
         database.write(async (session) => {

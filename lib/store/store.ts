@@ -36,9 +36,12 @@ export interface Store {
   changesSince(version: Version): Promise<RecordChanges[] | undefined>;
   /**
    * One transaction, on disk when it resolves. A conflict stores nothing, and means that the
-   * cluster is no longer at the revision before this one, or that the receipt's key is taken.
+   * cluster is no longer at the revision before this one, that the receipt's key is taken, or that
+   * another server has precedence.
    */
   commit(commit: Commit): Promise<"committed" | "conflict">;
+  /** Waits for its turn. While `work` runs, other servers' commits to the cluster are conflicts. */
+  withPrecedence<Result>(id: string, work: () => Promise<Result>): Promise<Result>;
   /** False if there was no such cluster. */
   deleteCluster(id: string): Promise<boolean>;
   receipt(id: string, key: string): Promise<Receipt | undefined>;
