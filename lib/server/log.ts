@@ -1,5 +1,12 @@
 import pino from "pino";
 
+const MOST_UNWRITTEN_BYTES = 1024 * 1024;
+
+const destination = pino.destination({ sync: true, maxLength: MOST_UNWRITTEN_BYTES });
+// A full disk must not fail the request that logs. Its lines wait, and the next one tries again.
+destination.on("error", () => {});
+destination.on("drop", () => destination.write(""));
+
 /** JSON lines on standard output, written at once so that a crash loses none. */
 export const log = pino(
   {
@@ -10,5 +17,5 @@ export const log = pino(
     // A driver's error can carry its connection settings, so only these members are logged.
     serializers: { err: ({ name, message, stack }: Error) => ({ name, message, stack }) },
   },
-  pino.destination({ sync: true }),
+  destination,
 );
