@@ -9,6 +9,7 @@ import { BodyBudget } from "./http/bodies";
 import { RateLimit } from "./http/rate-limit";
 import { log } from "./log";
 import { Service } from "./service";
+import { stopOnSignals } from "./stopping";
 
 /** How soon an expiry fires unasked, and an open page hears of another server's edit. */
 const TICK_MS = 500;
@@ -88,8 +89,5 @@ export async function startRuntime(): Promise<void> {
     log.fatal(error instanceof Error ? error.message : String(error));
     process.exit(1);
   }
-  // Next then waits for the requests in flight, writes among them. A stream would never end.
-  for (const signal of ["SIGTERM", "SIGINT"]) {
-    process.once(signal, () => runtime().streams.forEach((close) => close()));
-  }
+  stopOnSignals(runtime().streams);
 }
