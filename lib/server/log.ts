@@ -1,3 +1,4 @@
+import { format, stripVTControlCharacters, types } from "node:util";
 import pino from "pino";
 
 const MOST_UNWRITTEN_BYTES = 1024 * 1024;
@@ -19,3 +20,15 @@ export const log = pino(
   },
   destination,
 );
+
+/** Next prints a page's failure to the console, over many lines and with every member of the error. */
+export function logConsoleComplaints(): void {
+  for (const level of ["warn", "error"] as const) {
+    console[level] = (...parts: unknown[]): void => {
+      const words = parts.map((part) => (types.isNativeError(part) ? part.message : part));
+      const message = stripVTControlCharacters(format(...words));
+      const err = parts.find(types.isNativeError);
+      log[level](err ? { err } : {}, message);
+    };
+  }
+}

@@ -7,7 +7,7 @@ import { type Config, readConfig } from "./config.js";
 import { DEMO, demoCommands } from "./demo";
 import { BodyBudget } from "./http/bodies";
 import { RateLimit } from "./http/rate-limit";
-import { log } from "./log";
+import { log, logConsoleComplaints } from "./log";
 import { Service } from "./service";
 import { stopOnSignals } from "./stopping";
 
@@ -89,5 +89,6 @@ export async function startRuntime(): Promise<void> {
     log.fatal(error instanceof Error ? error.message : String(error));
     process.exit(1);
   }
+  if (process.env.NODE_ENV === "production") logConsoleComplaints();
   stopOnSignals(runtime().streams);
 }
