@@ -3,6 +3,9 @@ import { expect } from "vitest";
 import type { CommandInput } from "@/lib/model/commands";
 import type { ClusterItem, Outcome } from "@/lib/views/api/schemas";
 
+/** For `expect.poll`, on a machine that may be busy. */
+export const PATIENTLY = { timeout: 30_000 };
+
 export interface Reachable {
   readonly url: string;
 }

@@ -58,7 +58,7 @@ export async function killRepeatedly({ env, kills, seed, minutes }: KillOptions)
   const random = new Random(seed);
   const deadline = Date.now() + minutes * 60_000;
   let server = await startServer(env);
-  onTestFinished(async () => void (await server.kill()));
+  onTestFinished(() => server.kill());
   const current = {
     get url() {
       return server.url;
@@ -77,7 +77,8 @@ export async function killRepeatedly({ env, kills, seed, minutes }: KillOptions)
 
   async function killAt(moment: Promise<unknown>) {
     const killed = moment.then(server.kill);
-    await Promise.all([writers.writeUntilCutOff(edited), killed]);
+    const [failures] = await Promise.all([writers.writeUntilStopped(edited), killed]);
+    expect(failures).toEqual([]);
     server = await startServer(env);
     tally.storedUnanswered += await writers.judge(edited);
     await writers.retry(edited);

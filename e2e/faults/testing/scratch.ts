@@ -10,8 +10,8 @@ export function scratchFolder() {
   return folder;
 }
 
-export async function scratchServer(env?: Record<string, string>) {
-  const server = await startServer(env);
-  onTestFinished(async () => void (await server.kill()));
+export async function scratchServer(...settings: Parameters<typeof startServer>) {
+  const server = await startServer(...settings);
+  onTestFinished(server.kill);
   return server;
 }

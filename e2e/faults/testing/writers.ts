@@ -3,10 +3,11 @@ import { expect } from "vitest";
 import type { CommandInput } from "@/lib/model/commands";
 import type { Outcome, ReservationItem, RoleItem } from "@/lib/views/api/schemas";
 import { expectSoundBooks } from "./books";
-import { bodyOf, type ClusterClient, unlessCutOff } from "./client";
+import { bodyOf, type ClusterClient, type Reply, unlessCutOff } from "./client";
 
 /** A batch removes what its writer added this many batches ago, so the cluster stays small. */
 const KEPT = 5;
+const MOST_IN_A_ROW = 10_000;
 
 class Writer {
   /** How many of its batches the audit trail has shown. */
@@ -60,15 +61,22 @@ export class Writers {
     return this.writers.reduce((sum, writer) => sum + writer.acknowledged, 0);
   }
 
-  /** Each writes until its first request that gets no answer. */
-  async writeUntilCutOff(cluster: ClusterClient, most = 10_000) {
+  /**
+   * Each writes until a request gets no answer or a failure, and they share out the ways to the
+   * cluster. Gives the failures.
+   */
+  async writeUntilStopped(...ways: ClusterClient[]) {
+    const failures: Reply<object>[] = [];
     await Promise.all(
-      this.writers.map(async (writer) => {
-        for (let sent = 0; sent < most; sent++) {
-          if (!(await unlessCutOff(this.sendNext(writer, cluster)))) return;
+      this.writers.map(async (writer, at) => {
+        for (let sent = 0; sent < MOST_IN_A_ROW; sent++) {
+          const reply = await unlessCutOff(this.sendNext(writer, ways[at % ways.length]!));
+          if (reply?.body.error) failures.push(reply);
+          if (reply?.status !== 200) return;
         }
       }),
     );
+    return failures;
   }
 
   /** Sends each writer's last acknowledged batch again, and then its next, which may be a retry too. */
@@ -76,9 +84,10 @@ export class Writers {
     await Promise.all(
       this.writers.map(async (writer) => {
         if (writer.lastReply) {
-          expect(await this.send(writer, writer.acknowledged, cluster)).toEqual(writer.lastReply);
+          const again = await this.send(writer, writer.acknowledged, cluster);
+          expect(bodyOf(again)).toEqual(writer.lastReply);
         }
-        await this.sendNext(writer, cluster);
+        bodyOf(await this.sendNext(writer, cluster));
       }),
     );
   }
@@ -112,12 +121,15 @@ export class Writers {
   }
 
   private async sendNext(writer: Writer, cluster: ClusterClient) {
-    writer.lastReply = await this.send(writer, writer.acknowledged + 1, cluster);
-    this.told.set(writer.keyOf(++writer.acknowledged), writer.lastReply.revision);
-    return writer.lastReply;
+    const reply = await this.send(writer, writer.acknowledged + 1, cluster);
+    if (reply.status === 200) {
+      writer.lastReply = reply.body;
+      this.told.set(writer.keyOf(++writer.acknowledged), reply.body.revision);
+    }
+    return reply;
   }
 
-  private async send(writer: Writer, batch: number, cluster: ClusterClient) {
-    return bodyOf(await cluster.change(writer.commandsOf(batch), { key: writer.keyOf(batch) }));
+  private send(writer: Writer, batch: number, cluster: ClusterClient) {
+    return cluster.change(writer.commandsOf(batch), { key: writer.keyOf(batch) });
   }
 }
