@@ -4,6 +4,10 @@ const config: NextConfig = {
   // Either would have `next dev` write instruction files into the checkout.
   agentRules: false,
   experimental: { agentUpgrade: false },
+  // scripts/support/standalone.js makes this into dist/server.
+  output: "standalone",
+  // The optimizer is a native binary, and there is no picture to optimize.
+  images: { unoptimized: true },
   poweredByHeader: false,
   // libsql holds a native binary, which cannot be bundled.
   serverExternalPackages: ["libsql", "@libsql/client", "@prisma/adapter-libsql"],

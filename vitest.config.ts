@@ -2,6 +2,7 @@ import { defineConfig } from "vitest/config";
 
 const CORPUS = "{lib,e2e}/**/*.corpus.test.ts";
 const POSTGRES = "{lib,e2e}/**/*.postgres.test.ts";
+const PACKAGE = "e2e/package.test.ts";
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
@@ -20,8 +21,13 @@ export default defineConfig({
       {
         // These start the production build, and use no browser.
         extends: true,
-        test: { name: "server", include: ["e2e/**/*.test.ts"], exclude: [CORPUS, POSTGRES] },
+        test: {
+          name: "server",
+          include: ["e2e/**/*.test.ts"],
+          exclude: [CORPUS, POSTGRES, PACKAGE],
+        },
       },
+      { extends: true, test: { name: "package", include: [PACKAGE] } },
       { extends: true, test: { name: "corpus", include: [CORPUS] } },
       {
         // The store's tests once more, on the other database.

@@ -4,7 +4,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { checkCanListen, freeLoopbackPort } from "@/scripts/support/ports.js";
+import { checkCanListen } from "@/lib/cli/listen.js";
+import { freeLoopbackPort } from "@/scripts/support/ports.js";
 import { ROOT } from "@/scripts/support/project.js";
 import { startServer } from "./testing/server";
 

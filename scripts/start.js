@@ -1,13 +1,15 @@
+import { checkCanListen } from "../lib/cli/listen.js";
+import { stopWithParent } from "../lib/cli/serving.js";
 import { readConfig } from "../lib/server/config.js";
 import { ensureBuilt } from "./support/build.js";
-import { checkCanListen } from "./support/ports.js";
+import { becomeCommand } from "./support/command.js";
 import { main } from "./support/run.js";
-import { serve, stopWithParent } from "./support/serve.js";
 
 await main(async () => {
+  // The command checks these too, but only after a build that can take minutes.
   const config = readConfig(process.env);
   if (process.env.npm_lifecycle_event) stopWithParent();
   await checkCanListen(config);
   await ensureBuilt();
-  await serve("start", config);
+  await becomeCommand(["serve"]);
 });

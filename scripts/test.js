@@ -52,6 +52,7 @@ const SUITES = {
     await vitest("corpus");
     await playwright("corpus");
   },
+  package: () => vitest("package"),
   async postgres() {
     await ensureBuilt();
     await vitest("postgres");

@@ -25,7 +25,7 @@ async function generateClient(dialect) {
     {
       // Generating needs no engine, but downloads one unless this names some existing file.
       env: { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath },
-      quiet: true,
+      output: "nowhere",
     },
   );
 }
@@ -37,7 +37,7 @@ async function generateClient(dialect) {
  */
 export async function ensureGenerated() {
   await unlessFresh(OUTPUT, hashOf(INPUTS), async () => {
-    console.log("Generating the database clients...");
+    console.error("Generating the database clients...");
     rmSync(inProject(OUTPUT), { recursive: true, force: true });
     mkdirSync(inProject(OUTPUT), { recursive: true });
     const migrations = Object.fromEntries(DIALECTS.map((name) => [name, migrationsFor(name)]));

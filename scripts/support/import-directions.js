@@ -10,8 +10,18 @@ const MAY_IMPORT = {
   "lib/model": { code: [] },
   "lib/views": { code: ["lib/model", "lib/engine"] },
   "lib/server": { code: ["lib/model", "lib/engine", "lib/formats", "lib/store", "lib/views"] },
+  "lib/cli": { code: ["lib/model", "lib/formats"], types: ["lib/views", "lib/server"] },
   components: { code: ["lib/model", "lib/engine"], types: ["lib/views"] },
   app: { code: ["components", "lib/model", "lib/server", "lib/views"] },
+};
+
+/**
+ * The command is a client of the API, except where it serves or opens the database.
+ * @type {Record<string, string[]>}
+ */
+const MAY_ALSO_IMPORT = {
+  "lib/cli/settings.ts": ["lib/server"],
+  "lib/cli/database.ts": ["lib/server", "lib/store"],
 };
 
 const TEST_CODE = /(^|\/)testing(\/|$)|\.test(\.tsx?)?$/;
@@ -56,6 +66,7 @@ function problemWith(importer, specifier, typesOnly) {
   const to = partOf(target);
   const { code, types = [] } = MAY_IMPORT[from] ?? { code: ["lib/model"] };
   if (to === from || code.includes(to)) return undefined;
+  if (MAY_ALSO_IMPORT[projectPath(importer)]?.includes(to)) return undefined;
   if (!types.includes(to)) return `${from} may not import ${to}.`;
   return typesOnly ? undefined : `${from} may import ${to} only with \`import type\`.`;
 }

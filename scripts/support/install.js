@@ -30,15 +30,12 @@ export async function ensureInstalled() {
   if (isInstalled()) return;
   const npm = process.env.npm_execpath;
   if (!npm) throw new Error("The dependencies are missing or out of date. Run `npm ci`.");
-  console.log("Installing the dependencies...");
+  console.error("Installing the dependencies...");
   // The build needs the development tools, whatever NODE_ENV says. No dependency needs its install
   // script, and Prisma's would download an engine from outside the registry.
-  await runNode("install the dependencies", [
-    npm,
-    "ci",
-    "--include=dev",
-    "--ignore-scripts",
-    "--no-audit",
-    "--loglevel=error",
-  ]);
+  await runNode(
+    "install the dependencies",
+    [npm, "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--loglevel=error"],
+    { output: "stderr" },
+  );
 }

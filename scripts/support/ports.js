@@ -1,38 +1,6 @@
-import { once } from "node:events";
-import { createServer } from "node:net";
-
-/**
- * Listens for a moment and lets go.
- * @param {string} host
- * @param {number} port 0 for any.
- * @returns {Promise<number>}
- */
-async function tryPort(host, port) {
-  const server = createServer((socket) => socket.destroy()).listen(port, host);
-  await once(server, "listening");
-  const address = /** @type {import("node:net").AddressInfo} */ (server.address());
-  await once(server.close(), "close");
-  return address.port;
-}
+import { tryPort } from "../../lib/cli/listen.js";
 
 /** @returns {Promise<number>} */
 export function freeLoopbackPort() {
   return tryPort("127.0.0.1", 0);
-}
-
-/**
- * @param {{ host: string, port: number }} address
- * @returns {Promise<void>}
- */
-export async function checkCanListen({ host, port }) {
-  try {
-    await tryPort(host, port);
-  } catch (error) {
-    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
-    throw new Error(
-      code === "EADDRINUSE"
-        ? `Port ${port} on ${host} is in use. Stop what is using it, or set PORT to another.`
-        : `Cannot listen on port ${port} of ${host} (${message}). Check PORT and APPORTION_HOST.`,
-    );
-  }
 }

@@ -8,17 +8,28 @@ export const NO_TELEMETRY = { NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /**
+ * Where a script's output goes. Preparations keep off standard output, which `npm pack` and
+ * `npm run apportion` need for their results.
+ * @satisfies {Record<string, import("node:child_process").StdioOptions>}
+ */
+const STDIO = {
+  stdout: "inherit",
+  stderr: ["ignore", 2, 2],
+  nowhere: ["ignore", "ignore", "pipe"],
+};
+
+/**
  * Runs a Node script in the project's folder, passing signals on, and throws unless it succeeds.
  * @param {string} task What it does, to complete "Could not ...".
  * @param {readonly string[]} args
- * @param {{ env?: Record<string, string | undefined>, quiet?: boolean }} options
+ * @param {{ env?: Record<string, string | undefined>, output?: keyof typeof STDIO }} options
  * @returns {Promise<void>}
  */
-export async function runNode(task, args, { env = {}, quiet = false } = {}) {
+export async function runNode(task, args, { env = {}, output = "stdout" } = {}) {
   const child = spawn(process.execPath, args, {
     cwd: ROOT,
     env: { ...process.env, ...NO_TELEMETRY, ...env },
-    stdio: quiet ? ["ignore", "ignore", "pipe"] : "inherit",
+    stdio: STDIO[output],
   });
   let complaints = "";
   child.stderr?.on("data", (text) => (complaints += text));

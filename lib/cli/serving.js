@@ -1,11 +1,11 @@
+// Plain JavaScript with no packages: the start script reads this before anything is installed.
+import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
-import { commandOf, ROOT } from "./project.js";
-import { NO_TELEMETRY } from "./run.js";
 
-/** @typedef {import("../../lib/server/config.js").Config} Config */
+/** @typedef {import("@/lib/server/config.js").Config} Config */
 
 const SHUTDOWN_MS = 20_000;
+const STOP_SIGNALS = /** @type {const} */ (["SIGINT", "SIGTERM"]);
 
 // Read before the build, which is long enough for the parent to be killed in.
 const PARENT = process.ppid;
@@ -33,6 +33,25 @@ export function stopWithParent() {
 }
 
 /**
+ * Next does the stopping: it takes no more connections, and waits for the requests in flight.
+ * @returns {void}
+ */
+function superviseShutdown() {
+  for (const signal of STOP_SIGNALS) {
+    process.once(signal, () => {
+      // Next is not listening yet, so there is nothing to finish.
+      if (process.listenerCount(signal) === 0) process.exit(0);
+      // A stalled client would keep it waiting for ever.
+      setTimeout(() => process.exit(1), SHUTDOWN_MS).unref();
+      // It ends with the signal's code, which a service manager would take for a failure.
+      process.once("exit", (code) => {
+        if (code === 128 + constants.signals[signal]) process.exitCode = 0;
+      });
+    });
+  }
+}
+
+/**
  * @param {Config} config
  * @returns {Promise<void>}
  */
@@ -52,22 +71,14 @@ async function announceOnceHealthy({ host, port }) {
 }
 
 /**
- * Becomes the server. With no child process, there is none to orphan or to pass signals to.
- * @param {"start" | "dev"} mode
+ * Runs Next in this process. With no child, there is none to orphan or to pass signals to.
+ * @param {string} script The URL of a script that starts Next when it is imported.
  * @param {Config} config
  * @returns {Promise<void>}
  */
-export async function serve(mode, config) {
-  Object.assign(process.env, NO_TELEMETRY, {
-    NODE_ENV: mode === "dev" ? "development" : "production",
-  });
-  // Next waits for every open request, and a stalled client would keep it waiting for ever.
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => setTimeout(() => process.exit(1), SHUTDOWN_MS).unref());
-  }
-  const next = commandOf("next");
-  const address = ["--hostname", config.host, "--port", String(config.port)];
-  process.argv = [process.execPath, next, mode, ROOT, ...address];
-  await import(pathToFileURL(next).href);
+export async function becomeServer(script, config) {
+  superviseShutdown();
+  // eslint-disable-next-line apportion/import-directions -- The script is not the project's source.
+  await import(script);
   await announceOnceHealthy(config);
 }

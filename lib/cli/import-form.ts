@@ -1,0 +1,101 @@
+/** Turns the files and flags of `import` into the form that the server takes. */
+import path from "node:path";
+import { InvalidArgumentError, Option } from "commander";
+import { CSV_KINDS, type CsvKind } from "@/lib/model/imports";
+import { LIMITS } from "@/lib/model/limits";
+import { CommandFailure, EXIT } from "./failure";
+import { givenValue, valueFlag, type WriteFlags } from "./flags";
+import { inputName, readInput, STANDARD_STREAM } from "./input";
+import { formatBytes } from "./progress";
+
+/** Each is a flag, and a field of the form under the same name. */
+export const IMPORT_OPTIONS = [
+  "role",
+  "roleColumn",
+  "machine",
+  "removeMissing",
+  "replace",
+  "decimal",
+  "dateOrder",
+  "reason",
+  "digest",
+] as const;
+
+export type ImportFlags = WriteFlags &
+  Partial<Record<CsvKind, readonly string[]>> &
+  Partial<Record<(typeof IMPORT_OPTIONS)[number], string | true>>;
+
+export interface Upload {
+  readonly form: FormData;
+  readonly bytes: number;
+  /** The path that the user gave for the file that the server knows by this name. */
+  pathOf(name: string): string;
+}
+
+/** "cpu=16,memory=64GiB" as the JSON that the server takes. The server reads the units. */
+export function machineJson(text: string): string {
+  if (text.trimStart().startsWith("{")) return text;
+  const amounts = new Map<string, string>();
+  for (const pair of text.split(",")) {
+    const [resource, amount, ...rest] = pair.split("=").map((part) => part.trim());
+    if (!resource || !amount || rest.length > 0 || amounts.has(resource)) {
+      throw new InvalidArgumentError("Give each resource once, as in cpu=16,memory=64GiB.");
+    }
+    amounts.set(resource, amount);
+  }
+  return JSON.stringify(Object.fromEntries(amounts));
+}
+
+export function importFlags(): Option[] {
+  return [
+    ...CSV_KINDS.map((kind) =>
+      new Option(`--${kind} <file>`, `a CSV file of ${kind}; may be repeated`).argParser(
+        (file: string, earlier: string[] = []) => [...earlier, givenValue(file)],
+      ),
+    ),
+    valueFlag("--role <role>", "the role of rows that name none"),
+    valueFlag("--role-column <header>", "the column that holds each row's role"),
+    new Option(
+      "--machine <amounts>",
+      "the size of nodes that the file gives none: cpu=16,memory=64GiB",
+    ).argParser(machineJson),
+    new Option("--decimal <mark>", "settles numbers such as 1,234").choices(["point", "comma"]),
+    new Option("--date-order <order>", "settles dates such as 01/02/2031").choices(["dmy", "mdy"]),
+    new Option("--remove-missing", "remove what the cluster has and the CSV files do not"),
+    new Option("--replace", "let an exported cluster replace one that is not empty"),
+  ];
+}
+
+export async function uploadOf(others: readonly string[], flags: ImportFlags): Promise<Upload> {
+  const files = [
+    ...CSV_KINDS.flatMap((field) => (flags[field] ?? []).map((file) => ({ field, file }))),
+    ...others.map((file) => ({ field: "file", file })),
+  ];
+  if (files.length === 0) {
+    const message = "Name a file to import, as in `apportion import --nodes nodes.csv`.";
+    throw new CommandFailure(EXIT.usage, message);
+  }
+  if (files.filter(({ file }) => file === STANDARD_STREAM).length > 1) {
+    throw new CommandFailure(EXIT.usage, "Only one file can come from standard input.");
+  }
+
+  const form = new FormData();
+  const paths = new Map<string, string>();
+  let bytes = 0;
+  for (const { field, file } of files) {
+    const content = await readInput(file, LIMITS.uploadBytes);
+    if ((bytes += content.length) > LIMITS.uploadBytes) {
+      const message = `Together the files are past the limit of ${formatBytes(LIMITS.uploadBytes)}.`;
+      throw new CommandFailure(EXIT.invalid, message);
+    }
+    // The audit trail keeps the name, so the folders go only when two files need telling apart.
+    const given = inputName(file);
+    const name = paths.has(path.basename(given)) ? path.resolve(given) : path.basename(given);
+    paths.set(name, given);
+    form.append(field, new Blob([content]), name);
+  }
+  for (const option of IMPORT_OPTIONS) {
+    if (flags[option] !== undefined) form.set(option, String(flags[option]));
+  }
+  return { form, bytes, pathOf: (name) => paths.get(name) ?? name };
+}

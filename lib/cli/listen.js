@@ -1,0 +1,34 @@
+// Plain JavaScript with no packages: the start script reads this before anything is installed.
+import { once } from "node:events";
+import { createServer } from "node:net";
+
+/**
+ * Listens for a moment and lets go.
+ * @param {string} host
+ * @param {number} port 0 for any.
+ * @returns {Promise<number>}
+ */
+export async function tryPort(host, port) {
+  const server = createServer((socket) => socket.destroy()).listen(port, host);
+  await once(server, "listening");
+  const address = /** @type {import("node:net").AddressInfo} */ (server.address());
+  await once(server.close(), "close");
+  return address.port;
+}
+
+/**
+ * @param {{ host: string, port: number }} address
+ * @returns {Promise<void>}
+ */
+export async function checkCanListen({ host, port }) {
+  try {
+    await tryPort(host, port);
+  } catch (error) {
+    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+    throw new Error(
+      code === "EADDRINUSE"
+        ? `Port ${port} on ${host} is in use. Stop what is using it, or set PORT to another.`
+        : `Cannot listen on port ${port} of ${host} (${message}). Check PORT and APPORTION_HOST.`,
+    );
+  }
+}
