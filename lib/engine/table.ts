@@ -56,7 +56,10 @@ export class Table<Value> {
       if (!bucket) continue;
       let items = selection.byBucket.get(bucket);
       if (!items) {
-        items = [...bucket.values()].flatMap(selection.itemsOf);
+        const found: Item[] = [];
+        for (const value of bucket.values())
+          for (const item of selection.itemsOf(value)) found.push(item);
+        items = found;
         if (!this.ownBuckets[at]) selection.byBucket.set(bucket, items);
         yield;
       }
@@ -74,7 +77,7 @@ export class Table<Value> {
   edit(key: string): Value {
     const own = this.ownValues.get(key);
     if (own !== undefined) return own;
-    const shared = this.get(key);
+    const shared = this.buckets[bucketOf(key)]?.get(key);
     if (shared === undefined) throw new Error(`The books have no entry "${key}"`);
     return this.set(key, this.copy(shared));
   }

@@ -62,7 +62,7 @@ export function requireAtMost(count: number, most: number, what: string, field?:
 
 /** Without the members that are undefined, so that a record equals its stored form. */
 export function withoutUnset<Value extends object>(record: Value): Value {
-  return Object.fromEntries(
-    Object.entries(record).filter(([, value]) => value !== undefined),
-  ) as Value;
+  const set: Partial<Value> = {};
+  for (const key in record) if (record[key] !== undefined) set[key] = record[key];
+  return set as Value;
 }

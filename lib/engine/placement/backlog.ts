@@ -1,8 +1,10 @@
 import type { TaskRecord, TaskSpec } from "@/lib/model/records";
+import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import type { Steps } from "@/lib/model/steps";
 import { type Charge, chargesOf, placingKeyOf, processKeyOf } from "../charges";
 import type { ClusterState, WorkloadBook } from "../state";
 import { Selection } from "../table";
+import { acceptsPool } from "./fit";
 
 /** Pending tasks that are alike and next to each other in line. If one cannot start, none can. */
 export interface Run {
@@ -11,6 +13,10 @@ export interface Run {
   readonly charges: readonly Charge[];
   /** Equal for runs that fit and are allowed in the same places, but for `pinnedTo`. */
   readonly shape: string;
+  // Copied from the spec, since every search reads them.
+  readonly role: string;
+  readonly holdsPorts: boolean;
+  readonly reservedOnly: boolean;
   readonly process: string | undefined;
   readonly submission: number;
   readonly firstIndex: number;
@@ -38,6 +44,9 @@ function runsOf({ pending, slots }: WorkloadBook): Run[] {
       spec,
       charges: chargesOf(spec, false),
       shape: placingKeyOf(spec),
+      role: spec.role,
+      holdsPorts: spec.ports.length > 0,
+      reservedOnly: !acceptsPool(spec, DEFAULT_ROLE),
       process: processKeyOf(spec),
       submission,
       firstIndex: index,

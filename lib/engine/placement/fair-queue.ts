@@ -30,9 +30,11 @@ function compareTurns(one: Turn, two: Turn): number {
 export class FairQueue {
   private root: Contender | undefined;
   /** Two for each tenant: its subtree, then its own work. */
-  private readonly contenders = new Map<number, Contender>();
+  private readonly contenders: (Contender | undefined)[];
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(private readonly ledger: Ledger) {
+    this.contenders = new Array<undefined>(2 * ledger.mostTenants).fill(undefined);
+  }
 
   get first(): Turn | undefined {
     let contender = this.root;
@@ -76,7 +78,7 @@ export class FairQueue {
 
   private contenderFor(tenant: Tenant, own: boolean): Contender {
     const key = 2 * tenant.id + Number(own);
-    let contender = this.contenders.get(key);
+    let contender = this.contenders[key];
     if (!contender) {
       const above = own ? tenant : tenant.parent;
       contender = {
@@ -91,7 +93,7 @@ export class FairQueue {
         running: 0,
         position: -1,
       };
-      this.contenders.set(key, contender);
+      this.contenders[key] = contender;
       if (!above) this.root = contender;
     }
     return contender;

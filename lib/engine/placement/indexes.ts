@@ -1,10 +1,10 @@
 /** The indexes of nodes that one pass of placement uses, each built only if it turns out to be needed. */
-import { isNothing } from "@/lib/model/amounts";
+import { amountOf, isNothing } from "@/lib/model/amounts";
 import { containsPorts, formatPorts, type Ports, portsOverlap } from "@/lib/model/ports";
 import { pace, type Steps } from "@/lib/model/steps";
 import { processKeyOf } from "../charges";
-import { idleOf, isActive, reservationsOn } from "../read";
-import type { ClusterState, NodeBook, WorkloadBook } from "../state";
+import { idleOf, isActive } from "../read";
+import type { ClusterState, NodeBook, ReservationBook, WorkloadBook } from "../state";
 import { Selection } from "../table";
 import type { Run } from "./backlog";
 import { addTo } from "./groups";
@@ -27,15 +27,22 @@ const HOSTS = new Selection(({ record, slots }: WorkloadBook) =>
   }),
 );
 
+const USABLE = new Selection((reservation: ReservationBook) =>
+  reservation.record.ports.length > 0 || !isNothing(idleOf(reservation))
+    ? [reservation.record]
+    : [],
+);
+
 export class Indexes {
   private all: NodeIndex | undefined;
   private readonly byRole = new Map<string, Lazy>();
+  private readonly byReservedNode = new Map<string, Set<Lazy>>();
   private readonly narrowed = new Map<string, Lazy>();
   private readonly wasted = new Map<string, number>();
-  private readonly reservedNodes = new Map<string, Set<string>>();
-  private readonly reservingRoles = new Map<string, Set<string>>();
+  /** The ids of the reservations that had something idle when the pass began, by role and node. */
+  private readonly reserved = new Map<string, Map<string, string[]>>();
   private readonly hosts = new Map<string, Set<string>>();
-  /** How many nodes have been put in an index. */
+  /** How many nodes have been measured for an index. */
   effort = 0;
 
   private constructor(
@@ -45,9 +52,9 @@ export class Indexes {
 
   static *of(state: ClusterState, space: Space, runs: readonly Run[]): Steps<Indexes> {
     const indexes = new Indexes(state, space);
-    yield* pace(state.reservations.values(), ({ record }) => {
-      addTo(indexes.reservedNodes, record.role, record.node);
-      addTo(indexes.reservingRoles, record.node, record.role);
+    yield* pace(yield* state.reservations.select(USABLE), ({ id, role, node }) => {
+      const byNode = indexes.reserved.get(role) ?? new Map<string, string[]>();
+      indexes.reserved.set(role, byNode.set(node, [...(byNode.get(node) ?? []), id]));
     });
     if (runs.some(({ process }) => process !== undefined)) {
       const hosts = yield* state.workloads.select(HOSTS);
@@ -65,14 +72,17 @@ export class Indexes {
   reservedFor(role: string): NodeIndex | undefined {
     let lazy = this.byRole.get(role);
     if (!lazy) {
-      const names = this.reservedNodes.get(role);
-      if (!names) return undefined;
-      const nodes = [...names].map((name) => this.state.nodes.get(name) as NodeBook);
-      const index = this.build(nodes, {
-        withReserved: true,
-        admits: (node) => this.hasIdle(node, role),
-      });
+      const byNode = this.reserved.get(role);
+      if (!byNode) return undefined;
+      const index = this.build(
+        [...byNode.keys()].map((name) => this.state.nodes.get(name) as NodeBook),
+        {
+          withReserved: true,
+          admits: (node) => this.hasIdle(node, byNode.get(node.record.name) ?? []),
+        },
+      );
       this.byRole.set(role, (lazy = { index, changed: new Set() }));
+      for (const name of byNode.keys()) addTo(this.byReservedNode, name, lazy);
     }
     return this.caughtUp(lazy);
   }
@@ -105,9 +115,7 @@ export class Indexes {
     if (process !== undefined) addTo(this.hosts, process, node.record.name);
     if (this.narrowed.size > 0) this.narrowed.forEach(({ changed }) => changed.add(node));
     if (node.reservations.length === 0) return;
-    for (const role of this.reservingRoles.get(node.record.name) ?? []) {
-      this.byRole.get(role)?.changed.add(node);
-    }
+    this.byReservedNode.get(node.record.name)?.forEach(({ changed }) => changed.add(node));
   }
 
   private waste(key: string, visits: number): void {
@@ -140,16 +148,19 @@ export class Indexes {
 
   private caughtUp({ index, changed }: Lazy): NodeIndex {
     if (changed.size === 0) return index;
+    this.effort += changed.size;
     for (const node of changed) index.update(node);
     changed.clear();
     return index;
   }
 
-  private hasIdle(node: NodeBook, role: string): boolean {
-    return reservationsOn(this.state, node).some(
-      (one) =>
-        one.record.role === role &&
-        !(isNothing(idleOf(one)) && containsPorts(node.usedPorts, one.record.ports)),
-    );
+  private hasIdle(node: NodeBook, ids: readonly string[]): boolean {
+    return ids.some((id) => {
+      const { record, used } = this.state.reservations.get(id) as ReservationBook;
+      for (const resource in record.resources) {
+        if (amountOf(used, resource) < amountOf(record.resources, resource)) return true;
+      }
+      return !containsPorts(node.usedPorts, record.ports);
+    });
   }
 }

@@ -41,6 +41,7 @@ function breaks(slack: number, change: number): boolean {
 }
 
 export class Ledger {
+  readonly mostTenants: number;
   private readonly tenants = new Map<string, Tenant>();
   private readonly cells: Float64Array;
   private readonly width: number;
@@ -51,7 +52,8 @@ export class Ledger {
     private readonly space: Space,
   ) {
     this.width = space.resources.length;
-    this.cells = new Float64Array(state.roles.size * this.width * FIELDS);
+    this.mostTenants = state.roles.size;
+    this.cells = new Float64Array(this.mostTenants * this.width * FIELDS);
   }
 
   /** Every tenant must be asked for before the first placement, while the books are true. */

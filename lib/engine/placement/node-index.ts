@@ -75,8 +75,10 @@ export class NodeIndex {
 
   /** Takes note of a node's new book. A node that is not in the index is ignored. */
   update(node: NodeBook): void {
-    if (this.slotByName.size === 0) this.names.forEach((name, at) => this.slotByName.set(name, at));
-    const slot = this.slotByName.get(node.record.name);
+    const slot =
+      this.best !== NONE && this.nodes[this.best] === node
+        ? this.best
+        : this.slotOf(node.record.name);
     if (slot === undefined) return;
     this.nodes[slot] = node;
     if (this.leaders[this.leaves + slot] === NONE) this.misses = [];
@@ -110,6 +112,11 @@ export class NodeIndex {
     this.search(1, this.leastCostBelow(1));
     if (!this.anyHadRoom && this.misses.length < REMEMBERED_MISSES) this.misses.push(requests);
     return this.best === NONE ? undefined : this.nodes[this.best];
+  }
+
+  private slotOf(name: string): number | undefined {
+    if (this.slotByName.size === 0) this.names.forEach((one, at) => this.slotByName.set(one, at));
+    return this.slotByName.get(name);
   }
 
   private search(branch: number, leastCost: number): void {

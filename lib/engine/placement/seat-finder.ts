@@ -1,6 +1,5 @@
 /** Chooses where a task goes: usable reservations first, then the strategy, then the name. */
 import { compareText } from "@/lib/model/order";
-import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { isActive } from "../read";
 import type { ClusterState, NodeBook } from "../state";
 import { acceptsPool, fits, NO_DRAWS, type Seat, seatOn } from "./fit";
@@ -14,12 +13,15 @@ import type { Turn } from "./turn";
 /** `held` means that room owed to a guarantee was in the way, which another placement may change. */
 export type Search = Seat | "held" | "none";
 
+/** In nodes looked at. A shorter search is cheaper to repeat than to remember. */
+const LONG_SEARCH = 4;
+
 /** Serves one pass of placement, in which room only ever shrinks. */
 export class SeatFinder {
-  /** The shapes of runs that cannot start, and of those that no reservation has room for. */
-  private readonly unplaceable = new Set<string>();
+  /** By shape of run, what a long search came to. `unreserved`: no reservation has room for it. */
+  private readonly lessons = new Map<string, "none" | "held" | "unreserved">();
+  /** The shapes of which `held` is still true. */
   private readonly heldBack = new Set<string>();
-  private readonly outOfReservations = new Set<string>();
   private visits = 0;
 
   // The search in hand.
@@ -41,16 +43,17 @@ export class SeatFinder {
   find(turn: Turn): Search {
     const { shape, pinnedTo, process } = turn.run;
     const goesByShape = pinnedTo === null && process === undefined;
-    if (goesByShape && turn.started === 0) {
-      if (this.unplaceable.has(shape)) return "none";
-      if (this.heldBack.has(shape)) return "held";
-      turn.outOfReservations = this.outOfReservations.has(shape);
-    }
+    const known =
+      goesByShape && turn.started === 0 && this.lessons.size > 0 && this.lessons.get(shape);
+    if (known === "none" || (known === "held" && this.heldBack.has(shape))) return known;
+    if (known === "unreserved") turn.outOfReservations = true;
+
+    const visits = this.visits;
     this.best = undefined;
     this.held = false;
     if (pinnedTo === null) this.searchEverywhere(turn);
     else this.consider(turn, this.state.nodes.get(pinnedTo));
-    if (!this.best && goesByShape) (this.held ? this.heldBack : this.unplaceable).add(shape);
+    if (goesByShape && this.visits - visits > LONG_SEARCH) this.learnFrom(turn);
     return this.best ?? (this.held ? "held" : "none");
   }
 
@@ -59,39 +62,40 @@ export class SeatFinder {
     this.heldBack.clear();
   }
 
+  private learnFrom({ run, outOfReservations }: Turn): void {
+    if (!this.best) this.lessons.set(run.shape, this.held ? "held" : "none");
+    else if (outOfReservations) this.lessons.set(run.shape, "unreserved");
+    if (!this.best && this.held) this.heldBack.add(run.shape);
+  }
+
   private searchEverywhere(turn: Turn): void {
-    const { spec, process, shape } = turn.run;
-    const anyPool = !turn.outOfReservations && this.searchReservations(turn);
+    const { spec, process } = turn.run;
+    if (!turn.outOfReservations) this.searchReservations(turn);
     if (process !== undefined) this.searchHosts(turn, process);
     if (this.best?.reserved) return;
     // Without a reservation to draw on, quota has the same answer on every node.
     if (!this.mayGoUnreserved(turn, turn.requests)) return;
     turn.outOfReservations = true;
-    if (anyPool) this.outOfReservations.add(shape);
 
-    if (spec.ports.length === 0)
+    if (!turn.run.holdsPorts)
       return this.searchUnreserved(turn, this.indexes.unreserved, turn.requests);
     const visits = this.visits;
     this.searchUnreserved(turn, this.indexes.offering(spec.ports), turn.requests);
     this.indexes.notePortsInTheWay(spec.ports, this.visits - visits);
   }
 
-  /** Returns whether there were any to search. */
-  private searchReservations(turn: Turn): boolean {
-    let any = false;
+  private searchReservations(turn: Turn): void {
     for (let role: Tenant = turn.tenant; role.parent; role = role.parent) {
-      const index = acceptsPool(turn.run.spec, role.path) && this.indexes.reservedFor(role.path);
-      if (!index) continue;
-      any = true;
+      const index = this.indexes.reservedFor(role.path);
+      if (!index || !acceptsPool(turn.run.spec, role.path)) continue;
       index.find(turn.requests, turn.requests, (node) => this.consider(turn, node, true));
     }
-    return any;
   }
 
   private searchHosts(turn: Turn, process: string): void {
     const hosts = this.indexes.hostsOf(process);
     // An index knows nothing of what a guest might take from a reservation.
-    const needsNothing = turn.run.spec.ports.length === 0 && !turn.guestRequests.some(Boolean);
+    const needsNothing = !turn.run.holdsPorts && !turn.guestRequests.some(Boolean);
     const index =
       (needsNothing || this.state.reservations.size === 0) && this.indexes.hosting(process);
     if (!index) hosts.forEach((name) => this.consider(turn, this.state.nodes.get(name)));
@@ -101,8 +105,8 @@ export class SeatFinder {
 
   private searchUnreserved(turn: Turn, index: NodeIndex, requests: Vector): void {
     if (turn.started === 0 && index.hasMissed(requests)) return;
-    const { spec, process } = turn.run;
-    if (spec.ports.length > 0 || process !== undefined) {
+    const { holdsPorts, process } = turn.run;
+    if (holdsPorts || process !== undefined) {
       index.find(requests, turn.requests, (node) => this.consider(turn, node));
       return;
     }
@@ -112,9 +116,8 @@ export class SeatFinder {
   }
 
   private mayGoUnreserved(turn: Turn, requests: Vector): boolean {
-    const { spec } = turn.run;
-    const barred =
-      !acceptsPool(spec, DEFAULT_ROLE) && (spec.ports.length > 0 || requests.some(Boolean));
+    const { reservedOnly, holdsPorts } = turn.run;
+    const barred = reservedOnly && (holdsPorts || requests.some(Boolean));
     return !barred && this.isAllowed(turn, requests, NO_DRAWS);
   }
 

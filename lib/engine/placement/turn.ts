@@ -22,7 +22,7 @@ export function newTurn(run: Run, space: Space, ledger: Ledger): Turn {
   const requests = space.requestsIn(run.charges);
   return {
     run,
-    tenant: ledger.tenant(run.spec.role),
+    tenant: ledger.tenant(run.role),
     requests,
     guestRequests:
       run.process === undefined ? requests : space.requestsIn(chargesOf(run.spec, true)),

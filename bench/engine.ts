@@ -1,0 +1,223 @@
+/**
+ * The engine alone, with no server or database:
+ *   npx tsx --expose-gc bench/engine.ts [placement] [growth] [packing] [edits] [restore] [extremes]
+ */
+import { readFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { decide } from "@/lib/engine/decide";
+import { clusterAccount, clusterCapacity, taskCounts } from "@/lib/engine/read";
+import { recordsOf, restoreState } from "@/lib/engine/records";
+import type { ClusterState } from "@/lib/engine/state";
+import { Random } from "@/lib/engine/testing/random";
+import { verify } from "@/lib/engine/verify";
+import { readCsvImport, type UploadedFile } from "@/lib/formats/csv/import";
+import type { Command, CommandInput } from "@/lib/model/commands";
+import { formatNumber } from "@/lib/model/format";
+import type { CsvKind } from "@/lib/model/imports";
+import type { Strategy } from "@/lib/model/settings";
+import { runToEnd } from "@/lib/model/steps";
+import { EXTREMES } from "./engine-extremes";
+import { blankState, decideAndVerify, NOW, parseAll } from "./engine-runs";
+import { commandsOf, type LargeCluster, largeCluster, type LargeOptions } from "./large-cluster";
+import { liveBytes, measure, percentile, type Row, printRow } from "./measure";
+
+const REPEATS = 3;
+const EDITS = 40;
+
+const ms = (value: number): string => `${formatNumber(value, value < 100 ? 1 : 0)} ms`;
+const variant = (contended: boolean): string => (contended ? "large contended" : "large");
+
+function atMost(measure: string, value: number, most: number): Row {
+  return { measure, result: ms(value), target: ms(most), met: value <= most };
+}
+
+function batchFor(options: LargeOptions, strategy: Strategy = "spread"): Command[] {
+  const commands = commandsOf(largeCluster(options));
+  return parseAll([{ type: "updateSettings", settings: { strategy } }, ...commands]);
+}
+
+const build = (batch: Command[]): ClusterState => runToEnd(decide(blankState(), batch, NOW)).state;
+
+/** Deciding the whole batch on an empty cluster: the commands, placement, and the list of changes. */
+function timeBuilding(batch: Command[]): {
+  cpuMs: number;
+  longestStepMs: number;
+  running: number;
+  pending: number;
+} {
+  const runs = Array.from({ length: REPEATS }, () => {
+    liveBytes();
+    const { result, cpuMs, longestStepMs } = measure(decide(blankState(), batch, NOW));
+    const longest = Math.max(longestStepMs, measure(verify(result)).longestStepMs);
+    return { cpuMs, longestStepMs: longest, ...taskCounts(result.state) };
+  });
+  const median = (field: keyof (typeof runs)[number]): number =>
+    percentile(
+      runs.map((run) => run[field]),
+      0.5,
+    );
+  return {
+    cpuMs: median("cpuMs"),
+    longestStepMs: median("longestStepMs"),
+    running: median("running"),
+    pending: median("pending"),
+  };
+}
+
+function* placement(): Generator<Row> {
+  for (const strategy of ["spread", "pack"] as const) {
+    for (const contended of [false, true]) {
+      const { cpuMs, longestStepMs, running, pending } = timeBuilding(
+        batchFor({ contended }, strategy),
+      );
+      const rate = (running / cpuMs) * 1000;
+      yield {
+        measure: `Placement, ${variant(contended)}, ${strategy}`,
+        result: `${formatNumber(rate)} tasks per CPU second (${formatNumber(running)} placed, ${formatNumber(pending)} waiting)`,
+        ...(strategy === "spread" && { target: "100,000", met: rate >= 100_000 }),
+      };
+      yield atMost("Longest step of deciding and verifying it", longestStepMs, 50);
+    }
+  }
+}
+
+function* growth(): Generator<Row> {
+  const cost = (options: LargeOptions, strategy: Strategy): [time: number, memory: number] => {
+    const batch = batchFor(options, strategy);
+    const { cpuMs } = timeBuilding(batch);
+    const before = liveBytes();
+    const state = build(batch);
+    const bytes = liveBytes() - before;
+    // Reading the state here keeps it alive until it has been weighed.
+    return [cpuMs, state.nodes.size > 0 ? bytes : 0];
+  };
+  for (const [strategy, contended] of [
+    ["spread", false],
+    ["spread", true],
+    ["pack", false],
+  ] as const) {
+    const [large, tenth] = [
+      cost({ contended }, strategy),
+      cost({ contended, scale: 0.1 }, strategy),
+    ];
+    const [time, memory] = [large[0] / tenth[0], large[1] / tenth[1]];
+    yield {
+      measure: `From a tenth of ${variant(contended)} to all of it, ${strategy}`,
+      result: `${formatNumber(time, 1)} times the CPU, ${formatNumber(memory, 1)} times the memory (${formatNumber(large[1] / 2 ** 20)} MiB)`,
+      target: "15 times",
+      met: time <= 15 && memory <= 15,
+    };
+  }
+}
+
+function* packing(): Generator<Row> {
+  const folder = join(process.env.APPORTION_CORPUS ?? "../shared/data", "openb");
+  const file = (kind: CsvKind, name: string): UploadedFile => ({
+    kind,
+    name,
+    bytes: readFileSync(join(folder, name)),
+  });
+  const files = [
+    file("nodes", "openb_node_list_all_node.csv"),
+    file("workloads", "openb_pod_list_default.csv"),
+  ];
+  const read = runToEnd(readCsvImport(files, {}, undefined));
+  if (read.commands.length === 0) throw new Error(JSON.stringify(read.diagnostics));
+  for (const strategy of ["pack", "spread"] as const) {
+    const batch = [
+      ...parseAll([{ type: "updateSettings", settings: { strategy } }]),
+      ...read.commands.map(({ command }) => command),
+    ];
+    const { result, cpuMs } = measure(decideAndVerify(blankState(), batch));
+    const share =
+      clusterAccount(result.state, "gpu").requested / clusterCapacity(result.state, "gpu");
+    yield {
+      measure: `GPUs allocated on openb, as one role in file order, ${strategy}`,
+      result: `${formatNumber(100 * share, 2)}%, in ${ms(cpuMs)}`,
+      ...(strategy === "pack" && { target: "99.8%", met: share >= 0.998 }),
+    };
+  }
+}
+
+function smallEdits(
+  { nodes, workloads }: LargeCluster,
+  random: Random,
+): Record<string, (at: number) => CommandInput> {
+  const some = (): LargeCluster["workloads"][number] => random.pick(workloads);
+  return {
+    "add a workload": (at) => ({ ...some(), name: `new-${at}`, replicas: 3 }),
+    "finish a task": (at) => ({
+      type: "finishTask",
+      workload: workloads[at]?.name ?? "",
+      index: 0,
+    }),
+    "set a quota": () => ({
+      type: "setQuota",
+      role: some().role ?? "*",
+      limit: { cpu: 5_000 },
+      force: true,
+    }),
+    "drain a node": () => ({
+      type: "setNodeState",
+      node: random.pick(nodes).name,
+      state: "drained",
+    }),
+  };
+}
+
+function* edits(): Generator<Row> {
+  for (const contended of [false, true]) {
+    const cluster = largeCluster({ contended });
+    let state = build(parseAll(commandsOf(cluster)));
+    liveBytes();
+    for (const [name, edit] of Object.entries(smallEdits(cluster, new Random(1)))) {
+      const times = Array.from({ length: EDITS }, (_, at) => {
+        const { result, cpuMs } = measure(decideAndVerify(state, parseAll([edit(at)])));
+        state = result.state;
+        return cpuMs;
+      });
+      const median = ms(percentile(times, 0.5));
+      const row = atMost(
+        `Decide and verify on ${variant(contended)}: ${name}`,
+        percentile(times, 0.95),
+        20,
+      );
+      yield { ...row, result: `p95 ${row.result}, median ${median}` };
+    }
+  }
+}
+
+function* restore(): Generator<Row> {
+  const records = structuredClone(recordsOf(build(batchFor({}))));
+  liveBytes();
+  const { cpuMs, longestStepMs } = measure(restoreState(records));
+  yield atMost("Restore large from its records", cpuMs, 1_000);
+  yield atMost("Longest step of that", longestStepMs, 50);
+}
+
+function* extremes(): Generator<Row> {
+  for (const { name, setUp, batch } of EXTREMES) {
+    const [base, commands] = [build(parseAll(setUp?.() ?? [])), parseAll(batch())];
+    liveBytes();
+    const { cpuMs, longestStepMs } = measure(decideAndVerify(base, commands));
+    yield { measure: name, result: `${ms(cpuMs)}, longest step ${ms(longestStepMs)}` };
+  }
+}
+
+const SECTIONS = new Map(Object.entries({ placement, growth, packing, edits, restore, extremes }));
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : [...SECTIONS.keys()];
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}.`);
+console.log(
+  `Times are CPU time. Placement is the median of ${REPEATS} runs; edits are ${EDITS} of each kind.\n`,
+);
+console.log("| Measure | Result | Target |\n| --- | --- | --- |");
+for (const name of chosen) {
+  const section = SECTIONS.get(name);
+  if (!section)
+    throw new Error(
+      `There is no section "${name}"; choose from ${[...SECTIONS.keys()].join(", ")}.`,
+    );
+  for (const row of section()) printRow(row);
+}

@@ -1,0 +1,101 @@
+/** The CPU that it takes to place openb: our whole server, and the real kube-scheduler. */
+import Papa from "papaparse";
+import { formatNumber } from "@/lib/model/format";
+import { openbFiles } from "./cluster-files";
+import { type ControlPlane, until, withControlPlane } from "./control-plane";
+import { percentile, type Row } from "./measure";
+import { cpuSecondsOf, upload, withServer } from "./served";
+
+const OUR_RUNS = 5;
+const PODS = "/api/v1/namespaces/default/pods";
+
+type CsvRow = Record<string, string | undefined>;
+
+interface Pod {
+  readonly spec: { readonly nodeName?: string };
+  readonly status: { readonly conditions?: readonly { readonly reason?: string }[] };
+}
+
+function rowsOf(csv: string): CsvRow[] {
+  return Papa.parse<CsvRow>(csv, { header: true, skipEmptyLines: true }).data;
+}
+
+function quantities(row: CsvRow, gpus: string | undefined): object {
+  return { cpu: `${row.cpu_milli}m`, memory: `${row.memory_mib}Mi`, "nvidia.com/gpu": gpus };
+}
+
+function pod(name: string | undefined, limits: object): object {
+  return {
+    metadata: { name },
+    spec: { containers: [{ name: "main", image: "none", resources: { limits } }] },
+  };
+}
+
+/** Counts the scheduler's process alone, from the first pod until each is bound or found unschedulable. */
+async function schedule({
+  call,
+  schedulerPid,
+}: ControlPlane): Promise<{ seconds: number; placed: number; version: string }> {
+  const files = openbFiles();
+  for (const node of rowsOf(files.nodes)) {
+    const capacity = { ...quantities(node, node.gpu), pods: "110" };
+    await call("POST", "/api/v1/nodes", {
+      metadata: { name: node.sn },
+      status: { capacity, allocatable: capacity },
+    });
+  }
+  await call("POST", PODS, pod("probe", {}));
+  await until("the scheduler", 120, 500, async () =>
+    Boolean((await call<Pod>("GET", `${PODS}/probe`)).spec.nodeName),
+  );
+  await call("DELETE", `${PODS}/probe?gracePeriodSeconds=0`);
+
+  const [start, pods] = [cpuSecondsOf(schedulerPid), rowsOf(files.workloads)];
+  for (const row of pods) await call("POST", PODS, pod(row.name, quantities(row, row.num_gpu)));
+  let unbound: Pod[] = [];
+  await until("every pod to be tried", 1_800, 2_000, async () => {
+    unbound = (await call<{ items: Pod[] }>("GET", `${PODS}?fieldSelector=spec.nodeName=`)).items;
+    return unbound.every(({ status }) =>
+      status.conditions?.some(({ reason }) => reason === "Unschedulable"),
+    );
+  });
+  return {
+    seconds: cpuSecondsOf(schedulerPid) - start,
+    placed: pods.length - unbound.length,
+    version: (await call<{ gitVersion: string }>("GET", "/version")).gitVersion,
+  };
+}
+
+/** `binaries` is a folder with etcd, kube-apiserver and kube-scheduler. Without it only our side runs. */
+export async function* peer(binaries: string | undefined): AsyncGenerator<Row> {
+  const times: number[] = [];
+  let placed = 0;
+  while (times.length < OUR_RUNS) {
+    await withServer({}, async (server) => {
+      const start = cpuSecondsOf(server.pid);
+      placed = (await upload(server, openbFiles())).outcome.cluster.counts.running;
+      times.push(cpuSecondsOf(server.pid) - start);
+    });
+  }
+  const ours = percentile(times, 0.5);
+  const describe = (seconds: number, count: number): string =>
+    `${formatNumber(seconds, 2)} s, for ${formatNumber(count)} placed`;
+  yield {
+    measure: "CPU to place openb: a newly started server, from upload to settled",
+    result: describe(ours, placed),
+  };
+  if (binaries === undefined) return;
+
+  const theirs = await withControlPlane(binaries, schedule);
+  yield {
+    measure: `CPU to place openb: kube-scheduler ${theirs.version}`,
+    result: describe(theirs.seconds, theirs.placed),
+  };
+  const ratio = theirs.seconds / ours;
+  yield {
+    measure: "Its CPU against ours",
+    result: `${formatNumber(ratio, 1)} times`,
+    target: "50 times",
+    met: ratio >= 50,
+  };
+}
