@@ -40,15 +40,8 @@ function stakeOf(
   const wanted = sumOf(parts, (part) => part.ceiling);
   // A role may use its own reservations even past its limit.
   const ceiling = Math.min(wanted, Math.max(0, Math.max(limit, reserved) - withheld));
-  const kept = Math.max(
-    guarantee,
-    reserved,
-    withheld +
-      Math.min(
-        ceiling,
-        sumOf(parts, (part) => part.floor),
-      ),
-  );
+  const assured = sumOf(parts, (part) => part.floor);
+  const kept = Math.max(guarantee, reserved, withheld + Math.min(ceiling, assured));
   const floor = Math.min(ceiling, kept - withheld);
   return { weight, floor, ceiling, withheld: kept - floor };
 }
@@ -141,6 +134,7 @@ export function allotmentsOf(state: ClusterState, resource: string): Allotment[]
   const allotments: Allotment[] = [];
   const allot = (claimant: Claimant, due: Allotment["due"]): void => {
     allotments.push({ claimant, due });
+    if (claimant.children.length === 0) return;
     const [busy = [], today = []] = SCENARIOS.map((scenario) =>
       divide(
         due[scenario],

@@ -3,7 +3,19 @@ export function compareText(left: string, right: string): number {
   return left < right ? -1 : left > right ? 1 : 0;
 }
 
-/** A key whose plain order ignores case and puts `node-2` before `node-10`. */
+const KEYS_KEPT = 50_000;
+const naturalKeys = new Map<string, string>();
+
+/**
+ * A key whose plain order ignores case and puts `node-2` before `node-10`. Every page sorts the
+ * same few thousand roles and labels, so their keys are kept.
+ */
 export function naturalKey(text: string): string {
-  return text.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, "0"));
+  let key = naturalKeys.get(text);
+  if (key === undefined) {
+    key = text.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, "0"));
+    if (naturalKeys.size >= KEYS_KEPT) naturalKeys.clear();
+    naturalKeys.set(text, key);
+  }
+  return key;
 }

@@ -55,7 +55,7 @@ function describeUncapped(node: NodeBook, resources: readonly string[]): string 
   return `${node.record.name} runs ${counted(uncapped.length, "task")} with no ${nouns} limit (${names}), which can starve the ${counted(governed, "governed task")} there.`;
 }
 
-export function nodeFindings(node: NodeBook): Finding[] {
+function examine(node: NodeBook): Finding[] {
   const { name } = node.record;
   const findings: Finding[] = [];
   node.accounts.forEach((account, resource) => {
@@ -75,5 +75,14 @@ export function nodeFindings(node: NodeBook): Finding[] {
       describe: () => describeUncapped(node, mixed),
     });
   }
+  return findings;
+}
+
+const examined = new WeakMap<NodeBook, readonly Finding[]>();
+
+/** Not for a draft's nodes. A finished book never changes, and most outlive many revisions. */
+export function nodeFindings(node: NodeBook): readonly Finding[] {
+  let findings = examined.get(node);
+  if (!findings) examined.set(node, (findings = examine(node)));
   return findings;
 }

@@ -26,16 +26,13 @@ function describeWaiting(workload: WorkloadBook): string {
   return `${record.name} (${record.role}) has ${tasks} waiting${needs}.`;
 }
 
-export function workloadFindings(workload: WorkloadBook): Finding[] {
-  if (workload.pending === 0) return [];
-  return [
-    {
-      kind: "work-waiting",
-      subject: { kind: "workload", name: workload.record.name },
-      extent: workload.pending,
-      describe: () => describeWaiting(workload),
-    },
-  ];
+export function waitingFinding(workload: WorkloadBook): Finding {
+  return {
+    kind: "work-waiting",
+    subject: { kind: "workload", name: workload.record.name },
+    extent: workload.pending,
+    describe: () => describeWaiting(workload),
+  };
 }
 
 export function reservationFindings(

@@ -1,3 +1,4 @@
+import type { FindingKind } from "@/lib/engine/findings/finding";
 import { nodeFindings } from "@/lib/engine/findings/nodes";
 import {
   isActive,
@@ -51,8 +52,12 @@ export function groupOf(record: NodeRecord, group: string): string {
 }
 
 /** Groups go by name, and the nodes that have none come last. */
-export function groupKey(value: string): string {
+function groupKey(value: string): string {
   return value === "" ? "\uffff" : `${naturalKey(value)}\0${value}`;
+}
+
+export function hasFinding(node: NodeBook, finding: FindingKind): boolean {
+  return nodeFindings(node).some(({ kind }) => kind === finding);
 }
 
 function labelTexts({ labels }: NodeRecord): string[] {
@@ -79,13 +84,13 @@ function nodesPassing(state: ClusterState, filter: Filter): NodeBook[] {
       (!workload || hosts.has(name)) &&
       (!role || serves(node, role)) &&
       (!fits || hasRoom(node, fits)) &&
-      (!filter.finding || nodeFindings(node).some(({ kind }) => kind === filter.finding)) &&
+      (!filter.finding || hasFinding(node, filter.finding)) &&
       matches(() => [name, agentId, faultDomain, upgradeDomain, ...labelTexts(node.record)])
     );
   });
 }
 
-function nodeOrdering(filter: Filter): Ordering<NodeBook> {
+export function nodeOrdering(filter: Filter): Ordering<NodeBook> {
   const { column, resource, descending } = sortOf(filter);
   const valueOf = (node: NodeBook): number | string => {
     if (column === "requested" || column === "limits") return nodeLoad(node, column, resource);

@@ -1,8 +1,9 @@
+import type { FindingKind } from "@/lib/engine/findings/finding";
 import { isActive, nodeAccount, resourceNames } from "@/lib/engine/read";
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
 import { compareText } from "@/lib/model/order";
 import type { NodeState } from "@/lib/model/records";
-import { groupOf, LABEL_GROUP, listNodes, nodeLoad } from "../api/nodes";
+import { groupOf, hasFinding, LABEL_GROUP, listNodes, nodeLoad, nodeOrdering } from "../api/nodes";
 import { sortedRows } from "../listing";
 import { type PageQuery, sortOf } from "../query";
 import { type TablePage, tablePageOf } from "../select";
@@ -88,9 +89,9 @@ export function nodesView(state: ClusterState, query: PageQuery): NodesView {
   const [resources, palette, all] = [resourceNames(state), paletteOf(state), state.nodes.values()];
   const listing = listNodes(state, query);
   // The map keeps each node in its place however the table is sorted.
-  const byName = { ...listing, ordering: listNodes(state, { group: query.group }).ordering };
-  const having = (finding: PageQuery["finding"]): number =>
-    listNodes(state, { finding }).rows.length;
+  const byName = { ...listing, ordering: nodeOrdering({ group: query.group }) };
+  const having = (finding: FindingKind): number =>
+    all.filter((node) => hasFinding(node, finding)).length;
   return {
     resources,
     counts: {
