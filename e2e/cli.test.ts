@@ -59,15 +59,18 @@ async function serve(flags: string) {
 }
 
 describe("serve", () => {
-  test.each(["SIGINT", "SIGTERM"] as const)(
-    "keeps its data where the user stands, and on %s ends its streams and exits with 0",
-    async (signal) => {
+  test.each([
+    ["SIGINT", 130],
+    ["SIGTERM", 143],
+  ] as const)(
+    "keeps its data where the user stands, and on %s ends its streams and exits with %i",
+    async (signal, code) => {
       const { url, child, ended } = await serve("--data-dir data");
       expect(existsSync(path.join(folder, "data/apportion.db"))).toBe(true);
       const events = await fetch(`${url}/api/v1/clusters/demo/events`);
       child.kill(signal);
       expect(await events.text()).toContain("revision");
-      expect(await ended).toMatchObject({ code: 0, stderr: "" });
+      expect(await ended).toMatchObject({ code, stderr: "" });
     },
   );
 
@@ -86,10 +89,8 @@ describe("serve", () => {
 });
 
 describe("import", () => {
-  test("creates the cluster, and says what it read and placed", async () => {
+  test("creates the cluster, and says what it placed", async () => {
     expect((await importSample()).split("\n")).toEqual([
-      "nodes.csv: 2 rows of nodes; 2 added, 0 changed, 0 unchanged",
-      "jobs.csv: 2 rows of workloads; 2 added, 0 changed, 0 unchanged",
       "Result: 2 nodes, 2 workloads, 3 tasks running, 1 pending",
       "Started 3 tasks: web (3)",
       `Done: ${cluster} is at revision 1.`,
@@ -103,7 +104,10 @@ describe("import", () => {
     const line = "import --nodes - --machine cpu=8,memory=32GiB";
     const { digest } = await json(`${line} --dry-run`, { input });
     expect((await api()).status).toBe(404);
-    await output(`${line} --digest ${digest}`, { input });
+    expect(await run(`${line} --digest ${digest}`, { input })).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("stdin: note: 1 node: 1 added"),
+    });
     expect(await json("get nodes")).toMatchObject([{ machine: { cpu: 8, memory: 32_768 } }]);
   });
 

@@ -83,7 +83,7 @@ async function expectWholeProduct(project: string) {
   expect(await apportion("get nodes")).toContain("new-node");
   expect(await apportion("backup -")).toContain("new-node");
   server.child.kill();
-  expect((await server.ended).code).toBe(0);
+  expect((await server.ended).code).toBe(143);
 
   expect(filesIn(home).map((name) => path.basename(name))).toContain("apportion.db");
   expect(filesIn(installed)).toEqual(files);

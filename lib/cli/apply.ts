@@ -1,15 +1,16 @@
 import type { Command } from "commander";
-import { LIMITS } from "@/lib/model/limits";
 import type { Outcome } from "@/lib/views/api/schemas";
-import { readBatchFile } from "./batch-file";
+import { BATCH_FILE_BYTES, readBatchFile } from "./batch-file";
 import { Client } from "./client";
 import { CommandFailure, EXIT } from "./failure";
 import { addFlags, examples, givenValue, type WriteFlags, writeFlags } from "./flags";
 import { inputName, readInput, STANDARD_STREAM } from "./input";
 import { failWrite, outcomeLines } from "./outcome";
-import { print, printLines } from "./output";
+import { note, print, printLines } from "./output";
 import { printableJson } from "./printable";
-import { withProgress } from "./progress";
+import { formatBytes, withProgress } from "./progress";
+
+const SLOW_BYTES = 2 ** 20;
 
 const FILE_HELP = `
 The file holds a list of commands, or {commands, reason}:
@@ -31,7 +32,11 @@ async function apply(given: string | undefined, flags: WriteFlags): Promise<void
   }
   const file = given ?? STANDARD_STREAM;
   const client = new Client(flags);
-  const batch = readBatchFile(inputName(file), await readInput(file, LIMITS.jsonBodyBytes));
+  const bytes = await readInput(file, BATCH_FILE_BYTES);
+  // The parser cannot pause to redraw a line of progress.
+  if (process.stderr.isTTY && bytes.length > SLOW_BYTES)
+    note([`Reading ${formatBytes(bytes.length)}...`]);
+  const batch = readBatchFile(inputName(file), bytes);
   const { reason = batch.body.reason, digest = batch.body.digest, dryRun = false } = flags;
   const body = JSON.stringify({ ...batch.body, reason, digest });
   const cluster = await client.cluster();

@@ -40,6 +40,7 @@ test.each([
   ["- type: setWeight\n  weight: .inf", "plan:2: .inf is not a finite number"],
   ['[{"weight": 1e999}]', "plan:1: 1e999 is not a finite number"],
   ["- role: !Ref web", "plan:1: This is not valid JSON or YAML: Unresolved tag"],
+  ['// A plan\n{"commands": []}', 'at "// A plan"'],
   ["- *missing", "plan: Unresolved alias"],
   ["&a [*a]", "plan: "],
   [Buffer.from(YAML, "latin1"), "plan:2: This line holds bytes that are not UTF-8 text"],

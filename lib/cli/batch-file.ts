@@ -4,6 +4,10 @@ import { type Document, isMap, isNode, isSeq, LineCounter, parseAllDocuments, vi
 import type { Place } from "@/lib/model/refusal";
 import { CommandFailure, EXIT } from "./failure";
 
+/** The parser takes about 90 times a file's size in memory. */
+export const BATCH_FILE_BYTES = 8 * 2 ** 20;
+
+const EXCERPT_LENGTH = 40;
 const SHAPE = 'a list of commands, or an object with the list in "commands"';
 
 export interface BatchFile {
@@ -33,7 +37,12 @@ function faultIn(document: Document.Parsed, text: string): [number, string] | un
   if (error?.code === "BAD_ALIAS" && text[error.pos[0]] === "*") {
     return [error.pos[0], 'YAML reads a bare * as an alias. Write "*" in quotes.'];
   }
-  if (error) return [error.pos[0], `This is not valid JSON or YAML: ${error.message}.`];
+  if (error) {
+    const [at] = error.pos;
+    const [excerpt] = text.slice(at, at + EXCERPT_LENGTH).split("\n");
+    const place = excerpt ? `, at ${JSON.stringify(excerpt)}` : "";
+    return [at, `This is not valid JSON or YAML: ${error.message}${place}.`];
+  }
   let fault: [number, string] | undefined;
   visit(document, {
     // JSON would carry these as null, which clears a value.

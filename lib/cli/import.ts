@@ -32,19 +32,9 @@ function refusalLines({ error, diagnostics }: Failure, upload: Upload): string[]
   return [error.message.replace("the option replace=true", "--replace")];
 }
 
-function summaryLines({ files, cluster }: ImportOutcome, { pathOf }: Upload): string[] {
+function resultLine({ cluster }: ImportOutcome): string {
   const { nodes, workloads, running, pending } = cluster.counts;
-  return [
-    ...files.map((reading) => {
-      const tallies = (["added", "changed", "unchanged"] as const).map(
-        (tally) => `${formatNumber(reading[tally].count)} ${tally}`,
-      );
-      const { file, kind, rows, missing } = reading;
-      if (missing.count > 0) tallies.push(`${formatNumber(missing.count)} not in the file`);
-      return `${pathOf(file)}: ${counted(rows, "row")} of ${kind}; ${tallies.join(", ")}`;
-    }),
-    `Result: ${counted(nodes, "node")}, ${counted(workloads, "workload")}, ${counted(running, "task")} running, ${formatNumber(pending)} pending`,
-  ];
+  return `Result: ${counted(nodes, "node")}, ${counted(workloads, "workload")}, ${counted(running, "task")} running, ${formatNumber(pending)} pending`;
 }
 
 /** Reads the stages as they come, and then the reply. */
@@ -81,9 +71,7 @@ async function importFiles(files: string[], flags: ImportFlags): Promise<void> {
   );
   note(diagnosticLines(outcome.diagnostics, upload));
   if (flags.json) await print(printableJson(outcome));
-  else {
-    await printLines([...summaryLines(outcome, upload), ...outcomeLines(outcome, cluster, dryRun)]);
-  }
+  else await printLines([resultLine(outcome), ...outcomeLines(outcome, cluster, dryRun)]);
 }
 
 export function addImport(program: Command): void {

@@ -49,7 +49,7 @@ export function addServe(program: Command): void {
   ])
     .summary("run the dashboard and its API")
     .description(
-      "Run the dashboard and its API. On SIGINT or SIGTERM it finishes the requests in flight, and exits with 0.",
+      "Run the dashboard and its API. On SIGINT or SIGTERM it finishes the requests in flight, and exits with 130 or 143.",
     )
     .addHelpText(
       "after",

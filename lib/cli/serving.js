@@ -40,13 +40,9 @@ function superviseShutdown() {
   for (const signal of STOP_SIGNALS) {
     process.once(signal, () => {
       // Next is not listening yet, so there is nothing to finish.
-      if (process.listenerCount(signal) === 0) process.exit(0);
+      if (process.listenerCount(signal) === 0) process.exit(128 + constants.signals[signal]);
       // A stalled client would keep it waiting for ever.
       setTimeout(() => process.exit(1), SHUTDOWN_MS).unref();
-      // It ends with the signal's code, which a service manager would take for a failure.
-      process.once("exit", (code) => {
-        if (code === 128 + constants.signals[signal]) process.exitCode = 0;
-      });
     });
   }
 }
