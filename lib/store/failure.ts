@@ -2,7 +2,11 @@ import { isRefusal, Refusal } from "@/lib/model/refusal";
 
 interface DriverFailure {
   readonly meta?: { readonly driverAdapterError?: unknown };
-  readonly cause?: { readonly originalMessage?: string; readonly kind?: string };
+  readonly cause?: {
+    readonly originalCode?: string;
+    readonly originalMessage?: string;
+    readonly kind?: string;
+  };
 }
 
 const REASON_BY_KIND: Readonly<Record<string, string>> = {
@@ -15,9 +19,18 @@ const REASON_BY_KIND: Readonly<Record<string, string>> = {
 
 const OUR_OWN_MISTAKES = new Set(["TypeError", "RangeError", "PrismaClientValidationError"]);
 
+function causeOf(error: unknown): DriverFailure["cause"] {
+  return (((error as DriverFailure).meta?.driverAdapterError ?? error) as DriverFailure).cause;
+}
+
+/** On PostgreSQL, the SQLSTATE. */
+export function driverCodeOf(error: unknown): string | undefined {
+  return causeOf(error)?.originalCode;
+}
+
 /** The driver's own words, without the query and source excerpt that Prisma puts around them. */
 function reasonFor(error: Error): string {
-  const { cause } = ((error as DriverFailure).meta?.driverAdapterError ?? error) as DriverFailure;
+  const cause = causeOf(error);
   const lastLine = error.message.trim().split("\n").at(-1);
   return REASON_BY_KIND[cause?.kind ?? ""] ?? cause?.originalMessage ?? (lastLine || error.name);
 }

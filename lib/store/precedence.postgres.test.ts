@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { cluster, commitOf } from "./testing/records";
 import { gate, scratchLocation, scratchPostgres, scratchStore } from "./testing/scratch";
@@ -21,18 +22,23 @@ test("precedence keeps other servers from one cluster, until its work ends or fa
   expect(await other.commit(commitOf(cluster(3)))).toBe("committed");
 });
 
-test("a second server waits its turn", async () => {
-  const { one, other } = await twoServers();
-  const taken = gate();
-  const first = one.withPrecedence("main", async () => {
-    taken.open();
-    for (const revision of [2, 3, 4]) await one.commit(commitOf(cluster(revision)));
-  });
-  await taken.opened;
-  const seen = await other.withPrecedence("main", () => other.versionOf("main"));
-  await first;
-  expect(seen?.revision).toBe(4);
-});
+test(
+  "a second server waits its turn, for longer than a silent connection lasts",
+  { timeout: 90_000 },
+  async () => {
+    const { one, other } = await twoServers();
+    const taken = gate();
+    const first = one.withPrecedence("main", async () => {
+      taken.open();
+      await sleep(32_000);
+      await one.commit(commitOf(cluster(2)));
+    });
+    await taken.opened;
+    const seen = await other.withPrecedence("main", () => other.versionOf("main"));
+    await first;
+    expect(seen?.revision).toBe(2);
+  },
+);
 
 test("work that outlives its lock keeps its own result", async () => {
   const { one, other } = await twoServers();
