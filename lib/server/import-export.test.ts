@@ -83,6 +83,15 @@ test("so does each of many random clusters, imported over the one before on two 
   }
 });
 
+test("another server follows a replacement that moves a reservation off a removed node", async () => {
+  const one = await serviceWith(node("old", "2"), reserve("old", "db", "1"));
+  const two = await one.another();
+  await two.state();
+  const source = await (await serviceWith(node("new", "2"), reserve("new", "db", "1"))).state();
+  await one.upload("main", { file: exported(source) }, { replace: "true" });
+  expect(booksOf(await two.state())).toEqual(booksOf(source));
+});
+
 test("it replaces only an empty cluster unasked, and has a dry run, digest and key", async () => {
   const { upload, state, service, change, file } = await varied();
   await createCluster(service, { id: "empty" });

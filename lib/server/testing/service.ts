@@ -5,8 +5,12 @@ import type { Location } from "@/lib/store/open";
 import { scratchLocation, scratchStore } from "@/lib/store/testing/scratch";
 import { applyChanges, createCluster, type WriteOptions } from "../changes";
 import { importFiles } from "../imports";
+import { log } from "../log";
 import { Service } from "../service";
 import { unreliable } from "./unreliable-store";
+
+// A line for each commit would bury the test report.
+log.level = "warn";
 
 type Options = WriteOptions & { digest?: string; reason?: string };
 

@@ -1,7 +1,11 @@
 import { type Location, openStore } from "@/lib/store/open";
 import type { Store } from "@/lib/store/store";
+import { log } from "../log";
 import { type Action, Episode, type Stores } from "./episode";
 import { unreliable } from "./unreliable-store";
+
+// A line for each commit would bury the test report.
+log.level = "warn";
 
 const EPISODE_STEPS = 250;
 
