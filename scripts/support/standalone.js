@@ -18,9 +18,9 @@ const STANDALONE = inProject(".next/standalone");
 /** Holds one platform's binary, so it is installed as a dependency instead. */
 const NATIVE_PACKAGE = "libsql";
 
-/** Binaries, the image optimizer that is turned off, and what only a build or a debugger reads. */
+/** Binaries, the image optimizer that is turned off, tests, and what only a build or debugger reads. */
 const LEFT_OUT =
-  /\/node_modules\/(libsql|@libsql\/(linux|darwin|win32)-[^/]+|sharp|@img)$|\.(nft\.json|map)$/;
+  /\/node_modules\/(libsql|@libsql\/(linux|darwin|win32)-[^/]+|sharp|@img|[^/]+\/test)$|\.(nft\.json|map)$/;
 
 /** Next records where it was built, and never looks there. */
 const NAMES_THE_CHECKOUT = ["server.js", ".next/required-server-files.json"];
