@@ -1,10 +1,4 @@
-/**
- * The engine alone, with no server or database:
- *   npx tsx --expose-gc bench/engine.ts [placement] [growth] [packing] [edits] [restore] [extremes]
- */
-import { readFileSync } from "node:fs";
-import { cpus } from "node:os";
-import { join } from "node:path";
+/** The engine alone, with no server or database. Times are CPU time. */
 import { decide } from "@/lib/engine/decide";
 import { clusterAccount, clusterCapacity, taskCounts } from "@/lib/engine/read";
 import { recordsOf, restoreState } from "@/lib/engine/records";
@@ -12,25 +6,19 @@ import type { ClusterState } from "@/lib/engine/state";
 import { Random } from "@/lib/engine/testing/random";
 import { verify } from "@/lib/engine/verify";
 import { readCsvImport, type UploadedFile } from "@/lib/formats/csv/import";
-import type { Command, CommandInput } from "@/lib/model/commands";
+import type { Command } from "@/lib/model/commands";
 import { formatNumber } from "@/lib/model/format";
 import type { CsvKind } from "@/lib/model/imports";
 import type { Strategy } from "@/lib/model/settings";
 import { runToEnd } from "@/lib/model/steps";
+import { openbFiles } from "./cluster-files";
 import { EXTREMES } from "./engine-extremes";
 import { blankState, decideAndVerify, NOW, parseAll } from "./engine-runs";
-import { commandsOf, type LargeCluster, largeCluster, type LargeOptions } from "./large-cluster";
-import { liveBytes, measure, percentile, type Row, printRow } from "./measure";
+import { commandsOf, largeCluster, type LargeOptions, smallEdits } from "./large-cluster";
+import { atMost, liveBytes, measure, ms, percentile, type Row, variant } from "./measure";
 
 const REPEATS = 3;
 const EDITS = 40;
-
-const ms = (value: number): string => `${formatNumber(value, value < 100 ? 1 : 0)} ms`;
-const variant = (contended: boolean): string => (contended ? "large contended" : "large");
-
-function atMost(measure: string, value: number, most: number): Row {
-  return { measure, result: ms(value), target: ms(most), met: value <= most };
-}
 
 function batchFor(options: LargeOptions, strategy: Strategy = "spread"): Command[] {
   const commands = commandsOf(largeCluster(options));
@@ -65,7 +53,7 @@ function timeBuilding(batch: Command[]): {
   };
 }
 
-function* placement(): Generator<Row> {
+export function* placement(): Generator<Row> {
   for (const strategy of ["spread", "pack"] as const) {
     for (const contended of [false, true]) {
       const { cpuMs, longestStepMs, running, pending } = timeBuilding(
@@ -82,7 +70,7 @@ function* placement(): Generator<Row> {
   }
 }
 
-function* growth(): Generator<Row> {
+export function* growth(): Generator<Row> {
   const cost = (options: LargeOptions, strategy: Strategy): [time: number, memory: number] => {
     const batch = batchFor(options, strategy);
     const { cpuMs } = timeBuilding(batch);
@@ -111,17 +99,12 @@ function* growth(): Generator<Row> {
   }
 }
 
-function* packing(): Generator<Row> {
-  const folder = join(process.env.APPORTION_CORPUS ?? "../shared/data", "openb");
-  const file = (kind: CsvKind, name: string): UploadedFile => ({
-    kind,
-    name,
-    bytes: readFileSync(join(folder, name)),
-  });
-  const files = [
-    file("nodes", "openb_node_list_all_node.csv"),
-    file("workloads", "openb_pod_list_default.csv"),
-  ];
+export function* packing(): Generator<Row> {
+  const files = Object.entries(openbFiles()).map(([kind, text]): UploadedFile => ({
+    kind: kind as CsvKind,
+    name: kind,
+    bytes: Buffer.from(text),
+  }));
   const read = runToEnd(readCsvImport(files, {}, undefined));
   if (read.commands.length === 0) throw new Error(JSON.stringify(read.diagnostics));
   for (const strategy of ["pack", "spread"] as const) {
@@ -140,33 +123,7 @@ function* packing(): Generator<Row> {
   }
 }
 
-function smallEdits(
-  { nodes, workloads }: LargeCluster,
-  random: Random,
-): Record<string, (at: number) => CommandInput> {
-  const some = (): LargeCluster["workloads"][number] => random.pick(workloads);
-  return {
-    "add a workload": (at) => ({ ...some(), name: `new-${at}`, replicas: 3 }),
-    "finish a task": (at) => ({
-      type: "finishTask",
-      workload: workloads[at]?.name ?? "",
-      index: 0,
-    }),
-    "set a quota": () => ({
-      type: "setQuota",
-      role: some().role ?? "*",
-      limit: { cpu: 5_000 },
-      force: true,
-    }),
-    "drain a node": () => ({
-      type: "setNodeState",
-      node: random.pick(nodes).name,
-      state: "drained",
-    }),
-  };
-}
-
-function* edits(): Generator<Row> {
+export function* edits(): Generator<Row> {
   for (const contended of [false, true]) {
     const cluster = largeCluster({ contended });
     let state = build(parseAll(commandsOf(cluster)));
@@ -188,7 +145,7 @@ function* edits(): Generator<Row> {
   }
 }
 
-function* restore(): Generator<Row> {
+export function* restore(): Generator<Row> {
   const records = structuredClone(recordsOf(build(batchFor({}))));
   liveBytes();
   const { cpuMs, longestStepMs } = measure(restoreState(records));
@@ -196,28 +153,11 @@ function* restore(): Generator<Row> {
   yield atMost("Longest step of that", longestStepMs, 50);
 }
 
-function* extremes(): Generator<Row> {
+export function* extremes(): Generator<Row> {
   for (const { name, setUp, batch } of EXTREMES) {
     const [base, commands] = [build(parseAll(setUp?.() ?? [])), parseAll(batch())];
     liveBytes();
     const { cpuMs, longestStepMs } = measure(decideAndVerify(base, commands));
     yield { measure: name, result: `${ms(cpuMs)}, longest step ${ms(longestStepMs)}` };
   }
-}
-
-const SECTIONS = new Map(Object.entries({ placement, growth, packing, edits, restore, extremes }));
-
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : [...SECTIONS.keys()];
-console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}.`);
-console.log(
-  `Times are CPU time. Placement is the median of ${REPEATS} runs; edits are ${EDITS} of each kind.\n`,
-);
-console.log("| Measure | Result | Target |\n| --- | --- | --- |");
-for (const name of chosen) {
-  const section = SECTIONS.get(name);
-  if (!section)
-    throw new Error(
-      `There is no section "${name}"; choose from ${[...SECTIONS.keys()].join(", ")}.`,
-    );
-  for (const row of section()) printRow(row);
 }

@@ -153,3 +153,30 @@ export function commandsOf(cluster: LargeCluster): CommandInput[] {
   const { nodes, weights, quotas, reservations, workloads } = cluster;
   return [...nodes, ...weights, ...quotas, ...reservations, ...workloads];
 }
+
+/** Edits that touch few tasks. Each takes a number that differs from one use to the next. */
+export function smallEdits(
+  { nodes, workloads }: LargeCluster,
+  random: Random,
+): Record<string, (at: number) => CommandInput> {
+  const some = (): LargeCluster["workloads"][number] => random.pick(workloads);
+  return {
+    "add a workload": (at) => ({ ...some(), name: `new-${at}`, replicas: 3 }),
+    "finish a task": (at) => ({
+      type: "finishTask",
+      workload: workloads[at]?.name ?? "",
+      index: 0,
+    }),
+    "set a quota": () => ({
+      type: "setQuota",
+      role: some().role ?? "*",
+      limit: { cpu: 5_000 },
+      force: true,
+    }),
+    "drain a node": () => ({
+      type: "setNodeState",
+      node: random.pick(nodes).name,
+      state: "drained",
+    }),
+  };
+}

@@ -1,3 +1,4 @@
+import { formatNumber } from "@/lib/model/format";
 import type { Steps } from "@/lib/model/steps";
 
 export interface Measured<Result> {
@@ -53,4 +54,11 @@ export interface Row {
 
 export function printRow({ measure, result, target = "", met }: Row): void {
   console.log(`| ${measure} | ${result} | ${target}${met === false ? " (missed)" : ""} |`);
+}
+
+export const ms = (value: number): string => `${formatNumber(value, value < 100 ? 1 : 0)} ms`;
+export const variant = (contended: boolean): string => (contended ? "large contended" : "large");
+
+export function atMost(measure: string, value: number, most: number): Row {
+  return { measure, result: ms(value), target: ms(most), met: value <= most };
 }
