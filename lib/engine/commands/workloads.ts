@@ -23,14 +23,15 @@ import { requireFreePorts } from "./holders";
 import { currentSpec, endTasks, sendBack, submitTasks } from "./tasks";
 import { requireSoundWorkload } from "./workload-checks";
 
-/** Gives the workload's tasks its spec, and returns the object that they now share. */
+/** Gives the workload's tasks its spec, and returns the object for further ones to share. */
 function* respecify(editing: Editing, name: string, wanted: TaskSpec): Steps<TaskSpec> {
   const { draft } = editing;
   const tasks = tasksOf(draft.workloads.get(name));
   const specs = [...new Set(tasks.map((task) => task.spec))];
-  const spec = specs.find((one) => isSameSpec(one, wanted)) ?? wanted;
+  const same = new Set(specs.filter((one) => isSameSpec(one, wanted)));
+  const [spec = wanted] = same;
   const staying = new Set(specs.filter((one) => placesAlike(one, spec)));
-  const changed = tasks.filter((task) => task.spec !== spec);
+  const changed = tasks.filter((task) => !same.has(task.spec));
   const leaving = changed.filter((task) => !staying.has(task.spec));
   yield* pace(changed, (task) => {
     if (staying.has(task.spec)) writeTask(draft, { ...task, spec });
