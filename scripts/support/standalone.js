@@ -32,8 +32,15 @@ const NAMES_THE_CHECKOUT = ["server.js", ".next/required-server-files.json"];
  */
 function forwardToInstalled(folder) {
   mkdirSync(folder);
-  writeFileSync(path.join(folder, "package.json"), '{ "type": "commonjs", "main": "index.js" }\n');
-  writeFileSync(path.join(folder, "index.js"), `module.exports = require("${NATIVE_PACKAGE}");\n`);
+  const manifest = {
+    type: "commonjs",
+    exports: { ".": "./index.js", "./promise": "./promise.js" },
+  };
+  writeFileSync(path.join(folder, "package.json"), `${JSON.stringify(manifest)}\n`);
+  for (const [entry, file] of Object.entries(manifest.exports)) {
+    const name = path.posix.join(NATIVE_PACKAGE, entry);
+    writeFileSync(path.join(folder, file), `module.exports = require("${name}");\n`);
+  }
 }
 
 /**
