@@ -96,3 +96,36 @@ test("a weight redraws the shares as it is typed, and is stored only when saved"
   await save(await openForm(page, "Weight of high: 3"), "Save weight", { Weight: "" });
   await expect(cell(row(page, "high"), "Weight")).toHaveText("1");
 });
+
+test("a temporary quota that is cut short gives way to the lasting one", async ({ page, api }) => {
+  const quota = (cpu: number, expiresAt?: string) => ({
+    type: "setQuota",
+    role: "ci",
+    limit: { cpu },
+    expiresAt,
+  });
+  await api.create(node("n1"), quota(4), quota(6, "2090-06-01T12:00:00Z"));
+  await visit(page, api.id, "/roles");
+  await save(await openForm(page, "Edit quota of ci"), "Save quota", {
+    Expires: "2080-06-01T12:00",
+  });
+  expect((await api.get("/audit")).items[0].edits[0].after.quotas).toMatchObject([
+    { limit: { cpu: 4 } },
+    { limit: { cpu: 6 }, expiresAt: expect.stringMatching(/^2080/) },
+  ]);
+});
+
+test("a role that is held by its parent's limit says so, and blames no weight", async ({
+  page,
+  api,
+}) => {
+  await api.create(
+    node("n1", 20),
+    { type: "setQuota", role: "eng", limit: { cpu: 4 } },
+    workload("build", "eng/ci", 10),
+  );
+  await visit(page, api.id, "/roles?role=eng/ci");
+  await expect(page.getByText("eng is at 4 of 4 cores: its CPU has run out.")).toBeVisible();
+  await visit(page, api.id, "/shares");
+  await expect(page.getByText(/^Nobody is competing for CPU today/)).toBeVisible();
+});

@@ -1,5 +1,16 @@
 import { expect } from "@playwright/test";
-import { cell, fill, node, openForm, press, row, save, test, visit } from "./testing/pages";
+import {
+  cell,
+  fill,
+  node,
+  openForm,
+  press,
+  row,
+  save,
+  test,
+  visit,
+  workload,
+} from "./testing/pages";
 
 test("a workload is added with containers, scaled, trimmed and removed", async ({ page, api }) => {
   await api.create(node("n1", 4));
@@ -46,4 +57,22 @@ test("a workload is added with containers, scaled, trimmed and removed", async (
   );
   await save(await openForm(page, "Remove"), "Remove workload");
   await expect(page.getByText("No workloads yet")).toBeVisible();
+});
+
+test("an edit does not undo, unasked, one made while its form was open", async ({ page, api }) => {
+  await api.create(node("n1"), node("n2"), workload("web", "shop", 3));
+  await visit(page, api.id, "/workloads/web");
+  const looked = page.waitForResponse(/workloads\?workload=web/);
+  const form = await openForm(page, "Edit");
+  await looked;
+  await api.change([{ type: "scaleWorkload", workload: "web", replicas: 7 }]);
+
+  await form.getByLabel("One on every node").check();
+  await press(form, "Save workload");
+  await expect(form.getByRole("alert")).toContainText("changed since you opened the form");
+  expect((await api.get("/workloads")).items).toMatchObject([{ replicas: 7 }]);
+  await save(form, "Save workload");
+  expect((await api.get("/workloads")).items).toMatchObject([
+    { replicas: "everyNode", running: 2 },
+  ]);
 });

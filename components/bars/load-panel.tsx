@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { displayUnit, formatFigure, formatPercent } from "@/lib/model/format";
+import { displayUnit, formatFigure, formatPercent, unitWord } from "@/lib/model/format";
 import { resourceLabel } from "@/lib/model/resources";
 import type { Load } from "@/lib/views/pages/load";
 import { Link } from "../ui/link";
@@ -66,7 +66,7 @@ export function LoadPanel({ loads, linkTo }: LoadPanelProps): ReactNode {
                   <span>
                     {load[part] === Infinity
                       ? "unlimited"
-                      : `${formatFigure(resource, load[part], unit)} ${unit.name}`}{" "}
+                      : `${formatFigure(resource, load[part], unit)} ${unitWord(resource, load[part], unit)}`}{" "}
                     <span className="text-muted">{label}</span>
                   </span>,
                 )}

@@ -1,7 +1,7 @@
 /** A role's use of one resource, with a tick at its guarantee and an end at its limit. */
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { NEAR_LIMIT } from "@/lib/engine/findings/roles";
+
 import { formatAmount, formatPart } from "@/lib/model/format";
 import type { RoleRef } from "@/lib/views/pages/palette";
 import type { QuotaUse } from "@/lib/views/pages/roles";
@@ -73,7 +73,11 @@ export function QuotaBar({ role, use }: { role: RoleRef; use: QuotaUse }): React
 }
 
 /** "38 of 40 cores", or "24 cores, no limit". */
-export function QuotaText({ use: { resource, counted, limit } }: { use: QuotaUse }): ReactNode {
+export function QuotaText({
+  use: { resource, counted, limit, nearLimit: near },
+}: {
+  use: QuotaUse;
+}): ReactNode {
   if (limit === Infinity) {
     return (
       <span>
@@ -82,7 +86,7 @@ export function QuotaText({ use: { resource, counted, limit } }: { use: QuotaUse
       </span>
     );
   }
-  const near = counted > 0 && counted >= NEAR_LIMIT * limit;
+
   return (
     <span
       className={clsx(

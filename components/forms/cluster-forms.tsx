@@ -110,6 +110,7 @@ export function SettingsForm(_props: object): ReactNode {
       title="Cluster settings"
       submitLabel="Save settings"
       done="Settings saved."
+      edits={{ fields: ["settings"] }}
       commands={(values) => [
         {
           type: "updateSettings",

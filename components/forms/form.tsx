@@ -12,6 +12,7 @@ import { ErrorNotice } from "../ui/notice";
 import { callApi, describeEffects, FormError } from "./api";
 import { Sheet } from "./sheet";
 import { useSheets } from "./sheet-context";
+import { type EditedRecord, useChangeGuard } from "./use-change-guard";
 import { readText, type Values, valuesOf } from "./values";
 
 interface FormState {
@@ -70,7 +71,8 @@ export function Form(props: Frame & { save: (values: Values) => Promise<Saved> }
       if (unfinished)
         throw new FormError("Give both a date and a time, or neither.", unfinished.name);
       const { message, goTo } = await save(valuesOf(form));
-      close();
+      // By now this form may have been closed, and another opened.
+      if (form.isConnected) close();
       announce(message);
       if (goTo) router.push(goTo);
       else router.refresh();
@@ -124,6 +126,7 @@ interface CommandFormProps extends Frame {
   /** What to say once it is saved, before its effects on tasks. */
   done: string;
   goTo?: string;
+  edits?: EditedRecord;
 }
 
 /** A form whose fields make one batch of commands. */
@@ -131,12 +134,15 @@ export function CommandForm({
   commands,
   done,
   goTo,
+  edits,
   children,
   ...frame
 }: CommandFormProps): ReactNode {
   const { id } = useCluster();
+  const requireUnchanged = useChangeGuard(id, edits);
   const save = async (values: Values): Promise<Saved> => {
     const batch = { commands: await commands(values), reason: readText(values, "reason") };
+    await requireUnchanged();
     const { effects } = await callApi<Outcome>(apiPath(id, "changes"), "POST", batch);
     return { message: `${done} ${describeEffects(effects)}`.trim(), goTo };
   };

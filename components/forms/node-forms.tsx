@@ -35,6 +35,21 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
       intro={`Give the machine's size, of which work may use ${formatPercent(settings.cpuPercentage)} of the CPU and ${formatPercent(settings.memoryPercentage)} of the memory, or give the capacity itself. ${UNITS_HINT}`}
       submitLabel={node ? "Save node" : "Add node"}
       done={node ? "Node saved." : "Node added."}
+      edits={
+        node && {
+          list: "nodes",
+          filter: { node: node.name },
+          fields: [
+            "machine",
+            "capacity",
+            "ports",
+            "labels",
+            "faultDomain",
+            "upgradeDomain",
+            "agentId",
+          ],
+        }
+      }
       commands={async (values) => {
         const name = node?.name ?? requireText(values, "name", "the node a name");
         const [machine, capacity] = [

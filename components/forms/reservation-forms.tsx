@@ -150,6 +150,11 @@ export function EditReservationForm({ record }: { record: ReservationRecord }): 
       intro={isStatic ? "A static reservation changes only while its node is drained." : UNITS_HINT}
       submitLabel="Save reservation"
       done="Reservation saved."
+      edits={{
+        list: "reservations",
+        filter: { id: record.id },
+        fields: ["role", "resources", "ports", "expiresAt", "principal", "note"],
+      }}
       commands={(values) => [
         {
           type: "updateReservation",

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { formatAmount } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
 import type { Quota } from "@/lib/model/records";
 import { useCluster } from "../shell/cluster-context";
 import { AmountFields, UNITS_HINT } from "./amount-fields";
@@ -69,16 +70,30 @@ export function QuotaForm({ role, quota }: { role?: string; quota?: Quota }): Re
       intro={`A guarantee is held back even while the role is idle; a limit caps it. Both cover the roles below it, and neither stops running work. ${UNITS_HINT}${quota ? " Empty every amount to remove the quota." : ""}`}
       submitLabel="Save quota"
       done="Quota saved."
-      commands={(values) => [
-        {
-          type: "setQuota",
-          role: role ?? requireText(values, "role", "a role"),
-          guarantee: readAmounts(values, "guarantee"),
-          limit: readAmounts(values, "limit"),
-          expiresAt: readExpiry(values, quota?.expiresAt),
-          force: "force" in values || undefined,
-        },
-      ]}
+      edits={
+        role === undefined
+          ? undefined
+          : {
+              list: "roles",
+              filter: { role, limit: LIMITS.roleDepth },
+              find: { path: role },
+              fields: ["guarantee", "limit", "expiresAt"],
+            }
+      }
+      commands={(values) => {
+        const [guarantee, limit] = [readAmounts(values, "guarantee"), readAmounts(values, "limit")];
+        return [
+          {
+            type: "setQuota",
+            role: role ?? requireText(values, "role", "a role"),
+            guarantee,
+            limit,
+            expiresAt: (guarantee ?? limit) && readExpiry(values, quota?.expiresAt),
+            amend: quota?.expiresAt !== undefined || undefined,
+            force: "force" in values || undefined,
+          },
+        ];
+      }}
     >
       <QuotaFields role={role} quota={quota} />
     </CommandForm>

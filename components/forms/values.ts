@@ -24,11 +24,17 @@ export function requireText(values: Values, field: string, what: string): string
   return text;
 }
 
+/** Only plain decimals: `Number` would also take "0x10" and "". */
+export function numberFrom(text: string): number | undefined {
+  return /^-?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : undefined;
+}
+
 export function readNumber(values: Values, field: string): number | undefined {
   const text = readText(values, field);
   if (text === undefined) return undefined;
-  if (!/^-?(\d+\.?\d*|\.\d+)$/.test(text)) throw new FormError(`"${text}" is not a number.`, field);
-  return Number(text);
+  const number = numberFrom(text);
+  if (number === undefined) throw new FormError(`"${text}" is not a number.`, field);
+  return number;
 }
 
 export function readReplicas(values: Values): number | typeof EVERY_NODE {

@@ -151,6 +151,13 @@ export function WorkloadForm({ workload }: { workload?: WorkloadRecord }): React
       intro={`A request is what placement counts for each task; a limit, or "unlimited", is what its runtime enforces. ${UNITS_HINT}${restarts}`}
       submitLabel={workload ? "Save workload" : "Add workload"}
       done={workload ? "Workload saved." : "Workload added."}
+      edits={
+        workload && {
+          list: "workloads",
+          filter: { workload: workload.name },
+          fields: ["role", "replicas", "written", "ports", "process", "acceptedRoles"],
+        }
+      }
       commands={async (values) => {
         const name = workload?.name ?? requireText(values, "name", "the workload a name");
         if (!workload) await requireNewName(id, "workload", name);

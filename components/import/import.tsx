@@ -19,6 +19,7 @@ import {
   type ChosenFile,
   type ImportPlan,
   type ImportReply,
+  isExport,
   sendImport,
   type Stage,
 } from "./upload";
@@ -80,9 +81,10 @@ export function Import(): ReactNode {
   const { announce } = useSheets();
   const [files, setFiles] = useState<readonly ChosenFile[]>([]);
   const [values, setValues] = useState<Values>({});
+  const hasExport = files.some(({ file }) => isExport(file));
   const plan = useMemo(
-    () => ({ cluster: values.cluster || id, files, options: optionsFrom(values) }),
-    [id, files, values],
+    () => ({ cluster: values.cluster || id, files, options: optionsFrom(values, hasExport) }),
+    [id, files, values, hasExport],
   );
   const { attempt, apply, retry } = useImport(plan);
   const { applying, stage = "uploading", reply } = attempt;
@@ -128,7 +130,7 @@ export function Import(): ReactNode {
             <ImportOptions
               target={plan.cluster}
               unusedColumns={[...new Set(unusedColumns)]}
-              hasExport={files.some(({ file }) => /\.json$/i.test(file.name))}
+              hasExport={hasExport}
             />
           </form>
         </fieldset>

@@ -8,12 +8,19 @@ import { useCluster } from "../shell/cluster-context";
 const GRID = "grid items-start gap-4 sm:grid-cols-2 xl:grid-cols-4";
 
 /** The import's options, from what the fields hold. */
-export function optionsFrom(values: Values): Record<string, string> {
+export function optionsFrom(
+  { replace, ...values }: Values,
+  hasExport: boolean,
+): Record<string, string> {
   const machine = readAmounts(values, "machine");
   const given = Object.entries(values).filter(
     ([name, value]) => value && name !== "cluster" && !name.startsWith("machine."),
   );
-  return { ...Object.fromEntries(given), ...(machine && { machine: JSON.stringify(machine) }) };
+  return {
+    ...Object.fromEntries(given),
+    ...(hasExport && replace && { replace }),
+    ...(machine && { machine: JSON.stringify(machine) }),
+  };
 }
 
 interface Props {
@@ -61,9 +68,9 @@ export function ImportOptions({ target, unusedColumns, hasExport }: Props): Reac
             label="Remove what the files lack"
             hint="Otherwise it is only listed."
           />
-          {hasExport && (
+          <div hidden={!hasExport}>
             <CheckField name="replace" value="true" label="Replace the cluster with the export" />
-          )}
+          </div>
         </div>
       </div>
       <More label="Numbers, dates and machine size">

@@ -24,9 +24,14 @@ export type Stage = "uploading" | WriteStage;
 
 type Line = { stage: WriteStage } | { status: number; body: ImportOutcome | Failure };
 
+export function isExport({ name }: File): boolean {
+  return /\.json$/i.test(name);
+}
+
 /** A first guess from the file's name, which the person can change. */
-export function fieldFor({ name }: File): ChosenFile["field"] {
-  if (/\.json$/i.test(name)) return "file";
+export function fieldFor(file: File): ChosenFile["field"] {
+  const { name } = file;
+  if (isExport(file)) return "file";
   if (/reserv/i.test(name)) return "reservations";
   if (/workload|pod|job|task|service/i.test(name)) return "workloads";
   if (/node|machine|host|server|inventory/i.test(name)) return "nodes";

@@ -16,7 +16,7 @@ import {
 } from "../bars/load-bar";
 import { Legend, Swatch } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
-import { NoNodes } from "../overview/overview";
+
 import { changed, type ViewProps } from "../table/address";
 import { Choice, SearchBox } from "../table/controls";
 import { Pager } from "../table/pager";
@@ -25,6 +25,7 @@ import { NoMatch, Toolbar } from "../table/toolbar";
 import { Link } from "../ui/link";
 import { Card, Page } from "../ui/page";
 import { HeatMap } from "./heat-map";
+import { NoNodes } from "./no-nodes";
 import { NodeSelection, SelectNodes } from "./selection";
 import { StateBadge } from "./state-badge";
 

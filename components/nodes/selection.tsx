@@ -1,6 +1,6 @@
 "use client";
 
-/** Several nodes, chosen to be edited as one batch. The choice lasts across pages and filters. */
+/** Several nodes, chosen to be edited as one batch. The choice lasts across pages. */
 import { createContext, type ReactNode, use, useState } from "react";
 import { counted, formatNumber } from "@/lib/model/format";
 import type { HeatGroup } from "@/lib/views/pages/nodes";
@@ -34,8 +34,9 @@ export function NodeSelection({
     for (const name of names) next[wanted ? "add" : "delete"](name);
     setSelected(next);
   };
-  const nodes = [...selected];
-  const all = nodes.length > 0 ? listed.flatMap(({ names }) => names) : [];
+  const all = selected.size > 0 ? listed.flatMap(({ names }) => names) : [];
+  // A node that has been filtered out or removed is not acted on unseen.
+  const nodes = all.filter((name) => selected.has(name));
   return (
     <SelectionContext value={{ selected, select }}>
       {children}
@@ -51,7 +52,7 @@ export function NodeSelection({
               Select all {formatNumber(all.length)}
             </Button>
           )}
-          <Button variant="quiet" className="mr-auto" onClick={() => select(nodes, false)}>
+          <Button variant="quiet" className="mr-auto" onClick={() => setSelected(new Set())}>
             Clear
           </Button>
           {STATE_ACTIONS.map(([label, state]) => (

@@ -9,7 +9,7 @@ import { LoadPanel, type LoadPart } from "../bars/load-panel";
 import { QUOTA_LEGEND, QuotaBar, QuotaText } from "../bars/quota-bar";
 import { Legend } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
-import { buttonClass } from "../ui/button";
+import { NoNodes } from "../nodes/no-nodes";
 import { Link } from "../ui/link";
 import { Card, Empty, Page } from "../ui/page";
 import { RoleName } from "../ui/role";
@@ -18,22 +18,6 @@ import { FindingLine } from "./finding-list";
 interface Props {
   cluster: string;
   view: OverviewView;
-}
-
-export function NoNodes({ cluster }: { cluster: string }): ReactNode {
-  const actions = (
-    <>
-      <Link href={clusterPath(cluster, ["import"])} className={buttonClass("primary")}>
-        Import files
-      </Link>
-      <OpenForm opens={{ form: "node", props: {} }}>Add a node</OpenForm>
-    </>
-  );
-  return (
-    <Empty title="This cluster has no nodes yet" actions={actions}>
-      Import your inventory from a spreadsheet, or add nodes by hand.
-    </Empty>
-  );
 }
 
 function Lead({ view: { nodes, running, pending, loads } }: Props): ReactNode {
@@ -147,7 +131,7 @@ function NearestLimit({ cluster, view: { nearestLimit } }: Props): ReactNode {
           title="No role has a limit"
           actions={<OpenForm opens={{ form: "quota", props: {} }}>Set a quota</OpenForm>}
         >
-          Any role may take all the room that is free.
+          A limit caps what a role and the roles below it may consume.
         </Empty>
       )}
     </Card>

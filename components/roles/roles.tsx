@@ -35,7 +35,7 @@ function Lead({ view: { total, limits } }: Props): ReactNode {
   if (!nearest)
     return (
       <>
-        <b>{counted(total, "role")}</b>, with no limit set: any may take all the room that is free.
+        <b>{counted(total, "role")}</b>, with no limit set.
       </>
     );
   const { resource, counted: used, limit } = nearest.use;

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { displayUnit, formatAmount, formatFigure } from "@/lib/model/format";
+import { displayUnit, formatAmount, formatFigure, unitWord } from "@/lib/model/format";
 import { TreeName } from "../roles/tree-name";
 import { type Address, changed } from "../table/address";
 import { type Column, Table } from "../table/table";
@@ -16,7 +16,7 @@ export interface ShareLine {
 }
 
 /** What decides the role's part at today's demand. */
-function boundBy(resource: string, { row, today }: Share): string {
+function boundBy(resource: string, { row, today, contested }: Share): string {
   const { demand, limit, guarantee, claims } = row;
   if (demand === 0) return "asks for none";
   if (today >= demand) return "due all it asks";
@@ -25,7 +25,7 @@ function boundBy(resource: string, { row, today }: Share): string {
     return `${asked}; held to ${today >= limit ? "its limit" : "limits below it"}`;
   if (today === claims.today.floor && today > 0)
     return `${asked}; due its ${today <= guarantee ? "guarantee" : "assured room"}`;
-  return `${asked}; its weight decides`;
+  return `${asked}; ${contested ? "weights decide" : "due all that it can reach"}`;
 }
 
 interface Props {
@@ -91,7 +91,7 @@ export function SharesTable({ address, resource, lines, drafts, onDraft }: Props
           <span className={share[key] === saved[key] ? undefined : "font-medium text-accent"}>
             {figure(share[key])}
           </span>{" "}
-          <span className="text-muted">{unit.name}</span>
+          <span className="text-muted">{unitWord(resource, share[key], unit)}</span>
         </>
       ),
     })),

@@ -34,7 +34,7 @@ function charted(shares: readonly Share[]): Share[] {
 
 function Lead({ view, shares }: { view: SharesView; shares: readonly Share[] }): ReactNode {
   const { resource, scope, pool } = view;
-  const contesting = leavesOf(shares).filter(({ row, today }) => today < row.claims.today.ceiling);
+  const contesting = leavesOf(shares).filter(({ contested }) => contested);
   const [first] = contesting.toSorted((one, two) => two.today - one.today);
   const among = scope ? (
     <>
@@ -70,7 +70,8 @@ function Lead({ view, shares }: { view: SharesView; shares: readonly Share[] }):
   }
   return (
     <>
-      <b>{counted(contesting.length, "role")}</b> are competing for {resourceNoun(resource)}
+      <b>{counted(contesting.length, "role")}</b> want more {resourceNoun(resource)} than they are
+      due
       {among}, so weights decide: <b>{first.label}</b> is due the most,{" "}
       <b>{formatAmount(resource, first.today)}</b>, and holds{" "}
       {formatAmount(resource, first.holding)}.

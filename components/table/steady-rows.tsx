@@ -1,22 +1,45 @@
 "use client";
 
-import { type ReactElement, type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 
 export interface Row {
   readonly key: string;
-  readonly element: ReactElement;
+  /** A heading goes above each row whose group is not that of the row before. */
+  readonly group: string | undefined;
+  readonly cells: ReactNode;
 }
 
-/** Keeps rows in their order while the pointer is over them. Their figures still update. */
-export function SteadyRows({ rows }: { rows: readonly Row[] }): ReactNode {
-  const [heldOrder, setHeldOrder] = useState<ReadonlyMap<string, number>>();
-  const placeOf = ({ key }: Row): number => heldOrder?.get(key) ?? heldOrder?.size ?? 0;
+/** Keeps rows in their order and groups while the pointer is over them. Their figures still update. */
+export function SteadyRows({
+  rows,
+  columns,
+}: {
+  rows: readonly Row[];
+  columns: number;
+}): ReactNode {
+  const [held, setHeld] = useState<ReadonlyMap<string, { place: number; group: Row["group"] }>>();
+  const shown = rows
+    .map((row) => ({ ...row, place: held?.size ?? 0, ...held?.get(row.key) }))
+    .sort((one, two) => one.place - two.place);
   return (
     <tbody
-      onPointerEnter={() => setHeldOrder(new Map(rows.map(({ key }, at) => [key, at])))}
-      onPointerLeave={() => setHeldOrder(undefined)}
+      onPointerEnter={() =>
+        setHeld(new Map(rows.map(({ key, group }, place) => [key, { place, group }])))
+      }
+      onPointerLeave={() => setHeld(undefined)}
     >
-      {rows.toSorted((one, two) => placeOf(one) - placeOf(two)).map(({ element }) => element)}
+      {shown.map(({ key, group, cells }, at) => (
+        <Fragment key={key}>
+          {group !== shown[at - 1]?.group && (
+            <tr className="bg-sunken">
+              <td colSpan={columns} className="py-1.5! text-xs font-medium">
+                {group}
+              </td>
+            </tr>
+          )}
+          <tr>{cells}</tr>
+        </Fragment>
+      ))}
     </tbody>
   );
 }

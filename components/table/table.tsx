@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { queryString } from "@/lib/model/paths";
 import { Link } from "../ui/link";
 import { type Address, changed } from "./address";
@@ -84,39 +84,25 @@ export function Table<Item>(props: TableProps<Item>): ReactNode {
   const classOf = ({ kind = "name", className }: Column<Item>): string | undefined =>
     clsx(ALIGNMENT[kind], className) || undefined;
 
-  const rows = items.map((item, at) => {
-    const [key, group, above] = [keyOf(item), groupOf?.(item), items[at - 1]];
-    const startsGroup = group !== undefined && (above === undefined || groupOf?.(above) !== group);
-    const element = (
-      <Fragment key={key}>
-        {startsGroup && (
-          <tr className="bg-sunken">
-            <td colSpan={columns.length} className="py-1.5! text-xs font-medium">
-              {group}
-            </td>
-          </tr>
-        )}
-        <tr>
-          {columns.map((column) =>
-            column.kind === "name" ? (
-              <th key={column.heading} scope="row" className={classOf(column)}>
-                {column.cell(item)}
-              </th>
-            ) : (
-              <td
-                key={column.heading}
-                data-label={column.kind === "actions" ? undefined : column.heading}
-                className={classOf(column)}
-              >
-                {column.cell(item)}
-              </td>
-            ),
-          )}
-        </tr>
-      </Fragment>
-    );
-    return { key, element };
-  });
+  const rows = items.map((item) => ({
+    key: keyOf(item),
+    group: groupOf?.(item),
+    cells: columns.map((column) =>
+      column.kind === "name" ? (
+        <th key={column.heading} scope="row" className={classOf(column)}>
+          {column.cell(item)}
+        </th>
+      ) : (
+        <td
+          key={column.heading}
+          data-label={column.kind === "actions" ? undefined : column.heading}
+          className={classOf(column)}
+        >
+          {column.cell(item)}
+        </td>
+      ),
+    ),
+  }));
 
   return (
     <div className="relative overflow-x-auto border-t">
@@ -145,7 +131,11 @@ export function Table<Item>(props: TableProps<Item>): ReactNode {
             })}
           </tr>
         </thead>
-        <SteadyRows key={queryString(address?.parameters ?? {})} rows={rows} />
+        <SteadyRows
+          key={queryString(address?.parameters ?? {})}
+          rows={rows}
+          columns={columns.length}
+        />
       </table>
     </div>
   );

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { Amounts } from "@/lib/model/amounts";
 import { formatAmount, formatPart, listed } from "@/lib/model/format";
-import type { TaskRecord } from "@/lib/model/records";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
+import type { TaskSource } from "@/lib/views/pages/workloads";
 
 interface Props {
   resource: string;
@@ -40,10 +40,11 @@ export function RequestAndLimit({ resource, of, container }: Props): ReactNode {
 }
 
 /** Where a running task's room comes from. */
-export function describeSource({ draws, guest }: Pick<TaskRecord, "draws" | "guest">): string {
+export function describeSource({ draws, guest, unreserved }: TaskSource): string {
   const sources = [
     ...(guest ? ["a shared process"] : []),
     ...draws.map((draw) => `reservation ${draw.reservation}`),
+    ...(unreserved ? ["unreserved room"] : []),
   ];
-  return listed(sources) || "unreserved room";
+  return listed(sources) || "requests nothing";
 }

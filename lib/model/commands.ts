@@ -40,7 +40,10 @@ const labelNode = z
     type: z.literal("labelNode"),
     node: nameField,
     set: labelsField.optional(),
-    remove: z.array(nameField).max(LIMITS.labels).optional(),
+    remove: z
+      .array(nameField)
+      .max(LIMITS.labels, `Past the limit of ${LIMITS.labels} labels`)
+      .optional(),
   })
   .describe("Sets and removes labels, leaving the rest of the node as it is.");
 
@@ -60,6 +63,10 @@ const setQuota = z
     limit: amountsField.optional(),
     force: z.boolean().optional(),
     expiresAt: timeField.optional(),
+    amend: z
+      .boolean()
+      .optional()
+      .describe("Takes the place of the temporary quota in force, rather than lying on top of it."),
   })
   .describe("Replaces both amounts. Giving neither removes the quota.");
 
@@ -138,7 +145,7 @@ const putWorkload = z
     acceptedRoles: z
       .array(roleField)
       .min(1)
-      .max(LIMITS.roleDepth + 1)
+      .max(LIMITS.roleDepth + 1, `Past the limit of ${LIMITS.roleDepth + 1} pools`)
       .optional()
       .describe("The pools it may use: `*` for unreserved room, a role for its reservations."),
     node: nameField

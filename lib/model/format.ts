@@ -48,6 +48,12 @@ export function displayUnit(resource: string, reference: number): DisplayUnit {
   return { name: resource, size: 1 };
 }
 
+/** The unit's word after this amount, in a column whose unit was chosen for another: "1 core". */
+export function unitWord(resource: string, amount: number, unit: DisplayUnit): string {
+  if (amount === Infinity) return "";
+  return isBytes(resource) ? unit.name : displayUnit(resource, amount).name;
+}
+
 /** The figure alone, with fewer decimals the larger it is; never 0 for something that is not. */
 export function formatFigure(resource: string, amount: number, unit: DisplayUnit): string {
   const value = toPublic(resource, amount) / unit.size;

@@ -22,7 +22,7 @@ export const settingsSchema = z.strictObject({
   quotaCountsPending: z.boolean().describe("Whether pending tasks count against a role's limit."),
   loadMetrics: z
     .array(resourceNameField)
-    .max(LIMITS.resourceNames)
+    .max(LIMITS.resourceNames, `Past the limit of ${LIMITS.resourceNames} resources`)
     .describe("Resources that are unlimited on a node that does not list them."),
   idleReservationHours: z
     .number()

@@ -39,8 +39,10 @@ export function setQuota(editing: Editing, command: CommandOf<"setQuota">): void
   }
 
   const role = draft.roles.get(path);
+  const stack = role?.record?.quotas ?? [];
+  const amends = command.amend && stack.at(-1)?.expiresAt !== undefined;
   // Only a quota that outlasts the new one can come back.
-  const outlasting = (role?.record?.quotas ?? []).filter(
+  const outlasting = (amends ? stack.slice(0, -1) : stack).filter(
     (quota) => (quota.expiresAt ?? Infinity) > (expiresAt ?? Infinity),
   );
   const quotas = [...outlasting, withoutUnset({ guarantee, limit, expiresAt })];

@@ -14,10 +14,11 @@ import type { Finding } from "./finding";
 /** The fraction of its limit from which a role is near it. */
 export const NEAR_LIMIT = 0.9;
 
-/** Above 1 when past the limit; 0 when there is no limit, or a limit of 0 is kept. */
+/** Above 1 when past the limit; 0 with no limit. A limit of 0 has run out once work waits for the resource. */
 export function limitUse(state: ClusterState, account: Readonly<RoleAccount>): number {
   const counted = countedAgainstLimit(state, account);
-  return counted === 0 ? 0 : counted / account.limit;
+  if (counted > 0) return counted / account.limit;
+  return account.limit === 0 && account.waiting > 0 ? 1 : 0;
 }
 
 function limitFinding(

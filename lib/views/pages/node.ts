@@ -5,7 +5,7 @@ import type { ClusterState } from "@/lib/engine/state";
 import { ceilingsOf, type ContainerAmounts, containerAmountsOf } from "@/lib/engine/task-spec";
 import type { Amounts } from "@/lib/model/amounts";
 import type { Ports } from "@/lib/model/ports";
-import type { NodeRecord, TaskRecord } from "@/lib/model/records";
+import type { NodeRecord, TaskKey } from "@/lib/model/records";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { findingItem, WORST_FIRST } from "../api/findings";
 import type { FindingItem } from "../api/schemas";
@@ -15,8 +15,9 @@ import { firstRows, type TablePage, tablePageOf } from "../select";
 import { type Load, nodeLoadOf } from "./load";
 import { paletteOf, type RoleRef } from "./palette";
 import { type ReservationRow, reservationRowOf } from "./reservations";
+import { sourceOf, type TaskSource } from "./workloads";
 
-export interface NodeTaskRow extends Pick<TaskRecord, "workload" | "index" | "draws" | "guest"> {
+export interface NodeTaskRow extends TaskKey, TaskSource {
   readonly role: RoleRef;
   readonly requests: Amounts;
   readonly limits: Amounts;
@@ -57,13 +58,13 @@ export function nodeView(
     derivations: deriveCapacity(node.record, state.cluster.settings),
     reservations: reservationsOn(state, node).map((one) => reservationRowOf(state, one, palette)),
     ports: { used: node.usedPorts, free: unreservedPorts(state, node) },
-    table: tablePageOf(rows, ordering, query.page, ({ workload, index, draws, guest, spec }) => {
+    table: tablePageOf(rows, ordering, query.page, (task) => {
+      const { workload, index, spec } = task;
       const record = state.workloads.get(workload)?.record;
       return {
         workload,
         index,
-        draws,
-        guest,
+        ...sourceOf(task),
         role: palette(spec.role),
         requests: spec.requests,
         limits: ceilingsOf(spec),

@@ -1,4 +1,4 @@
-import { NEAR_LIMIT } from "@/lib/engine/findings/roles";
+import { limitUse, NEAR_LIMIT } from "@/lib/engine/findings/roles";
 import {
   clusterCapacity,
   countedAgainstLimit,
@@ -25,6 +25,7 @@ export interface QuotaUse {
   readonly waiting: number;
   /** What the limit is measured against. */
   readonly counted: number;
+  readonly nearLimit: boolean;
   readonly guarantee: number;
   /** Infinity when there is none. */
   readonly limit: number;
@@ -41,6 +42,7 @@ export function quotaUseOf(state: ClusterState, role: RoleBook, resource: string
     idleReserved,
     waiting,
     counted: countedAgainstLimit(state, account),
+    nearLimit: limitUse(state, account) >= NEAR_LIMIT,
     guarantee,
     limit,
     ceiling:
@@ -58,15 +60,16 @@ export interface TightRole {
   readonly use: QuotaUse;
 }
 
-/** The roles with a limit, at or below `within`, from the one that has used most of it. */
+/** The roles with a limit, on the path to `within` or below it, from the one that has used most of it. */
 export function rolesNearestLimit(
   state: ClusterState,
   palette: Palette,
   count: number,
   within: string = ROOT_ROLE,
-): { nearest: TightRole[]; limited: number; near: number } {
+): { nearest: TightRole[]; limited: number } {
   const limited = namedRoles(state).flatMap((role) => {
-    const tightest = isWithin(role.path, within) ? tightestLimit(state, role) : undefined;
+    const bears = isWithin(role.path, within) || isWithin(within, role.path);
+    const tightest = bears ? tightestLimit(state, role) : undefined;
     return tightest ? [{ role, ...tightest }] : [];
   });
   const nearest = firstRows(
@@ -80,7 +83,6 @@ export function rolesNearestLimit(
       use: quotaUseOf(state, role, resource),
     })),
     limited: limited.length,
-    near: limited.filter(({ use }) => use >= NEAR_LIMIT).length,
   };
 }
 
@@ -122,7 +124,7 @@ export function rolesView(state: ClusterState, query: PageQuery): RolesView {
   };
   return {
     resources,
-    total: namedRoles(state).filter(({ path }) => isWithin(path, query.role ?? ROOT_ROLE)).length,
+    total: listRoles(state, { role: query.role }).rows.length,
     limits: rolesNearestLimit(state, palette, 1, query.role),
     table: tablePageOf(rows, ordering, query.page, rowOf),
   };

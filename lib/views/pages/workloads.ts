@@ -1,9 +1,11 @@
-import { namedRoles, resourceNames, tasksOf } from "@/lib/engine/read";
+import { chargesOf } from "@/lib/engine/charges";
+import { drawnIn } from "@/lib/engine/placement/fit";
+import { resourceNames, tasksOf } from "@/lib/engine/read";
 import type { ClusterState, WorkloadBook } from "@/lib/engine/state";
 import { ceilingsOf, type ContainerAmounts, containerAmountsOf } from "@/lib/engine/task-spec";
 import type { Amounts } from "@/lib/model/amounts";
 import type { TaskRecord, WorkloadRecord } from "@/lib/model/records";
-import { parentOf, ROOT_ROLE } from "@/lib/model/role-path";
+import { ROOT_ROLE } from "@/lib/model/role-path";
 import { listTasks } from "../api/tasks";
 import { listWorkloads, specOf } from "../api/workloads";
 import type { PageQuery } from "../query";
@@ -49,13 +51,32 @@ export interface WorkloadsView {
   readonly table: TablePage<WorkloadRow>;
 }
 
+/** By the role one level below `parent` that each workload is in. Its own work goes by its own path. */
+function tasksByRole(
+  workloads: readonly WorkloadBook[],
+  parent: string,
+): { path: string; running: number; pending: number }[] {
+  const counts = new Map<string, { path: string; running: number; pending: number }>();
+  for (const {
+    record: { role },
+    running,
+    pending,
+  } of workloads) {
+    if (running + pending === 0) continue;
+    const cut = role.indexOf("/", parent.length + 1);
+    const path = cut < 0 ? role : role.slice(0, cut);
+    const count = counts.get(path) ?? { path, running: 0, pending: 0 };
+    count.running += running;
+    count.pending += pending;
+    counts.set(path, count);
+  }
+  return [...counts.values()];
+}
+
 export function workloadsView(state: ClusterState, query: PageQuery): WorkloadsView {
   const palette = paletteOf(state);
   const { rows, ordering } = listWorkloads(state, query);
-  const roles = namedRoles(state).filter(
-    ({ path, running, pending }) =>
-      parentOf(path) === (query.role ?? ROOT_ROLE) && running + pending > 0,
-  );
+  const roles = tasksByRole(rows, query.role ?? ROOT_ROLE);
   const busiest = firstRows(
     roles,
     { keyOf: ({ path, running, pending }) => [running + pending, path], reversed: 0 },
@@ -76,10 +97,20 @@ export function workloadsView(state: ClusterState, query: PageQuery): WorkloadsV
   };
 }
 
-export type TaskRow = Pick<
-  TaskRecord,
-  "index" | "node" | "pinnedTo" | "draws" | "guest" | "submittedAt" | "startedAt"
->;
+export interface TaskSource extends Pick<TaskRecord, "draws" | "guest"> {
+  /** Some of its requests come out of no reservation. */
+  readonly unreserved: boolean;
+}
+
+export function sourceOf({ spec, draws, guest }: TaskRecord): TaskSource {
+  const unreserved = chargesOf(spec, guest).some(
+    ({ resource, request }) => request > drawnIn(draws, resource),
+  );
+  return { draws, guest, unreserved };
+}
+
+export type TaskRow = TaskSource &
+  Pick<TaskRecord, "index" | "node" | "pinnedTo" | "submittedAt" | "startedAt">;
 
 export interface WorkloadView extends WorkloadRow {
   readonly record: WorkloadRecord;
@@ -105,6 +136,6 @@ export function workloadView(
     record: workload.record,
     containers: containerAmountsOf(workload.record),
     nodes: new Set(tasksOf(workload).flatMap(({ node }) => node ?? [])).size,
-    table: tablePageOf(rows, ordering, query.page, (task) => task),
+    table: tablePageOf(rows, ordering, query.page, (task) => ({ ...task, ...sourceOf(task) })),
   };
 }
