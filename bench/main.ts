@@ -2,7 +2,7 @@
 import { cpus, loadavg, totalmem, type } from "node:os";
 import { parseArgs } from "node:util";
 import { formatNumber } from "@/lib/model/format";
-import { startPostgres } from "@/lib/store/testing/postgres";
+import { startPostgres } from "@/lib/store/testing/postgres-server";
 import { browser } from "./browser";
 import { edits, extremes, growth, packing, placement, restore } from "./engine";
 import { printRow, type Row } from "./measure";

@@ -43,7 +43,6 @@ export function* applyChanges(state: ClusterState, changes: RecordChanges): Step
   if (state.workloads.size > 0) yield* pace(tasks.put, (task) => eraseTask(draft, task));
   yield* pace(reservations.remove, (id) => eraseReservation(draft, id));
   yield* pace(workloads.remove, (name) => eraseWorkload(draft, name));
-  yield* pace(nodes.remove, (name) => eraseNode(draft, name));
   yield* pace(roles.remove, (path) => writeRole(draft, path, undefined));
   if (!deriveAlike(state.cluster.settings, draft.cluster.settings))
     yield* rederiveCapacities(draft);
@@ -51,6 +50,8 @@ export function* applyChanges(state: ClusterState, changes: RecordChanges): Step
   yield* pace(nodes.put, (node) => writeNode(draft, node));
   yield* pace(workloads.put, (workload) => writeWorkload(draft, workload));
   yield* pace(reservations.put, (reservation) => writeReservation(draft, reservation));
+  // After the reservations, since one may have moved off a node that is going.
+  yield* pace(nodes.remove, (name) => eraseNode(draft, name));
   yield* writeTasks(draft, tasks.put);
   yield* tidyBooks(draft);
   return draft;

@@ -1,7 +1,6 @@
 import { EventEmitter } from "node:events";
 import { applyChanges, restoreState } from "@/lib/engine/records";
 import type { ClusterState } from "@/lib/engine/state";
-import type { RecordChanges } from "@/lib/model/records";
 import type { Commit, Store, Version } from "@/lib/store/store";
 import { breathing } from "./breathe";
 
@@ -11,13 +10,6 @@ export type RevisionListener = (revision: number | undefined) => void;
 function covers(state: ClusterState, version: Version): boolean {
   const { incarnation, revision } = state.cluster;
   return incarnation === version.incarnation && revision >= version.revision;
-}
-
-/** Only an import that replaces the cluster does this, and the books cannot follow it piecemeal. */
-function movesReservation(state: ClusterState, { reservations }: RecordChanges): boolean {
-  return reservations.put.some(
-    ({ id, node }) => (state.reservations.get(id)?.record.node ?? node) !== node,
-  );
 }
 
 /**
@@ -96,10 +88,7 @@ export class StateCache {
     const missed = await this.store.changesSince(known.cluster);
     if (!missed) return undefined;
     let state = known;
-    for (const changes of missed) {
-      if (movesReservation(state, changes)) return undefined;
-      state = await breathing(applyChanges(state, changes));
-    }
+    for (const changes of missed) state = await breathing(applyChanges(state, changes));
     return state;
   }
 
