@@ -4,12 +4,16 @@ import type { ColumnReading } from "@/lib/model/imports";
 import { pace, type Steps } from "@/lib/model/steps";
 import { quoted, shortened } from "../report";
 import { amountNoun, describeAmountHeader, resemblesAmount } from "./amount-headers";
-import { CHOSEN, type Column, columnsOf, targetOf } from "./columns";
-import { FIELD_NOUNS, fieldHeader, KEY_FIELD } from "./field-headers";
+import { CHOSEN, type Column, columnsOf, isComputed, targetOf } from "./columns";
+import { parseDate } from "./dates";
+import { FIELD_NOUNS, fieldHeader, KEY_FIELD, squash } from "./field-headers";
+import { SAMPLE_ROWS } from "./rows";
 import type { Table } from "./table";
 import type { CsvOptions } from "./types";
 
 const SIZE = /^[\d.,]+ ?[KMGT]i?B$/i;
+const NODE_COUNT =
+  /^(quantity|qty|replicas|instances|nodes|(node|server|host|machine|instance)?count|(num|numberof)(node|server|host|machine|instance)s)$/;
 
 export function columnName({ header, index }: Column): string {
   return header === "" ? `Column ${index + 1}` : `Column ${quoted(header)}`;
@@ -55,16 +59,31 @@ export function checkColumns(table: Table, options: CsvOptions): boolean {
   return problems.length === 0;
 }
 
+function mayBeExpiry({ kind, columns, rows }: Table, { index }: Column): boolean {
+  if (kind !== "reservations" || columns.some((one) => targetOf(one) === "expiresAt")) return false;
+  return rows.slice(0, SAMPLE_ROWS).some(({ cells }) => {
+    const cell = cells[index];
+    return cell && (parseDate(cell, "dmy").ok || parseDate(cell, "mdy").ok);
+  });
+}
+
 /** Why a column that was not understood deserves a second look. */
 function doubtAbout(table: Table, column: Column, example: string | undefined): string | undefined {
   const { header } = column;
   if (header === "") return example === undefined ? undefined : "has no header";
-  if (column.type === "label" && column.key !== header) return undefined;
+  if (isComputed(header) || (column.type === "label" && column.key !== header)) return undefined;
+  if (table.kind === "nodes" && NODE_COUNT.test(squash(header))) {
+    return "looks like a number of nodes, but each row is one node";
+  }
+  if (mayBeExpiry(table, column)) {
+    return 'holds dates, but only a header such as "expires" makes a reservation expire';
+  }
   if (resemblesAmount(header) || (column.type === "label" && SIZE.test(example ?? ""))) {
     return 'looks like a resource, but is not a header such as "cpu", "Memory (GiB)" or "resource:fpga"';
   }
   const field = fieldHeader(table.kind, header)?.field;
   const isTaken = table.columns.some((other) => targetOf(other) === field);
+  if (field === "labels" && !isTaken) return "holds no pairs such as rack=r1";
   return field && !isTaken ? `does not hold values of a ${FIELD_NOUNS[field]}` : undefined;
 }
 

@@ -1,4 +1,5 @@
 /** Gives each column of a header row its meaning. */
+import { COMPUTED_MARK } from "@/lib/model/csv-notation";
 import type { CsvKind } from "@/lib/model/imports";
 import { type AmountHeader, amountHeader } from "./amount-headers";
 import { type Field, fieldHeader, squash } from "./field-headers";
@@ -21,11 +22,16 @@ export const CHOSEN = -1;
 const LONGEST_HEADER = 300;
 const LABEL_PREFIX = /^label\s*:\s*/i;
 
+export function isComputed(header: string): boolean {
+  return header.toLowerCase().endsWith(COMPUTED_MARK);
+}
+
 function leftOver(kind: CsvKind, header: string): Meaning {
   return kind === "nodes" && header !== "" ? { type: "label", key: header } : { type: "unused" };
 }
 
 function meaningOf(kind: CsvKind, header: string, roleColumn: string | undefined): Meaning {
+  if (isComputed(header)) return { type: "unused" };
   if (header === "" || header.length > LONGEST_HEADER) return leftOver(kind, header);
   const takesRole = kind === "workloads" || kind === "reservations";
   if (takesRole && roleColumn && squash(header) === squash(roleColumn)) {

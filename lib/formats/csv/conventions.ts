@@ -2,7 +2,7 @@
 import { isBytes } from "@/lib/model/resources";
 import { pace, type Steps } from "@/lib/model/steps";
 import { quoted } from "../report";
-import type { Column } from "./columns";
+import { type Column, isComputed } from "./columns";
 import { orderShownBy } from "./dates";
 import { markShownBy } from "./numbers";
 import type { Table } from "./table";
@@ -63,10 +63,14 @@ export function* findConventions(table: Table, options: CsvOptions): Steps<Conve
 
   // Where the comma separates cells, a point is a decimal point unless something speaks against it.
   const pointIsLikely = table.separator === "," && marks.size === 0;
+  // A table's export never groups thousands, so there 95.367 MiB is a fraction too.
+  const isExport = table.columns.some(({ header }) => isComputed(header));
   return {
     decimalFor: (column, text) =>
       decimal ??
-      (pointIsLikely && takesFractions(column) && !/[,，]/.test(text) ? "point" : undefined),
+      (pointIsLikely && (isExport || takesFractions(column)) && !/[,，]/.test(text)
+        ? "point"
+        : undefined),
     dateOrder: options.dateOrder ?? settle(table, orders, "orders of day and month"),
   };
 }

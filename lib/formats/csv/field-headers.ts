@@ -16,6 +16,8 @@ export const FIELD_NOUNS = {
   principal: "principal",
   note: "note",
   expiresAt: "expiry",
+  labels: "list of labels",
+  id: "id",
 } as const;
 
 export type Field = keyof typeof FIELD_NOUNS;
@@ -46,9 +48,9 @@ export function squash(header: string): string {
 function headerTable(lists: Partial<Record<Field, string>>): Map<string, FieldHeader> {
   const table = new Map<string, FieldHeader>();
   for (const [field, list] of Object.entries(lists) as [Field, string][]) {
-    const [sure = "", fallbacks] = list.split(" | ");
-    for (const header of sure.split(" ")) table.set(header, { field, rank: 0 });
-    fallbacks?.split(" ").forEach((header, at) => table.set(header, { field, rank: at + 1 }));
+    const [sure, fallbacks] = list.split("|").map((part) => part.match(/\S+/g));
+    for (const header of sure ?? []) table.set(header, { field, rank: 0 });
+    fallbacks?.forEach((header, at) => table.set(header, { field, rank: at + 1 }));
   }
   return table;
 }
@@ -65,12 +67,14 @@ const FIELD_HEADERS: Record<CsvKind, Map<string, FieldHeader>> = {
     upgradeDomain: "upgradedomain updatedomain | ud",
     agentId: "agentid slaveid",
     state: "state nodestate | status nodestatus",
+    labels: "| labels nodelabels",
   }),
   roles: headerTable({
     role: "role path rolename rolepath | name tenant team queue roles",
     weight: "weight roleweight",
   }),
   reservations: headerTable({
+    id: "| reservationid id",
     node: NODE,
     role: `reservedfor ${ROLE}`,
     ports: `reservedports ${PORTS}`,
@@ -78,13 +82,13 @@ const FIELD_HEADERS: Record<CsvKind, Map<string, FieldHeader>> = {
     principal: "principal reservedby",
     note: "note notes | comment comments reason description",
     expiresAt:
-      "expiry expires expiresat expireson expiration expirydate expirationdate expirytime expiresutc expiryutc expiresatutc | validuntil until enddate",
+      "expiry expires expiresat expireson expiration expirydate expirationdate expirytime expiresutc expiryutc expiresatutc | validuntil validto until enddate",
   }),
   workloads: headerTable({
     name: "name workload workloadname | podname pod jobname job servicename service deployment appname app application task appid id",
     role: ROLE,
     replicas:
-      "replicas replicacount numreplicas numberofreplicas instances instancecount numinstances | replica count copies tasks pods quantity qty",
+      "replicas replicacount numreplicas numberofreplicas instances instancecount numinstances | desiredreplicas desiredcount desired replica count copies tasks pods quantity qty",
     ports: PORTS,
     node: `runson ${NODE}`,
   }),

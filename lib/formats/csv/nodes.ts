@@ -1,10 +1,18 @@
 import type { CommandOf } from "@/lib/model/commands";
 import { DEFAULT_NODE_PORTS } from "@/lib/model/ports";
 import type { NodeRecord } from "@/lib/model/records";
-import { GOVERNED_RESOURCES } from "@/lib/model/resources";
+import { GOVERNED_RESOURCES, resourceNoun } from "@/lib/model/resources";
 import type { Steps } from "@/lib/model/steps";
 import { quoted } from "../report";
-import { indexBy, type Planner, type RowPlan, sameValues, unlessEmpty } from "./planner";
+import { columnName } from "./column-checks";
+import {
+  indexBy,
+  nameReader,
+  type Planner,
+  type RowPlan,
+  sameValues,
+  unlessEmpty,
+} from "./planner";
 import type { RowReader } from "./row-reader";
 import type { CsvOptions } from "./types";
 import { parseState } from "./words";
@@ -29,6 +37,28 @@ function defaultMachine({ sheet, row }: RowReader, { machine }: CsvOptions): Csv
     .map(({ resource }) => resource);
   if (given.some((resource) => GOVERNED_RESOURCES.includes(resource))) return undefined;
   return Object.fromEntries(Object.entries(machine).filter(([name]) => !given.includes(name)));
+}
+
+/** A node that lacks CPU or memory is valid, but an empty cell is more likely a gap in the file. */
+function warnOfEmptySize(
+  { sheet, row }: RowReader,
+  node: CommandOf<"putNode">,
+  current: NodeRecord | undefined,
+): void {
+  for (const resource of GOVERNED_RESOURCES) {
+    const isSized = ({
+      capacity,
+      machine,
+    }: Partial<Pick<NodeRecord, "capacity" | "machine">>): boolean =>
+      (capacity?.[resource] ?? machine?.[resource]) !== undefined;
+    if (isSized(node) || (current && !isSized(current))) continue;
+    const column = sheet.amountColumns.find((one) => one.resource === resource);
+    if (!column) continue;
+    sheet.table.report.warning(
+      `${columnName(column)} is empty, so ${quoted(node.name)} has no ${resourceNoun(resource)}. Fill it in, with 0 if that is meant`,
+      row.line,
+    );
+  }
 }
 
 function planNode(
@@ -63,6 +93,7 @@ function planNode(
     );
     return undefined;
   }
+  warnOfEmptySize(row, put.command, current);
   const commands = [
     !(current && isSame(put.command, current)) && put,
     state !== (current?.state ?? "active") &&
@@ -77,7 +108,7 @@ function planNode(
 export function* nodePlanner(records: readonly NodeRecord[], options: CsvOptions): Steps<Planner> {
   const byName = yield* indexBy(records, ({ name }) => name);
   return {
-    nameOf: (row) => row.required("name"),
+    nameOf: yield* nameReader(byName),
     plan: (row, name) => planNode(row, name, byName.get(name), options),
     *missing(isNamed) {
       for (const { name } of records) {

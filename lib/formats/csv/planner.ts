@@ -2,6 +2,7 @@
 import type { CommandInput } from "@/lib/model/commands";
 import { pace, type Steps } from "@/lib/model/steps";
 import type { RowReader } from "./row-reader";
+import { tidySpacing } from "./rows";
 import type { SourcedCommand } from "./types";
 
 /**
@@ -51,6 +52,21 @@ export function* indexBy<Value>(
   const index = new Map<string, Value>();
   yield* pace(values, (value) => index.set(keyOf(value), value));
   return index;
+}
+
+/** Reads a row's name. A stored name with, say, a no-break space is found by its tidied form. */
+export function* nameReader(
+  byName: ReadonlyMap<string, { readonly name: string }>,
+): Steps<Planner["nameOf"]> {
+  const untidy = new Map<string, string>();
+  yield* pace([...byName.keys()], (name) => {
+    const tidied = tidySpacing(name);
+    if (!byName.has(tidied)) untidy.set(tidied, name);
+  });
+  return (row) => {
+    const name = row.required("name");
+    return name && (untidy.get(name) ?? name);
+  };
 }
 
 /** Compares amounts, labels or lists of ports. Unset is the same as empty. */

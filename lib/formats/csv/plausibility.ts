@@ -28,26 +28,71 @@ function storedAmount(sheet: Sheet, row: Row, column: ColumnOf<"amount">): numbe
   return amount?.ok && amount.value !== UNLIMITED ? amount.value : 0;
 }
 
-function checkUnit(sheet: Sheet, column: ColumnOf<"amount">): void {
-  const { kind, rows, report } = sheet.table;
-  const { resource, index } = column;
-  const bare = rows
+/** Two sides of a resource this far apart are more likely in one unit than in two. */
+const MOST_BETWEEN_SIDES = 500;
+
+interface Figure {
+  readonly row: Row;
+  /** In cores or MiB. */
+  readonly value: number;
+}
+
+function isBare(row: Row, { unit, header, index }: ColumnOf<"amount">): boolean {
+  return unit === "" && !/\(cores\)/i.test(header) && /\d$/.test(row.cells[index] ?? "");
+}
+
+/** The median of the column's amounts above 0, of those either with a unit or without. */
+function medianOf(sheet: Sheet, column: ColumnOf<"amount">, bare: boolean): Figure | undefined {
+  const figures = sheet.table.rows
     .slice(0, SAMPLE_ROWS)
-    .filter((row) => /\d$/.test(row.cells[index] ?? ""))
-    .map((row) => ({ row, value: toPublic(resource, storedAmount(sheet, row, column)) }))
+    .filter((row) => isBare(row, column) === bare)
+    .map((row) => ({ row, value: toPublic(column.resource, storedAmount(sheet, row, column)) }))
     .filter(({ value }) => value > 0)
     .sort((left, right) => left.value - right.value);
-  const median = bare[Math.floor((bare.length - 1) / 2)];
-  if (!median) return;
+  return figures[Math.floor((figures.length - 1) / 2)];
+}
 
-  const isSmall = isBytes(resource) && median.value < LEAST_MIB[kind];
-  const isLarge = kind !== "roles" && median.value > (MOST.get(resource) ?? Infinity);
-  if (!isSmall && !isLarge) return;
-  const [read, likelier] = isBytes(resource)
+interface Doubt {
+  readonly isSmall: boolean;
+  /** The column with a unit that makes the value implausible, if it is not so by itself. */
+  readonly beside?: ColumnOf<"amount">;
+}
+
+function doubtAbout(sheet: Sheet, column: ColumnOf<"amount">, value: number): Doubt | undefined {
+  const { kind } = sheet.table;
+  const { resource } = column;
+  if (isBytes(resource) && value < LEAST_MIB[kind]) return { isSmall: true };
+  if (kind !== "roles" && value > (MOST.get(resource) ?? Infinity)) return { isSmall: false };
+
+  for (const beside of sheet.amountColumns) {
+    const isOtherSide = beside.resource === resource && beside.side !== column.side;
+    const isItsMemory =
+      resource === "disk" && beside.resource === "memory" && beside.side === column.side;
+    const other = isOtherSide || isItsMemory ? medianOf(sheet, beside, false)?.value : undefined;
+    if (other === undefined) continue;
+    if (isOtherSide && value >= other * MOST_BETWEEN_SIDES) return { isSmall: false, beside };
+    if (isOtherSide && isBytes(resource) && other >= value * MOST_BETWEEN_SIDES) {
+      return { isSmall: true, beside };
+    }
+    // A task may well have less disk than memory, and MiB beside MiB is then no surprise.
+    if (isItsMemory && value < other && (kind === "nodes" || beside.unit !== "MiB")) {
+      return { isSmall: true, beside };
+    }
+  }
+  return undefined;
+}
+
+function checkUnit(sheet: Sheet, column: ColumnOf<"amount">): void {
+  const median = medianOf(sheet, column, true);
+  const doubt = median && doubtAbout(sheet, column, median.value);
+  if (!median || !doubt) return;
+  const { isSmall, beside } = doubt;
+  const [read, likelier] = isBytes(column.resource)
     ? ["MiB", isSmall ? "GiB" : "bytes"]
     : ["cores", "milli"];
-  report.warning(
-    `${columnName(column)} has no unit, so it is read as ${read}, and ${median.value} ${read} is very ${isSmall ? "little" : "much"}. If another unit is meant, name it in the header, as in ${quoted(`${column.header} (${likelier})`)}`,
+  const verdict = `very ${isSmall ? "little" : "much"}${beside ? ` beside ${quoted(beside.header)}` : ""}`;
+  sheet.table.report.warning(
+    `${columnName(column)} has no unit, so it is read as ${read}, and ${median.value} ${read} is ${verdict}. If another unit is meant, name it in the header, as in ${quoted(`${column.header} (${likelier})`)}`,
     median.row.line,
   );
 }

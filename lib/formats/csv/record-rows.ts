@@ -34,10 +34,10 @@ function asideReason({ fields, keyIndex }: Layout, row: Row, atFoot: boolean): s
     return `${quoted(title)} is commented out`;
   }
   if (!TOTAL.test(title) && !(atFoot && FOOT_TOTAL.test(title))) return undefined;
-  // A sum has no role and no node, so a row that names one is a record with an unlucky name.
+  // A sum has no role, node or state, so a row that names one is a record with an unlucky name.
   const namesOne = fields.some(({ field, index }) => {
     const cell = row.cells[index] ?? "";
-    return (field === "role" || field === "node") && cell !== title && /\p{L}/u.test(cell);
+    return ["role", "node", "state"].includes(field) && cell !== title && /\p{L}|^\*$/u.test(cell);
   });
   return namesOne ? undefined : `${quoted(title)} is a row of totals`;
 }

@@ -74,7 +74,7 @@ function chooseAmong(
   const [only, another] = candidates.filter((candidate) => candidate.kind === kind);
   if (only && !another) return only;
   row.refuse(
-    `The cluster has ${candidates.length} reservations for this node and role, and the row could mean any of them. Edit them one by one instead`,
+    `The cluster has ${candidates.length} reservations for this node and role, and the row could mean any of them. Name one in a column "id"`,
   );
   return undefined;
 }
@@ -122,14 +122,29 @@ export function* reservationPlanner(
   });
   const matched = new Set<ReservationRecord>();
 
+  /** An id only chooses among those of the row's node and role, as it may be another cluster's. */
+  const identified = (row: RowReader, pair: string): ReservationRecord | undefined => {
+    const candidates = byName.get(pair) ?? [];
+    return candidates.length > 1 ? candidates.find(({ id }) => id === row.text("id")) : undefined;
+  };
+  const pairOf = (row: RowReader): string | undefined => {
+    const node = row.required("node");
+    const role = row.required("role", options.role);
+    return node && role && nameFor(node, role);
+  };
+
   return {
     nameOf(row) {
-      const node = row.required("node");
-      const role = row.required("role", options.role);
-      return node && role && nameFor(node, role);
+      const pair = pairOf(row);
+      const record = pair && identified(row, pair);
+      return record ? `${pair} (${record.id})` : pair;
     },
-    plan(row, name) {
-      const current = chooseAmong(byName.get(name) ?? [], row, options);
+    plan(row) {
+      const pair = pairOf(row) ?? "";
+      const current = identified(row, pair) ?? chooseAmong(byName.get(pair) ?? [], row, options);
+      if (current && matched.has(current)) {
+        row.refuse(`An earlier row also describes the reservation ${current.id}`);
+      }
       if (current) matched.add(current);
       const reserve = row.failed ? undefined : readReserve(row, options, current);
       if (reserve && isNothing(reserve.command.resources) && !reserve.command.ports) {

@@ -1,17 +1,19 @@
 import { type Amounts, type Limits, toPublic, UNLIMITED } from "@/lib/model/amounts";
 import type { CommandInput, CommandOf } from "@/lib/model/commands";
+import { parseLabels } from "@/lib/model/csv-notation";
 import { formatPart } from "@/lib/model/format";
 import type { Ports } from "@/lib/model/ports";
 import type { Labels } from "@/lib/model/records";
 import type { Parsed } from "@/lib/model/refusal";
 import { resourceNoun } from "@/lib/model/resources";
+import { quoted } from "../report";
 import type { Side } from "./amount-headers";
 import { parsePortsCell } from "./cells";
 import { columnName } from "./column-checks";
 import { targetOf } from "./columns";
 import { parseDate } from "./dates";
 import type { Field } from "./field-headers";
-import type { Row } from "./rows";
+import { type Row, tidySpacing } from "./rows";
 import type { Sheet } from "./sheet";
 import type { DecimalMark, SourcedCommand } from "./types";
 
@@ -56,7 +58,11 @@ export class RowReader {
 
   text(field: Field, current?: string): string | undefined {
     const column = this.sheet.fields.get(field);
-    return column ? this.sheet.cell(this.row, column) : current;
+    if (!column) return current;
+    // Stored text may have padding, or be "n/a". A cell that only repeats it is no change.
+    const repeats =
+      current !== undefined && tidySpacing(current) === (this.row.cells[column.index] ?? "");
+    return repeats ? current : this.sheet.cell(this.row, column);
   }
 
   /** As `text`, for a cell that must be filled. */
@@ -106,12 +112,17 @@ export class RowReader {
     return amounts;
   }
 
+  /** A list of labels replaces all of `current`; a label's own column, only that label. */
   labels(current: Labels = {}): Labels {
-    const labels = new Map(Object.entries(current));
+    const isListed = this.sheet.fields.has("labels");
+    const labels = new Map(Object.entries(this.value("labels", parseLabels, current) ?? {}));
     for (const { key, index } of this.sheet.labelColumns) {
       const text = this.row.cells[index];
+      if (isListed && text && (labels.get(key) ?? text) !== text) {
+        this.refuse(`The label ${quoted(key)} has another value in its own column`, "labels");
+      }
       if (text) labels.set(key, text);
-      else labels.delete(key);
+      else if (!isListed) labels.delete(key);
     }
     return Object.fromEntries(labels);
   }

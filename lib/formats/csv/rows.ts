@@ -3,6 +3,7 @@ import Papa from "papaparse";
 import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { countLineBreaks } from "../text";
+import { isEscaped } from "./write";
 
 export interface Row {
   readonly line: number;
@@ -25,13 +26,20 @@ export const SAMPLE_ROWS = 1_000;
 
 const WINDOW = 16 * 1024;
 
-/** Plain ASCII with no space or quote, as most cells are, needs nothing done. */
-function tidy(raw: string): string {
-  if (!/[^!#-~]/.test(raw)) return raw;
-  const cell = raw
+/** The text with the spacing that it would have if it were read from a cell. */
+export function tidySpacing(text: string): string {
+  return text
+    .replace(/\r\n?/g, "\n")
     .replace(/[\u00A0\u2007\u2009\u202F]/g, " ")
     .replace(/[\u200B\uFEFF]/g, "")
     .trim();
+}
+
+/** Plain ASCII with no space or quote, as most cells are, needs nothing done. */
+function tidy(raw: string): string {
+  if (isEscaped(raw)) return tidySpacing(raw.slice(1));
+  if (!/[^!#-~]/.test(raw)) return raw;
+  const cell = tidySpacing(raw);
   // A quote after padding, and Excel's ="007", reach us still in their quotes.
   const wrapped = cell.endsWith('"') && /^(\s+|=)"/.test(raw) && /^=?"(.*)"$/.exec(cell);
   return wrapped ? (wrapped[1] ?? "").replaceAll('""', '"').trim() : cell;

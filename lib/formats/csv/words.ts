@@ -30,9 +30,10 @@ export function parseReservationKind(text: string): Parsed<ReservationKind> {
   return { ok: false, problem: `${quoted(text)} is not ${RESERVATION_KINDS.join(" or ")}` };
 }
 
-/** Whether a cell could be of this field, for the fields that have a fixed list of values. */
+/** Whether a cell could be of this field, for the fields that have a fixed list or form of values. */
 export function suitsField(field: Field, text: string): boolean {
   if (field === "state") return parseState(text).ok;
+  if (field === "labels") return text.includes("=");
   return field !== "kind" || parseReservationKind(text).ok;
 }
 

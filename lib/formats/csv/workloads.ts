@@ -4,7 +4,14 @@ import { EVERY_NODE, type TaskRecord, type WorkloadRecord } from "@/lib/model/re
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
 import { parseReplicas } from "./cells";
-import { indexBy, type NodeCheck, type Planner, sameValues, unlessEmpty } from "./planner";
+import {
+  indexBy,
+  nameReader,
+  type NodeCheck,
+  type Planner,
+  sameValues,
+  unlessEmpty,
+} from "./planner";
 import type { RowReader, Sourced } from "./row-reader";
 import type { CsvOptions } from "./types";
 
@@ -34,10 +41,11 @@ function readWorkload(
   current: WorkloadRecord | undefined,
   options: CsvOptions,
 ): Sourced<"putWorkload"> | undefined {
+  const role = row.text("role", current?.role);
   return row.command({
     type: "putWorkload",
     name,
-    role: row.text("role") ?? options.role ?? row.text("role", current?.role),
+    role: row.sheet.fields.has("role") ? (role ?? options.role) : (options.role ?? role),
     replicas: row.value("replicas", parseReplicas, current?.replicas),
     requests: unlessEmpty(row.amounts("requests", current?.requests)),
     limits: unlessEmpty(row.amounts("limits", current?.limits)),
@@ -62,7 +70,7 @@ export function* workloadPlanner(
   const byName = yield* indexBy(records, ({ name }) => name);
   const homes = yield* homesOf(tasks);
   return {
-    nameOf: (row) => row.required("name"),
+    nameOf: yield* nameReader(byName),
     plan(row, name) {
       const current = byName.get(name);
       const put = readWorkload(row, name, current, options);

@@ -10,6 +10,7 @@ import {
   unreservedPorts,
 } from "@/lib/engine/read";
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
+import { formatLabels } from "@/lib/model/csv-notation";
 import { naturalKey } from "@/lib/model/order";
 import { containsPorts } from "@/lib/model/ports";
 import type { NodeRecord } from "@/lib/model/records";
@@ -18,6 +19,7 @@ import { amountColumn, type Column, type Listing, nameKey, ratio } from "../list
 import { type Filter, sortOf, textMatcher } from "../query";
 import type { Ordering } from "../select";
 import { publicUse } from "./cluster";
+import { computed, writtenColumn } from "./csv-columns";
 import { publicNode } from "./records";
 import type { NodeItem, ResourceUse } from "./schemas";
 
@@ -107,6 +109,20 @@ export function nodeOrdering(filter: Filter): Ordering<NodeBook> {
     : { keyOf, reversed: descending ? 0 : undefined };
 }
 
+function resourceColumns(state: ClusterState, resource: string): Column<NodeBook>[] {
+  const sides = state.nodes.values().some(({ record }) => resource in record.machine)
+    ? (["capacity", "machine"] as const)
+    : (["capacity"] as const);
+  const measured = (title: string, measure: keyof ResourceUse): Column<NodeBook> =>
+    computed(amountColumn(resource, title, (node: NodeBook) => nodeUse(node, resource)[measure]));
+  return [
+    ...sides.map((side) => writtenColumn(resource, side, ({ record }: NodeBook) => record[side])),
+    measured("effective capacity", "capacity"),
+    ...(["requested", "limits", "reserved", "free"] as const).map((one) => measured(one, one)),
+    computed([`${resource} uncapped tasks`, (node) => nodeUse(node, resource).uncapped]),
+  ];
+}
+
 export function listNodes(state: ClusterState, filter: Filter): Listing<NodeBook, NodeItem> {
   const resources = resourceNames(state);
   return {
@@ -124,14 +140,9 @@ export function listNodes(state: ClusterState, filter: Filter): Listing<NodeBook
       ["state", ({ record }) => record.state],
       ["fault domain", ({ record }) => record.faultDomain ?? null],
       ["upgrade domain", ({ record }) => record.upgradeDomain ?? null],
-      ["labels", ({ record }) => labelTexts(record).join("; ")],
-      ["tasks", ({ tasks }) => tasks.size],
-      ...resources.flatMap((resource): Column<NodeBook>[] => [
-        ...(["capacity", "requested", "limits", "reserved", "free"] as const).map((measure) =>
-          amountColumn(resource, measure, (node: NodeBook) => nodeUse(node, resource)[measure]),
-        ),
-        [`${resource} uncapped tasks`, (node) => nodeUse(node, resource).uncapped],
-      ]),
+      ["labels", ({ record }) => formatLabels(record.labels)],
+      computed(["tasks", ({ tasks }) => tasks.size]),
+      ...resources.flatMap((resource) => resourceColumns(state, resource)),
     ],
   };
 }

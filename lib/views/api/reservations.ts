@@ -6,6 +6,7 @@ import { formatPorts } from "@/lib/model/ports";
 import { isWithin, ROOT_ROLE } from "@/lib/model/role-path";
 import { amountColumn, type Column, isoTime, type Listing } from "../listing";
 import { type Filter, sortOf, textMatcher } from "../query";
+import { computed, writtenColumn } from "./csv-columns";
 import { publicReservation } from "./records";
 import type { ReservationItem } from "./schemas";
 
@@ -46,8 +47,8 @@ export function listReservations(
         (field): Column<ReservationBook> => [field, ({ record }) => record[field] ?? null],
       ),
       ...resourceNames(state).flatMap((name): Column<ReservationBook>[] => [
-        amountColumn(name, "reserved", ({ record }) => record.resources[name]),
-        amountColumn(name, "idle", (reservation) => idleOf(reservation)[name]),
+        writtenColumn(name, "reserved", ({ record }) => record.resources),
+        computed(amountColumn(name, "idle", (reservation) => idleOf(reservation)[name])),
       ]),
       ["ports", ({ record }) => formatPorts(record.ports)],
       ["expires", ({ record }) => isoTime(record.expiresAt) ?? null],

@@ -14,6 +14,7 @@ import { isWithin, lastSegment, lineageOf, parentOf, ROOT_ROLE } from "@/lib/mod
 import { amountColumn, type Column, isoTime, type Listing } from "../listing";
 import { type Filter, sortOf, textMatcher } from "../query";
 import type { Ordering, SortKey } from "../select";
+import { computed, writtenColumn } from "./csv-columns";
 import { publicQuota } from "./records";
 import type { RoleItem } from "./schemas";
 
@@ -89,24 +90,23 @@ export function listRoles(state: ClusterState, filter: Filter): Listing<RoleBook
     }),
     columns: () => [
       ["role", ({ path }) => path],
-      ["weight", weightOf],
-      ["running tasks", ({ running }) => running],
-      ["waiting tasks", ({ pending }) => pending],
+      ["weight", ({ record }) => record?.weight ?? null],
+      computed(["effective weight", weightOf]),
+      computed(["running tasks", ({ running }) => running]),
+      computed(["waiting tasks", ({ pending }) => pending]),
       ...resources.flatMap((resource): Column<RoleBook>[] => [
         ...(["guarantee", "limit"] as const).map((part) =>
-          amountColumn(
-            resource,
-            part,
-            (role: RoleBook) => quotaInForce(role.record)?.[part][resource],
-          ),
+          writtenColumn(resource, part, (role: RoleBook) => quotaInForce(role.record)?.[part]),
         ),
         ...Object.entries(measures).map(([measure, amountOf]) =>
-          amountColumn(resource, measure, (role: RoleBook) =>
-            amountOf(roleAccount(role, resource)),
+          computed(
+            amountColumn(resource, measure, (role: RoleBook) =>
+              amountOf(roleAccount(role, resource)),
+            ),
           ),
         ),
       ]),
-      ["quota expires", ({ record }) => isoTime(quotaInForce(record)?.expiresAt) ?? null],
+      computed(["quota expires", ({ record }) => isoTime(quotaInForce(record)?.expiresAt) ?? null]),
     ],
   };
 }

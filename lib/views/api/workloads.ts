@@ -7,6 +7,7 @@ import type { TaskSpec } from "@/lib/model/records";
 import { isWithin, ROOT_ROLE } from "@/lib/model/role-path";
 import { amountColumn, type Column, type Listing, nameKey } from "../listing";
 import { type Filter, sortOf, textMatcher } from "../query";
+import { computed, writtenColumn } from "./csv-columns";
 import { writtenAmounts } from "./records";
 import type { WorkloadItem } from "./schemas";
 
@@ -78,11 +79,13 @@ export function listWorkloads(
       ["name", ({ record }) => record.name],
       ["role", ({ record }) => record.role],
       ["replicas", ({ record }) => record.replicas],
-      ["running", ({ running }) => running],
-      ["waiting", ({ pending }) => pending],
+      computed(["running", ({ running }) => running]),
+      computed(["waiting", ({ pending }) => pending]),
       ...resourceNames(state).flatMap((name): Column<WorkloadBook>[] => [
-        amountColumn(name, "request", (workload) => specOf(workload).requests[name]),
-        amountColumn(name, "limit", (workload) => ceilingsOf(specOf(workload))[name]),
+        writtenColumn(name, "request", ({ record }) => record.requests),
+        writtenColumn(name, "limit", ({ record }) => record.limits),
+        computed(amountColumn(name, "effective request", (one) => specOf(one).requests[name])),
+        computed(amountColumn(name, "effective limit", (one) => ceilingsOf(specOf(one))[name])),
       ]),
       ["ports", ({ record }) => formatPorts(record.ports)],
     ],
