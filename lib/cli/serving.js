@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 /** @typedef {import("@/lib/server/config.js").Config} Config */
 
-const SHUTDOWN_MS = 20_000;
+const SHUTDOWN_MS = 60_000;
 const STOP_SIGNALS = /** @type {const} */ (["SIGINT", "SIGTERM"]);
 
 // Read before the build, which is long enough for the parent to be killed in.
