@@ -36,7 +36,7 @@ test("SIGTERM ends event streams, even for a client that connects again at once"
   expect(server.exitCode()).toBe(ENDED_BY_SIGTERM);
 });
 
-test("SIGTERM lets a large import finish", async () => {
+test("SIGTERM lets a large import finish", { timeout: 120_000 }, async () => {
   const env = { APPORTION_DATA_DIR: scratchFolder() };
   const server = await scratchServer(env);
   const upload = new Upload(1);

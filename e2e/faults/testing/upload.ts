@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { filesOf } from "@/bench/cluster-files";
 import { largeCluster } from "@/bench/large-cluster";
 import { PROGRESS_TYPE, type WriteStage } from "@/lib/model/progress";
 import type { ImportOutcome } from "@/lib/views/api/schemas";
@@ -10,19 +11,13 @@ export class Upload {
   private readonly form = new FormData();
 
   constructor(scale: number) {
-    const { nodes, workloads } = largeCluster({ scale });
+    const cluster = largeCluster({ scale });
+    const { nodes, workloads } = cluster;
     const tasks = workloads.reduce((sum, { replicas }) => sum + Number(replicas), 0);
     this.size = { nodes: nodes.length, workloads: workloads.length, tasks };
-    const amounts = ({ cpu, memory, gpu }: Record<string, unknown> = {}) => [cpu, memory, gpu];
-    this.attach("nodes", [
-      ["name", "cpu", "memory", "gpu"],
-      ...nodes.map((node) => [node.name, ...amounts(node.capacity)]),
-    ]);
-    this.attach("workloads", [
-      ["name", "role", "replicas", "cpu", "memory", "gpu"],
-      ...workloads.map((one) => [one.name, one.role, one.replicas, ...amounts(one.requests)]),
-    ]);
-    this.form.set("decimal", "point");
+    for (const [kind, text] of Object.entries(filesOf(cluster))) {
+      this.form.set(kind, new Blob([text]), `${kind}.csv`);
+    }
   }
 
   async sendTo(
@@ -47,9 +42,5 @@ export class Upload {
   async expectWholeIn(cluster: ClusterClient) {
     const { nodes, workloads, running, pending } = (await cluster.summary()).counts;
     expect({ nodes, workloads, tasks: running + pending }).toEqual(this.size);
-  }
-
-  private attach(kind: string, rows: unknown[][]) {
-    this.form.set(kind, new Blob([rows.map((row) => row.join()).join("\n")]), `${kind}.csv`);
   }
 }
