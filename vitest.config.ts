@@ -4,6 +4,9 @@ const CORPUS = "{lib,e2e}/**/*.corpus.test.ts";
 const POSTGRES = "{lib,e2e}/**/*.postgres.test.ts";
 const PACKAGE = "e2e/package.test.ts";
 
+/** For tests that start a server several times, on a machine that may be busy. */
+const WITH_SERVERS = { testTimeout: 180_000 };
+
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
@@ -23,6 +26,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "server",
+          ...WITH_SERVERS,
           include: ["e2e/**/*.test.ts"],
           exclude: [CORPUS, POSTGRES, PACKAGE],
         },
@@ -34,6 +38,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "postgres",
+          ...WITH_SERVERS,
           include: ["lib/store/**/*.test.ts", POSTGRES],
           exclude: ["**/*.sqlite.test.ts"],
           env: { APPORTION_TEST_DIALECT: "postgresql" },
