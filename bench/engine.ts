@@ -74,11 +74,11 @@ export function* growth(): Generator<Row> {
   const cost = (options: LargeOptions, strategy: Strategy): [time: number, memory: number] => {
     const batch = batchFor(options, strategy);
     const { cpuMs } = timeBuilding(batch);
-    const before = liveBytes();
-    const state = build(batch);
-    const bytes = liveBytes() - before;
-    // Reading the state here keeps it alive until it has been weighed.
-    return [cpuMs, state.nodes.size > 0 ? bytes : 0];
+    // The runtime can hold on to the last thing built, so the one before it is weighed.
+    const states = [build(batch), build(batch)];
+    const withBoth = liveBytes();
+    states.shift();
+    return [cpuMs, withBoth - liveBytes()];
   };
   for (const [strategy, contended] of [
     ["spread", false],

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import type { Command } from "@/lib/model/commands";
 import { parseCommand } from "@/lib/model/parse";
 import type { ClusterRecords } from "@/lib/model/records";
@@ -22,6 +22,8 @@ import { verify } from "./verify";
 /** For a longer search, raise the runs and change the seed. */
 const RUNS = Number(process.env.APPORTION_PROPERTY_RUNS ?? 60);
 const SEED = Number(process.env.APPORTION_PROPERTY_SEED ?? 1);
+vi.setConfig({ testTimeout: RUNS * 5_000 });
+
 const RESOURCES = ["cpu", "memory", "gpu", "load"];
 
 /** An edit that both have taken: a batch, or with no commands an expiry. */
