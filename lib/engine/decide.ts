@@ -67,6 +67,7 @@ export function* decide(
     capacitiesAreStale: false,
     quotaClaims: new Map(),
     submissions: new Map(),
+    specs: new Map(),
     createdReservations: [],
   };
   yield* applyCommands(editing, commands);

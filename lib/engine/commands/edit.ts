@@ -1,5 +1,6 @@
 /** What every command handler works with. */
 import { formatNumber } from "@/lib/model/format";
+import type { TaskSpec } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
 import type { ClusterState, Draft, NodeBook, ReservationBook, WorkloadBook } from "../state";
 import type { ProcessRoster } from "./processes";
@@ -25,6 +26,8 @@ export interface Editing {
   /** By role, the last command that submitted or resized pending work. */
   readonly submissions: Map<string, number>;
   readonly createdReservations: string[];
+  /** By what their workloads have written. */
+  readonly specs: Map<string, TaskSpec>;
 }
 
 function found<Book>(book: Book | undefined, noun: string, name: string, field: string): Book {

@@ -99,6 +99,18 @@ function* recordOn(editing: Editing, workload: string, name: string): Steps<void
   });
 }
 
+/** A file often has thousands of workloads in a few sizes, so each size is worked out once. */
+function soundSpecOf({ specs }: Editing, record: WorkloadRecord): TaskSpec {
+  const key = JSON.stringify({ ...record, name: undefined, replicas: undefined });
+  let spec = specs.get(key);
+  if (!spec) {
+    spec = taskSpecOf(record);
+    requireSoundWorkload(record, spec);
+    specs.set(key, spec);
+  }
+  return spec;
+}
+
 export function* putWorkload(editing: Editing, command: CommandOf<"putWorkload">): Steps<void> {
   const record: WorkloadRecord = withoutUnset({
     name: command.name,
@@ -113,8 +125,7 @@ export function* putWorkload(editing: Editing, command: CommandOf<"putWorkload">
     process: command.process,
     acceptedRoles: command.acceptedRoles && [...new Set(command.acceptedRoles)].sort(),
   });
-  const spec = taskSpecOf(record);
-  requireSoundWorkload(record, spec);
+  const spec = soundSpecOf(editing, record);
   if (command.node !== undefined && record.replicas === EVERY_NODE) {
     const message = `${record.name} runs on every node, so it cannot name one.`;
     throw new Refusal("invalid", message, { field: "node" });
