@@ -48,7 +48,7 @@ function caller(server: string, token: string, certificate: string): ControlPlan
 /** `binaries` is the folder that holds the three programs. Their logs are kept if this fails. */
 export async function withControlPlane<Result>(
   binaries: string,
-  use: (plane: ControlPlane) => Promise<Result>,
+  work: (plane: ControlPlane) => Promise<Result>,
 ): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), "apportion-peer-"));
   const children: ChildProcess[] = [];
@@ -128,7 +128,7 @@ export async function withControlPlane<Result>(
       "secure-port": 0,
       config: file("scheduler.json", JSON.stringify(config)),
     });
-    const result = await use({ schedulerPid, call });
+    const result = await work({ schedulerPid, call });
     process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
     return result;
   } finally {

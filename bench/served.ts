@@ -66,11 +66,11 @@ export async function upload(
 
 export async function withServer<Result>(
   env: Record<string, string>,
-  use: (server: TestServer) => Promise<Result>,
+  work: (server: TestServer) => Promise<Result>,
 ): Promise<Result> {
   const server = await startServer(env);
   try {
-    return await use(server);
+    return await work(server);
   } finally {
     await server.stop();
   }

@@ -16,7 +16,7 @@ export function ClusterSwitcher(): ReactNode {
   const { id, name, clusters } = useCluster();
   const openForm = useOpenForm();
   const trigger = useRef<HTMLButtonElement>(null);
-  const opens = (form: "newCluster" | "settings" | "deleteCluster") => (): void =>
+  const open = (form: "newCluster" | "settings" | "deleteCluster"): void =>
     openForm({ form, props: {} }, trigger.current);
   return (
     <DropdownMenu.Root modal={false}>
@@ -43,11 +43,11 @@ export function ClusterSwitcher(): ReactNode {
               </Link>
             </DropdownMenu.Item>
           ))}
-          <DropdownMenu.Item className={ITEM} onSelect={opens("newCluster")}>
+          <DropdownMenu.Item className={ITEM} onSelect={() => open("newCluster")}>
             <Plus /> New cluster
           </DropdownMenu.Item>
           <DropdownMenu.Separator className="my-1 h-px bg-line" />
-          <DropdownMenu.Item className={ITEM} onSelect={opens("settings")}>
+          <DropdownMenu.Item className={ITEM} onSelect={() => open("settings")}>
             <Settings /> Cluster settings
           </DropdownMenu.Item>
           <DropdownMenu.Item asChild className={ITEM}>
@@ -55,7 +55,7 @@ export function ClusterSwitcher(): ReactNode {
               <Download /> Export this cluster
             </a>
           </DropdownMenu.Item>
-          <DropdownMenu.Item className={ITEM} onSelect={opens("deleteCluster")}>
+          <DropdownMenu.Item className={ITEM} onSelect={() => open("deleteCluster")}>
             <Trash2 /> Delete this cluster
           </DropdownMenu.Item>
         </DropdownMenu.Content>
