@@ -2,7 +2,7 @@
 import { resourcesIn } from "@/lib/model/amounts";
 import { RATIO_SCALE } from "@/lib/model/fields";
 import type { NodeRecord } from "@/lib/model/records";
-import type { Settings } from "@/lib/model/settings";
+import { metricOf, NO_CEILING, type Settings } from "@/lib/model/settings";
 
 export interface CapacityDerivation {
   readonly resource: string;
@@ -13,6 +13,8 @@ export interface CapacityDerivation {
   /** The fraction of that figure which counts. */
   readonly percentage: number;
   readonly capacity: number;
+  readonly normalCeiling: number;
+  readonly hardCeiling: number;
 }
 
 function percentageFor(resource: string, settings: Settings): number {
@@ -22,7 +24,7 @@ function percentageFor(resource: string, settings: Settings): number {
 
 /** Exact but for one rounding to the stored unit. */
 function fractionOf(amount: number, fraction: number): number {
-  if (fraction === 1) return amount;
+  if (fraction === 1 || amount === Infinity) return amount;
   const scale = BigInt(RATIO_SCALE);
   return Number((BigInt(amount) * BigInt(Math.round(fraction * RATIO_SCALE)) + scale / 2n) / scale);
 }
@@ -36,14 +38,13 @@ function derive(node: NodeRecord, resource: string, settings: Settings): Capacit
     cut: boolean,
   ): CapacityDerivation => {
     const percentage = cut ? percentageFor(resource, settings) : 1;
-    return {
-      resource,
-      machine,
-      manual,
-      basis,
-      percentage,
-      capacity: fractionOf(amount, percentage),
-    };
+    const capacity = fractionOf(amount, percentage);
+    const { buffer, overbooking } = metricOf(settings, resource);
+    const normalCeiling = fractionOf(capacity, 1 - buffer);
+    // No overbooking gives a node what it has none of.
+    const hardCeiling =
+      overbooking === NO_CEILING ? capacity && Infinity : fractionOf(capacity, 1 + overbooking);
+    return { resource, machine, manual, basis, percentage, capacity, normalCeiling, hardCeiling };
   };
 
   if (manual !== undefined) {
@@ -64,13 +65,34 @@ export function deriveCapacity(node: NodeRecord, settings: Settings): CapacityDe
   );
 }
 
-/** Whether every node has the same capacity under both. */
+/** The resources with a buffer or overbooking, whose two ceilings differ. */
+export function bandedResources(settings: Settings): string[] {
+  return Object.keys(settings.metrics)
+    .filter((resource) => settings.metrics[resource]?.buffer || isOverbooked(settings, resource))
+    .sort();
+}
+
+export function isOverbooked(settings: Settings, resource: string): boolean {
+  return Boolean(settings.metrics[resource]?.overbooking);
+}
+
+function bandsKey(settings: Settings): string {
+  return bandedResources(settings)
+    .map((resource) => {
+      const { buffer, overbooking } = metricOf(settings, resource);
+      return [resource, buffer, overbooking];
+    })
+    .join();
+}
+
+/** Whether every node has the same capacity and ceilings under both. */
 export function deriveAlike(one: Settings, two: Settings): boolean {
   return (
     one.cpuPercentage === two.cpuPercentage &&
     one.memoryPercentage === two.memoryPercentage &&
     one.detectCapacity === two.detectCapacity &&
     one.percentageAppliesToManual === two.percentageAppliesToManual &&
-    one.loadMetrics.join() === two.loadMetrics.join()
+    one.loadMetrics.join() === two.loadMetrics.join() &&
+    bandsKey(one) === bandsKey(two)
   );
 }

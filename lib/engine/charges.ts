@@ -3,6 +3,7 @@ import { amountOf, publicAmounts, resourcesIn } from "@/lib/model/amounts";
 import { formatPorts } from "@/lib/model/ports";
 import type { TaskSpec } from "@/lib/model/records";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
+import { eligibilityKeyOf } from "./eligibility";
 
 export interface Charge {
   readonly resource: string;
@@ -69,6 +70,9 @@ export function placingKeyOf(spec: TaskSpec): string {
     formatPorts(spec.ports),
     spec.acceptedRoles,
     spec.process,
+    eligibilityKeyOf(spec),
+    spec.apart,
+    spec.partitions,
   ]));
 }
 

@@ -34,6 +34,7 @@ export function newCluster(
     ...identity,
     mode: "managed",
     settings: DEFAULT_SETTINGS,
+    nodeTypes: [],
     revision: 0,
     lastSubmission: 0,
     lastReservation: 0,

@@ -1,7 +1,7 @@
 /** The quantities that the rules speak of, read off the books. */
 import { type Amounts, amountOf, amountsFrom, isNothing } from "@/lib/model/amounts";
 import { type Ports, portsOverlap, subtractPorts } from "@/lib/model/ports";
-import type { Quota, RoleRecord, TaskRecord } from "@/lib/model/records";
+import type { NodeTypeRecord, Quota, RoleRecord, TaskRecord } from "@/lib/model/records";
 import { compareResources, GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { lineageOf, ROOT_ROLE } from "@/lib/model/role-path";
 import {
@@ -37,13 +37,25 @@ export function taskCounts(state: ClusterState): { running: number; pending: num
   return { running: root?.running ?? 0, pending: root?.pending ?? 0 };
 }
 
+export function nodeTypeOf(
+  state: ClusterState,
+  name: string | undefined,
+): NodeTypeRecord | undefined {
+  return state.cluster.nodeTypes.find((type) => type.name === name);
+}
+
 export function isActive(node: NodeBook): boolean {
   return node.record.state === "active";
 }
 
 /** Room that is neither reserved nor requested, whatever the node's state. */
 export function unreservedRoom(account: Readonly<NodeAccount>): number {
-  return Math.max(0, account.capacity - account.reserved - (account.requested - account.drawn));
+  return roomUnder(account.capacity, account);
+}
+
+/** The same, up to one of the node's ceilings. */
+export function roomUnder(ceiling: number, account: Readonly<NodeAccount>): number {
+  return Math.max(0, ceiling - account.reserved - (account.requested - account.drawn));
 }
 
 /** Unreserved room that can take work now. */

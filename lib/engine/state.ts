@@ -15,6 +15,10 @@ import { type ReadonlyTable, Table } from "./table";
 export interface NodeAccount {
   /** Infinity for a load metric that the node does not list. */
   capacity: number;
+  /** What requests stay under while there is a choice: the capacity less its buffer. */
+  normalCeiling: number;
+  /** What they never pass: the capacity with its overbooking. */
+  hardCeiling: number;
   requested: number;
   limits: number;
   /** How many of its tasks have a ceiling. */
@@ -23,6 +27,8 @@ export interface NodeAccount {
   /** The part of `requested` that comes out of `reserved`. */
   drawn: number;
 }
+
+export type Ceiling = "normalCeiling" | "hardCeiling";
 
 export interface NodeBook {
   record: NodeRecord;
@@ -113,7 +119,16 @@ export interface Draft extends ClusterState {
 }
 
 export function newNodeAccount(): NodeAccount {
-  return { capacity: 0, requested: 0, limits: 0, capped: 0, reserved: 0, drawn: 0 };
+  return {
+    capacity: 0,
+    normalCeiling: 0,
+    hardCeiling: 0,
+    requested: 0,
+    limits: 0,
+    capped: 0,
+    reserved: 0,
+    drawn: 0,
+  };
 }
 
 export function newRoleAccount(): RoleAccount {

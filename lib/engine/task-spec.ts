@@ -39,6 +39,7 @@ function resourcesOf(...holders: readonly Written[]): string[] {
 
 export function taskSpecOf(workload: WorkloadRecord): TaskSpec {
   const { role, containers, ports, process, acceptedRoles } = workload;
+  const { constraint, tolerations, apart, partitions } = workload;
   const resources = resourcesOf(workload, ...containers);
   const ceilings = (resource: string): (number | undefined)[] =>
     (writtenLimit(workload, resource) === undefined ? containers : [workload]).map((holder) =>
@@ -58,7 +59,17 @@ export function taskSpecOf(workload: WorkloadRecord): TaskSpec {
     ports,
     ...(process !== undefined && { process }),
     ...(acceptedRoles !== undefined && { acceptedRoles }),
+    ...(constraint !== undefined && { constraint }),
+    ...(tolerations !== undefined && { tolerations }),
+    ...(apart !== undefined && { apart }),
+    ...(partitions !== undefined && { partitions }),
   };
+}
+
+/** Of a workload that has primaries. */
+export function primarySpecOf(workload: WorkloadRecord): TaskSpec {
+  const requests = { ...workload.requests, ...workload.primaryRequests };
+  return taskSpecOf({ ...workload, requests });
 }
 
 /** The limits that really hold the task: its limit sum, where it is capped. */

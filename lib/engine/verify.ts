@@ -92,13 +92,13 @@ function* verifyNode(plan: Plan, node: NodeBook, report: Report): Steps<void> {
   const mayHold =
     condition === "active" ? Infinity : condition === "cordoned" ? unplaced?.tasks.size : 0;
   if (node.tasks.size > (mayHold ?? 0)) report(`it has taken tasks while ${condition}`);
-  node.accounts.forEach(({ capacity, reserved, drawn }, resource) => {
+  node.accounts.forEach(({ hardCeiling, reserved, drawn }, resource) => {
     const before = unplaced?.accounts.get(resource) ?? { requested: 0, drawn: 0 };
     const requested = sums.requested.of(resource);
-    if (requested > Math.max(capacity, before.requested)) {
+    if (requested > Math.max(hardCeiling, before.requested)) {
       report(`placement has taken ${resource} past its capacity`);
     }
-    if (requested - drawn > Math.max(capacity - reserved, before.requested - before.drawn)) {
+    if (requested - drawn > Math.max(hardCeiling - reserved, before.requested - before.drawn)) {
       report(`placement has taken reserved ${resource}`);
     }
   });

@@ -13,7 +13,7 @@ export interface Effects {
   readonly moved: readonly Effect[];
 }
 
-export type EditKind = "node" | "role" | "reservation" | "workload" | "settings";
+export type EditKind = "node" | "nodeType" | "role" | "reservation" | "workload" | "settings";
 
 /** One record that a batch changed, in its public form. Null stands for "did not exist". */
 export interface Edit {

@@ -1,7 +1,11 @@
 /** Every edit is a batch of these. The schemas validate the API's input and generate its reference. */
 import { z } from "zod";
+import { containerSettingsField } from "./container-settings";
 import {
   amountsField,
+  constraintField,
+  taintsField,
+  tolerationsField,
   labelsField,
   limitsField,
   nameField,
@@ -12,7 +16,14 @@ import {
   weightField,
 } from "./fields";
 import { LIMITS } from "./limits";
-import { EVERY_NODE, NODE_STATES, RESERVATION_KINDS } from "./records";
+import {
+  EVERY_NODE,
+  HOSTS,
+  NODE_STATES,
+  OPERATING_SYSTEMS,
+  RESERVATION_KINDS,
+  SEPARATIONS,
+} from "./records";
 import { DEFAULT_ROLE } from "./role-path";
 import { settingsSchema } from "./settings";
 
@@ -32,8 +43,29 @@ const putNode = z
     faultDomain: nameField.optional(),
     upgradeDomain: nameField.optional(),
     agentId: nameField.optional(),
+    nodeType: nameField
+      .optional()
+      .describe("Its type supplies each amount and label that the node does not give."),
+    os: z.enum(OPERATING_SYSTEMS).optional(),
+    taints: taintsField.optional(),
   })
   .describe("Adds or replaces a node, which keeps its state, tasks and reservations.");
+
+const putNodeType = z
+  .strictObject({
+    type: z.literal("putNodeType"),
+    name: nameField,
+    capacity: amountsField.optional(),
+    machine: amountsField.optional(),
+    labels: labelsField.optional(),
+  })
+  .describe(
+    "Adds or replaces a node type. Each amount or label that changes does so on all its nodes.",
+  );
+
+const removeNodeType = z
+  .strictObject({ type: z.literal("removeNodeType"), nodeType: nameField })
+  .describe("Removes a node type that no node has.");
 
 const labelNode = z
   .strictObject({
@@ -117,6 +149,8 @@ const container = z.strictObject({
   cpuShares: z.int().min(0).max(1_000_000_000).optional(),
   requests: amountsField.optional(),
   limits: limitsField.optional(),
+  host: z.enum(HOSTS).optional().describe("Whether it runs as a plain process or in a container."),
+  settings: containerSettingsField.optional(),
 });
 
 const NOT_REPLICAS = `Replicas are a whole number from 0, or "${EVERY_NODE}"`;
@@ -148,6 +182,24 @@ const putWorkload = z
       .max(LIMITS.roleDepth + 1, `Past the limit of ${LIMITS.roleDepth + 1} pools`)
       .optional()
       .describe("The pools it may use: `*` for unreserved room, a role for its reservations."),
+    constraint: constraintField.optional(),
+    tolerations: tolerationsField.optional(),
+    apart: z
+      .enum(SEPARATIONS)
+      .optional()
+      .describe("Keeps a partition's replicas on separate nodes, or also by the domain rules."),
+    partitions: z
+      .int()
+      .min(1)
+      .max(LIMITS.replicas, `Past the limit of ${LIMITS.replicas} partitions`)
+      .optional()
+      .describe(
+        "Divides `replicas` into equal sets. With `everyNode`, each node gets one of each.",
+      ),
+    primaryRequests: amountsField
+      .optional()
+      .describe("Gives each partition a primary, which requests these in place of its `requests`."),
+    upgrading: z.boolean().optional(),
     node: nameField
       .optional()
       .describe("Records that its tasks already run on this node, even if that overfills it."),
@@ -161,6 +213,10 @@ const scaleWorkload = z
     replicas: putWorkload.shape.replicas.unwrap(),
   })
   .describe("Changes the number of replicas, leaving the rest of the workload as it is.");
+
+const setUpgrading = z
+  .strictObject({ type: z.literal("setUpgrading"), workload: nameField, upgrading: z.boolean() })
+  .describe("Marks a workload as being upgraded, so that rebalancing spares it.");
 
 const removeWorkload = z
   .strictObject({ type: z.literal("removeWorkload"), workload: nameField })
@@ -176,6 +232,8 @@ const updateSettings = z
 
 export const commandSchema = z.discriminatedUnion("type", [
   putNode,
+  putNodeType,
+  removeNodeType,
   labelNode,
   setNodeState,
   removeNode,
@@ -186,6 +244,7 @@ export const commandSchema = z.discriminatedUnion("type", [
   unreserve,
   putWorkload,
   scaleWorkload,
+  setUpgrading,
   removeWorkload,
   finishTask,
   updateSettings,

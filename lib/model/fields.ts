@@ -1,11 +1,13 @@
 /** The pieces that command schemas are built from. Each takes the public form and gives the stored one. */
 import { z } from "zod";
 import { type Amounts, type Limits, UNLIMITED } from "./amounts";
+import { parseConstraint } from "./constraint";
 import { LIMITS } from "./limits";
 import { HIGHEST_PORT, mergePorts } from "./ports";
 import { parseQuantity } from "./quantity";
 import { compareResources, resourceNameProblem } from "./resources";
 import { rolePathProblem } from "./role-path";
+import { TAINT_EFFECTS } from "./taints";
 
 function checkedText(problemWith: (text: string) => string | undefined): z.ZodString {
   return z.string().superRefine((text, context) => {
@@ -121,6 +123,47 @@ export const labelsField = boundedMap(textField, LIMITS.labels, "labels").superR
     }
   },
 );
+
+function constraintProblem(text: string): string | undefined {
+  const parsed = text.length > LIMITS.textLength ? undefined : parseConstraint(text);
+  return parsed?.ok === false ? parsed.problem : textProblem(text);
+}
+
+export const constraintField = checkedText(constraintProblem).meta({
+  description: "An expression over a node's labels, such as `zone == a && ssd == true`.",
+});
+
+const taintWord = z
+  .string()
+  .max(LIMITS.nameLength, `Past the limit of ${LIMITS.nameLength} characters`)
+  .regex(/^[\w./-]*$/, "A taint's key and value hold only letters, digits and . _ / -");
+const taintKey = taintWord.min(1, "A key cannot be empty");
+
+export const taintsField = z
+  .array(
+    z.strictObject({
+      key: taintKey,
+      value: taintWord.optional(),
+      effect: z.enum(TAINT_EFFECTS).default("NoSchedule"),
+    }),
+  )
+  .max(LIMITS.taints, `Past the limit of ${LIMITS.taints} taints`);
+
+export const tolerationsField = z
+  .array(
+    z
+      .strictObject({
+        key: taintKey.optional(),
+        operator: z.enum(["Equal", "Exists"]).default("Equal"),
+        value: taintWord.optional(),
+        effect: z.enum(TAINT_EFFECTS).optional(),
+      })
+      .refine(
+        ({ key, operator, value }) => (operator === "Exists" ? !value : key !== undefined),
+        "Equal needs a key, and Exists takes no value",
+      ),
+  )
+  .max(LIMITS.taints, `Past the limit of ${LIMITS.taints} tolerations`);
 
 export const timeField = z.iso
   .datetime({ offset: true, error: "A time is written as 2031-05-30T17:00:00Z, with its zone" })

@@ -33,6 +33,10 @@ export const LIMITS = {
   resourceNames: 64,
   labels: 128,
   containers: 64,
+  nodeTypes: 256,
+  /** On a node, and likewise tolerations on a workload. */
+  taints: 64,
+  constraintDepth: 32,
   portRanges: 256,
   stackedQuotas: 16,
   /** In stored units: a billion cores, or a trillion of anything else. */

@@ -1,7 +1,9 @@
 /** What is stored. Totals are never here: the engine derives them. Times are epoch milliseconds. */
 import type { Amounts, Limits } from "./amounts";
+import type { ContainerSettings } from "./container-settings";
 import type { Ports } from "./ports";
 import type { Settings } from "./settings";
+import type { Taint, Toleration } from "./taints";
 
 export const NODE_STATES = ["active", "cordoned", "drained", "down"] as const;
 export type NodeState = (typeof NODE_STATES)[number];
@@ -9,9 +11,27 @@ export type NodeState = (typeof NODE_STATES)[number];
 export const RESERVATION_KINDS = ["dynamic", "static"] as const;
 export type ReservationKind = (typeof RESERVATION_KINDS)[number];
 
+export const OPERATING_SYSTEMS = ["linux", "windows"] as const;
+export type OperatingSystem = (typeof OPERATING_SYSTEMS)[number];
+
+/** `nodes`: at most one replica of a partition on a node. `domains`: the domain rules as well. */
+export const SEPARATIONS = ["nodes", "domains"] as const;
+export type Separation = (typeof SEPARATIONS)[number];
+
+export const HOSTS = ["process", "container"] as const;
+export type Host = (typeof HOSTS)[number];
+
 export const EVERY_NODE = "everyNode";
 
 export type Labels = Readonly<Record<string, string>>;
+
+/** What its nodes start with. Each node's record holds its own copy, so nothing else reads this. */
+export interface NodeTypeRecord {
+  readonly name: string;
+  readonly capacity: Amounts;
+  readonly machine: Amounts;
+  readonly labels: Labels;
+}
 
 export interface ClusterRecord {
   readonly id: string;
@@ -20,6 +40,8 @@ export interface ClusterRecord {
   readonly name: string;
   readonly mode: "managed";
   readonly settings: Settings;
+  /** Sorted by name. */
+  readonly nodeTypes: readonly NodeTypeRecord[];
   readonly createdAt: number;
   /** Rises by one with each committed batch; 0 until the first. */
   readonly revision: number;
@@ -38,6 +60,9 @@ export interface NodeRecord {
   readonly labels: Labels;
   readonly faultDomain?: string;
   readonly upgradeDomain?: string;
+  readonly nodeType?: string;
+  readonly os?: OperatingSystem;
+  readonly taints?: readonly Taint[];
 }
 
 export interface Quota {
@@ -75,12 +100,24 @@ export interface Container {
   readonly cpuShares?: number;
   readonly requests: Amounts;
   readonly limits: Limits;
+  readonly host?: Host;
+  readonly settings?: ContainerSettings;
+}
+
+/** Where a workload's tasks may go, beyond having room. */
+export interface PlacementRules {
+  readonly constraint?: string;
+  readonly tolerations?: readonly Toleration[];
+  readonly apart?: Separation;
+  /** Unset is 1. The task of index i is in partition i mod this. */
+  readonly partitions?: number;
 }
 
 /** Amounts are as written. `taskSpecOf` gives the ones that count. */
-export interface WorkloadRecord {
+export interface WorkloadRecord extends PlacementRules {
   readonly name: string;
   readonly role: string;
+  /** Of all partitions together. */
   readonly replicas: number | typeof EVERY_NODE;
   readonly requests: Amounts;
   readonly limits: Limits;
@@ -89,10 +126,14 @@ export interface WorkloadRecord {
   readonly process?: string;
   /** The pools it may use: `*` for unreserved room, a role for its reservations. Unset is all. */
   readonly acceptedRoles?: readonly string[];
+  /** Set for a stateful workload: what the first task of each partition requests in place of `requests`. */
+  readonly primaryRequests?: Amounts;
+  /** Rebalancing leaves it alone, but for repairs where the settings allow those. */
+  readonly upgrading?: true;
 }
 
 /** What one task asks for. Equal tasks share one object, which caches go by. */
-export interface TaskSpec {
+export interface TaskSpec extends PlacementRules {
   readonly role: string;
   readonly requests: Amounts;
   /** The sum of the limits that are set, even where the task as a whole is uncapped. */

@@ -11,6 +11,7 @@ const STATUS_BY_CODE = {
   "below-consumed": 409,
   "quota-limit": 409,
   "every-node": 409,
+  "replica-sets": 409,
   "stale-preview": 409,
   "key-reused": 409,
   "too-large": 413,

@@ -12,6 +12,10 @@ function describeCommand(command: Command): string {
   switch (command.type) {
     case "putNode":
       return `Put node ${command.name}`;
+    case "putNodeType":
+      return `Put node type ${command.name}`;
+    case "removeNodeType":
+      return `Removed node type ${command.nodeType}`;
     case "labelNode":
       return `Labelled node ${command.node}`;
     case "setNodeState":
@@ -32,6 +36,8 @@ function describeCommand(command: Command): string {
       return `Put workload ${command.name}`;
     case "scaleWorkload":
       return `Scaled ${command.workload} to ${command.replicas}`;
+    case "setUpgrading":
+      return `Marked ${command.workload} as ${command.upgrading ? "" : "no longer "}upgrading`;
     case "removeWorkload":
       return `Removed workload ${command.workload}`;
     case "finishTask":

@@ -1,7 +1,7 @@
 /** The plan that makes a cluster equal to an exported one. */
 import { processKeyOf } from "@/lib/engine/charges";
 import { requireWithinLimits } from "@/lib/engine/commands/apply";
-import { requireSoundWorkload } from "@/lib/engine/commands/workload-checks";
+import { requireSoundWorkload, requireWholeSets } from "@/lib/engine/commands/workload-checks";
 import { decide, type Plan } from "@/lib/engine/decide";
 import { effectsOf } from "@/lib/engine/effects";
 import { changesBetween, restoreState, taskChanges } from "@/lib/engine/records";
@@ -34,7 +34,10 @@ function requireHosts({ record, tasks }: NodeBook): void {
 /** The records as a state under `base`'s identity, refused unless the engine could have made them. */
 export function* soundState(base: ClusterState, records: ExportedRecords): Steps<ClusterState> {
   yield* pace(records.workloads.entries(), ([at, workload]) =>
-    locatedAt(`workloads[${at}]`, () => requireSoundWorkload(workload, taskSpecOf(workload))),
+    locatedAt(`workloads[${at}]`, () => {
+      requireSoundWorkload(workload, taskSpecOf(workload));
+      requireWholeSets(workload);
+    }),
   );
   const cluster = { ...base.cluster, ...records.cluster };
   const state = yield* restoreState({ ...records, cluster });

@@ -116,9 +116,14 @@ export function writeNode(draft: Draft, record: NodeRecord): void {
       });
   postWholeNode(draft, node, -1);
   node.record = record;
-  for (const account of node.accounts.values()) account.capacity = 0;
-  for (const { resource, capacity } of deriveCapacity(record, draft.cluster.settings)) {
-    openAccount(node, resource).capacity = capacity;
+  for (const account of node.accounts.values()) {
+    account.capacity = account.normalCeiling = account.hardCeiling = 0;
+  }
+  for (const derived of deriveCapacity(record, draft.cluster.settings)) {
+    const account = openAccount(node, derived.resource);
+    account.capacity = derived.capacity;
+    account.normalCeiling = derived.normalCeiling;
+    account.hardCeiling = derived.hardCeiling;
   }
   postWholeNode(draft, node, 1);
 }

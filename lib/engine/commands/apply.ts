@@ -10,11 +10,12 @@ import { resourceNames } from "../read";
 import type { Draft } from "../state";
 import { type Editing, requireAtMost, withoutUnset } from "./edit";
 import { coverChangedNodes } from "./every-node";
+import { putNodeType, removeNodeType } from "./node-types";
 import { labelNode, putNode, removeNode, setNodeState } from "./nodes";
 import { checkQuotaClaims } from "./quota-checks";
 import { reserve, unreserve, updateReservation } from "./reservations";
 import { setQuota, setWeight } from "./roles";
-import { finishTask, putWorkload, removeWorkload, scaleWorkload } from "./workloads";
+import { finishTask, putWorkload, removeWorkload, scaleWorkload, setUpgrading } from "./workloads";
 
 function updateSettings(editing: Editing, command: CommandOf<"updateSettings">): void {
   const { cluster } = editing.draft;
@@ -30,6 +31,8 @@ type Handler<Type extends Command["type"]> = (
 
 const HANDLERS: { [Type in Command["type"]]: Handler<Type> } = {
   putNode,
+  putNodeType,
+  removeNodeType,
   labelNode,
   setNodeState,
   removeNode,
@@ -40,6 +43,7 @@ const HANDLERS: { [Type in Command["type"]]: Handler<Type> } = {
   unreserve,
   putWorkload,
   scaleWorkload,
+  setUpgrading,
   removeWorkload,
   finishTask,
   updateSettings,
@@ -47,6 +51,8 @@ const HANDLERS: { [Type in Command["type"]]: Handler<Type> } = {
 
 const CHANGES_ELIGIBLE_NODES: readonly Command["type"][] = [
   "putNode",
+  "putNodeType",
+  "labelNode",
   "setNodeState",
   "removeNode",
 ];

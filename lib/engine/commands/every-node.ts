@@ -1,38 +1,54 @@
 /** Keeps `everyNode` workloads at one task for each eligible node. */
+import { LIMITS } from "@/lib/model/limits";
 import { compareText } from "@/lib/model/order";
 import { EVERY_NODE, type TaskRecord, type TaskSpec } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
+import { mayStartOn, mayStayOn } from "../eligibility";
 import { isActive, tasksOf } from "../read";
-import type { WorkloadBook } from "../state";
+import type { NodeBook, WorkloadBook } from "../state";
 import { Selection } from "../table";
-import { type Editing, workloadNamed } from "./edit";
+import { type Editing, requireAtMost, workloadNamed } from "./edit";
 import { currentSpec, endTasks, submitTasks } from "./tasks";
 
 const ON_EVERY_NODE = new Selection(({ record }: WorkloadBook) =>
   record.replicas === EVERY_NODE ? [record.name] : [],
 );
 
-/** An active node is eligible. A cordoned one keeps a task that already runs there. */
+/** One task for each partition. A node that takes no more keeps those that run there and may stay. */
 export function* coverNodes(editing: Editing, workload: string, spec: TaskSpec): Steps<void> {
   const { draft } = editing;
+  const { partitions = 1 } = spec;
+  const takesWork = (node: NodeBook): boolean => isActive(node) && mayStartOn(spec, node.record);
   const belongs = ({ node, pinnedTo }: TaskRecord): boolean => {
     const pin = pinnedTo === null ? undefined : draft.nodes.get(pinnedTo);
-    return pin !== undefined && (node !== null || isActive(pin));
+    return pin !== undefined && (node === null ? takesWork(pin) : mayStayOn(spec, pin.record));
   };
-  const tasks = tasksOf(draft.workloads.get(workload));
-  const covered = new Set(tasks.map(({ pinnedTo }) => pinnedTo));
-  yield* endTasks(
-    editing,
-    tasks.filter((task) => !belongs(task)),
-  );
-  const uncovered = draft.nodes
+  const covered = new Map<string | null, number>();
+  const surplus: TaskRecord[] = [];
+  for (const task of tasksOf(draft.workloads.get(workload))) {
+    const count = covered.get(task.pinnedTo) ?? 0;
+    if (count < partitions && belongs(task)) covered.set(task.pinnedTo, count + 1);
+    else surplus.push(task);
+  }
+  yield* endTasks(editing, surplus);
+
+  const eligible = draft.nodes
     .values()
-    .filter((node) => isActive(node) && !covered.has(node.record.name))
+    .filter(takesWork)
     .map((node) => node.record.name);
-  yield* submitTasks(editing, workload, spec, uncovered.sort(compareText));
+  requireAtMost(
+    eligible.length * partitions,
+    LIMITS.replicas,
+    "replicas of a workload",
+    "partitions",
+  );
+  const pins = eligible
+    .sort(compareText)
+    .flatMap((name) => new Array<string>(partitions - (covered.get(name) ?? 0)).fill(name));
+  yield* submitTasks(editing, workload, spec, pins);
 }
 
-/** For the end of a batch that has added or removed a node, or changed one's state. */
+/** For the end of a batch that has added, changed or removed a node. */
 export function* coverChangedNodes(editing: Editing): Steps<void> {
   const names = yield* editing.draft.workloads.select(ON_EVERY_NODE);
   for (const name of names.sort(compareText)) {

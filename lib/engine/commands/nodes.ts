@@ -1,27 +1,33 @@
-import { NO_AMOUNTS } from "@/lib/model/amounts";
 import type { CommandOf } from "@/lib/model/commands";
 import { LIMITS } from "@/lib/model/limits";
 import { DEFAULT_NODE_PORTS } from "@/lib/model/ports";
 import type { Steps } from "@/lib/model/steps";
 import { eraseNode, writeNode } from "../books/nodes";
 import { eraseReservation } from "../books/reservations";
+import { nodeTypeOf } from "../read";
 import { type Editing, nodeNamed, requireAtMost, withoutUnset } from "./edit";
 import { sendBack } from "./tasks";
 
 export function putNode({ draft }: Editing, command: CommandOf<"putNode">): void {
-  const { name, faultDomain, upgradeDomain } = command;
+  const { name, faultDomain, upgradeDomain, nodeType, os, taints } = command;
+  const type = nodeTypeOf(draft, nodeType);
+  const labels = { ...type?.labels, ...command.labels };
+  requireAtMost(Object.keys(labels).length, LIMITS.labels, "labels on a node", "labels");
   writeNode(
     draft,
     withoutUnset({
       name,
       agentId: command.agentId ?? name,
       state: draft.nodes.get(name)?.record.state ?? "active",
-      capacity: command.capacity ?? NO_AMOUNTS,
-      machine: command.machine ?? NO_AMOUNTS,
+      capacity: { ...type?.capacity, ...command.capacity },
+      machine: { ...type?.machine, ...command.machine },
       ports: command.ports ?? DEFAULT_NODE_PORTS,
-      labels: command.labels ?? {},
+      labels,
       faultDomain,
       upgradeDomain,
+      nodeType,
+      os,
+      taints: taints?.length ? taints.map(withoutUnset) : undefined,
     }),
   );
 }

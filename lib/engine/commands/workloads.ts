@@ -1,7 +1,5 @@
-import { NO_AMOUNTS } from "@/lib/model/amounts";
 import type { CommandOf } from "@/lib/model/commands";
 import { LIMITS } from "@/lib/model/limits";
-import { NO_PORTS } from "@/lib/model/ports";
 import {
   EVERY_NODE,
   type TaskRecord,
@@ -9,24 +7,28 @@ import {
   type WorkloadRecord,
 } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
-import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
 import { writeTask } from "../books/tasks";
 import { eraseWorkload, writeWorkload } from "../books/workloads";
 import { isSameSpec, placesAlike } from "../charges";
+import { hasReplicaSets, isPrimary } from "../partitions";
 import { mayUse, seatOn } from "../placement/fit";
 import { tasksOf } from "../read";
-import { taskSpecOf } from "../task-spec";
+import { primarySpecOf, taskSpecOf } from "../task-spec";
 import { type Editing, nodeNamed, requireAtMost, withoutUnset, workloadNamed } from "./edit";
 import { coverNodes } from "./every-node";
 import { requireFreePorts } from "./holders";
 import { currentSpec, endTasks, sendBack, submitTasks } from "./tasks";
-import { requireSoundWorkload } from "./workload-checks";
+import { requireSoundWorkload, requireWholeSets } from "./workload-checks";
+import { workloadRecordOf } from "./workload-record";
 
-/** Gives the workload's tasks its spec, and returns the object for further ones to share. */
-function* respecify(editing: Editing, name: string, wanted: TaskSpec): Steps<TaskSpec> {
+/** Gives the tasks that spec, and returns the object for further ones to share. */
+function* respecify(
+  editing: Editing,
+  tasks: readonly TaskRecord[],
+  wanted: TaskSpec,
+): Steps<TaskSpec> {
   const { draft } = editing;
-  const tasks = tasksOf(draft.workloads.get(name));
   const specs = [...new Set(tasks.map((task) => task.spec))];
   const same = new Set(specs.filter((one) => isSameSpec(one, wanted)));
   const [spec = wanted] = same;
@@ -39,6 +41,16 @@ function* respecify(editing: Editing, name: string, wanted: TaskSpec): Steps<Tas
   yield* sendBack(editing, leaving, spec);
   if (leaving.length > 0) editing.submissions.set(spec.role, editing.command);
   return spec;
+}
+
+/** Returns the spec for further tasks that are not primaries. */
+function* respecifyAll(editing: Editing, record: WorkloadRecord, spec: TaskSpec): Steps<TaskSpec> {
+  const tasksThatAre = (primary: boolean): TaskRecord[] =>
+    tasksOf(editing.draft.workloads.get(record.name)).filter(
+      ({ index }) => isPrimary(record, index) === primary,
+    );
+  if (record.primaryRequests) yield* respecify(editing, tasksThatAre(true), primarySpecOf(record));
+  return yield* respecify(editing, tasksThatAre(false), spec);
 }
 
 /** Drops pending tasks first, then those of the highest index. */
@@ -60,20 +72,31 @@ function* storeAndTrim(editing: Editing, record: WorkloadRecord): Steps<void> {
   if (replicas !== EVERY_NODE) {
     requireAtMost(replicas, LIMITS.replicas, "replicas of a workload", "replicas");
   }
+  requireWholeSets(record);
   const old = editing.draft.workloads.get(name);
   if (old && (old.record.replicas === EVERY_NODE) !== (replicas === EVERY_NODE)) {
     yield* endTasks(editing, tasksOf(old));
+  } else if (old && replicas !== EVERY_NODE && hasReplicaSets(record)) {
+    yield* endTasks(
+      editing,
+      tasksOf(old).filter(({ index }) => index >= replicas),
+    );
   } else if (old && replicas !== EVERY_NODE) {
     yield* scaleDown(editing, name, replicas);
   }
   writeWorkload(editing.draft, record);
 }
 
-function submitMissing(editing: Editing, name: string, spec: TaskSpec): Steps<void> {
-  const { record, running, pending } = workloadNamed(editing.draft, name);
-  return record.replicas === EVERY_NODE
-    ? coverNodes(editing, name, spec)
-    : submitTasks(editing, name, spec, record.replicas - running - pending);
+function* submitMissing(editing: Editing, name: string, spec: TaskSpec): Steps<void> {
+  const { record, slots, running, pending } = workloadNamed(editing.draft, name);
+  if (record.replicas === EVERY_NODE) return yield* coverNodes(editing, name, spec);
+  const missing = record.replicas - running - pending;
+  let primaries = 0;
+  if (record.primaryRequests && missing > 0) {
+    for (let index = 0; isPrimary(record, index); index++) if (!slots[index]) primaries++;
+    yield* submitTasks(editing, name, primarySpecOf(record), primaries);
+  }
+  yield* submitTasks(editing, name, spec, missing - primaries);
 }
 
 /** Books the workload's tasks on a node without asking for room. Two tasks cannot share a port. */
@@ -112,19 +135,7 @@ function soundSpecOf({ specs }: Editing, record: WorkloadRecord): TaskSpec {
 }
 
 export function* putWorkload(editing: Editing, command: CommandOf<"putWorkload">): Steps<void> {
-  const record: WorkloadRecord = withoutUnset({
-    name: command.name,
-    role: command.role ?? DEFAULT_ROLE,
-    replicas: command.replicas ?? 1,
-    requests: command.requests ?? NO_AMOUNTS,
-    limits: command.limits ?? NO_AMOUNTS,
-    containers: (command.containers ?? []).map(({ name, cpuShares, requests, limits }) =>
-      withoutUnset({ name, cpuShares, requests: requests ?? {}, limits: limits ?? {} }),
-    ),
-    ports: command.ports ?? NO_PORTS,
-    process: command.process,
-    acceptedRoles: command.acceptedRoles && [...new Set(command.acceptedRoles)].sort(),
-  });
+  const record = workloadRecordOf(command);
   const spec = soundSpecOf(editing, record);
   if (command.node !== undefined && record.replicas === EVERY_NODE) {
     const message = `${record.name} runs on every node, so it cannot name one.`;
@@ -133,7 +144,7 @@ export function* putWorkload(editing: Editing, command: CommandOf<"putWorkload">
   const submitted = editing.submissions.get(record.role);
   const isNew = !editing.draft.workloads.get(record.name);
   yield* storeAndTrim(editing, record);
-  const shared = isNew ? spec : yield* respecify(editing, record.name, spec);
+  const shared = isNew ? spec : yield* respecifyAll(editing, record, spec);
   yield* submitMissing(editing, record.name, shared);
   if (command.node === undefined) return;
   yield* recordOn(editing, record.name, command.node);
@@ -147,6 +158,11 @@ export function* scaleWorkload(editing: Editing, command: CommandOf<"scaleWorklo
   const spec = currentSpec(workload);
   yield* storeAndTrim(editing, { ...workload.record, replicas: command.replicas });
   yield* submitMissing(editing, command.workload, spec);
+}
+
+export function setUpgrading({ draft }: Editing, command: CommandOf<"setUpgrading">): void {
+  const { record } = workloadNamed(draft, command.workload);
+  writeWorkload(draft, withoutUnset({ ...record, upgrading: command.upgrading || undefined }));
 }
 
 export function* removeWorkload(
@@ -168,6 +184,10 @@ export function* finishTask(editing: Editing, command: CommandOf<"finishTask">):
   if (record.replicas === EVERY_NODE) {
     const message = `${record.name} keeps a task on every node, so one cannot finish. Drain its node, or remove the workload.`;
     throw new Refusal("every-node", message, { field: "workload" });
+  }
+  if (hasReplicaSets(record)) {
+    const message = `${record.name} keeps whole replica sets, so one task cannot finish. Scale it instead.`;
+    throw new Refusal("replica-sets", message, { field: "workload" });
   }
   yield* endTasks(editing, [task]);
   writeWorkload(draft, { ...record, replicas: record.replicas - 1 });

@@ -2,6 +2,7 @@ import type { TaskRecord, TaskSpec } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import type { Steps } from "@/lib/model/steps";
 import { type Charge, chargesOf, placingKeyOf, processKeyOf } from "../charges";
+import { partitionOf } from "../partitions";
 import type { ClusterState, WorkloadBook } from "../state";
 import { Selection } from "../table";
 import { acceptsPool } from "./fit";
@@ -11,12 +12,15 @@ export interface Run {
   readonly workload: string;
   readonly spec: TaskSpec;
   readonly charges: readonly Charge[];
-  /** Equal for runs that fit and are allowed in the same places, but for `pinnedTo`. */
+  /** Equal for runs that fit and are allowed in the same places, but for `pinnedTo` and `partition`. */
   readonly shape: string;
   // Copied from the spec, since every search reads them.
   readonly role: string;
   readonly holdsPorts: boolean;
   readonly reservedOnly: boolean;
+  readonly hasConstraint: boolean;
+  /** Names its partition, if that keeps its replicas apart. */
+  readonly partition: string | undefined;
   readonly process: string | undefined;
   readonly submission: number;
   readonly firstIndex: number;
@@ -35,7 +39,14 @@ function runsOf({ pending, slots }: WorkloadBook): Run[] {
   for (const task of slots) {
     if (task?.node !== null) continue;
     const { workload, spec, submission, pinnedTo, index } = task;
-    if (run?.spec === spec && run.submission === submission && run.pinnedTo === pinnedTo) {
+    const partition =
+      spec.apart && pinnedTo === null ? `${partitionOf(spec, index)} ${workload}` : undefined;
+    if (
+      run?.spec === spec &&
+      run.submission === submission &&
+      run.pinnedTo === pinnedTo &&
+      run.partition === partition
+    ) {
       run.tasks.push(task);
       continue;
     }
@@ -47,6 +58,8 @@ function runsOf({ pending, slots }: WorkloadBook): Run[] {
       role: spec.role,
       holdsPorts: spec.ports.length > 0,
       reservedOnly: !acceptsPool(spec, DEFAULT_ROLE),
+      hasConstraint: spec.constraint !== undefined,
+      partition,
       process: processKeyOf(spec),
       submission,
       firstIndex: index,

@@ -4,8 +4,8 @@ import { containsPorts, portsOverlap, subtractPorts } from "@/lib/model/ports";
 import type { Draw, ReservationRecord, TaskSpec } from "@/lib/model/records";
 import { DEFAULT_ROLE, isWithin } from "@/lib/model/role-path";
 import { chargesOf } from "../charges";
-import { nodeAccount, reservationsOn, unreservedRoom } from "../read";
-import type { ClusterState, NodeBook } from "../state";
+import { nodeAccount, reservationsOn, roomUnder } from "../read";
+import type { Ceiling, ClusterState, NodeBook } from "../state";
 
 export const NO_DRAWS: readonly Draw[] = Object.freeze([]);
 
@@ -67,13 +67,19 @@ export function portsFit(state: ClusterState, node: NodeBook, spec: TaskSpec): b
   return unreserved.length === 0 || acceptsPool(spec, DEFAULT_ROLE);
 }
 
-export function fits(state: ClusterState, { node, guest, draws }: Seat, spec: TaskSpec): boolean {
+/** What it draws from reservations may lie in a node's buffer under either ceiling. */
+export function fits(
+  state: ClusterState,
+  { node, guest, draws }: Seat,
+  spec: TaskSpec,
+  ceiling: Ceiling,
+): boolean {
   for (const { resource, request } of chargesOf(spec, guest)) {
     if (request === 0) continue;
     const account = nodeAccount(node, resource);
     // A node that has shrunk may no longer back its reservations.
-    if (account.requested + request > account.capacity) return false;
-    const room = acceptsPool(spec, DEFAULT_ROLE) ? unreservedRoom(account) : 0;
+    if (account.requested + request > Math.max(account.capacity, account[ceiling])) return false;
+    const room = acceptsPool(spec, DEFAULT_ROLE) ? roomUnder(account[ceiling], account) : 0;
     if (request - drawnIn(draws, resource) > room) return false;
   }
   return portsFit(state, node, spec);

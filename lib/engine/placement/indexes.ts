@@ -1,10 +1,12 @@
 /** The indexes of nodes that one pass of placement uses, each built only if it turns out to be needed. */
 import { amountOf, isNothing } from "@/lib/model/amounts";
-import { containsPorts, formatPorts, type Ports, portsOverlap } from "@/lib/model/ports";
+import { containsPorts, formatPorts, portsOverlap } from "@/lib/model/ports";
+import type { TaskSpec } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
 import { processKeyOf } from "../charges";
+import { eligibilityKeyOf, mayStartOn } from "../eligibility";
 import { idleOf, isActive } from "../read";
-import type { ClusterState, NodeBook, ReservationBook, WorkloadBook } from "../state";
+import type { Ceiling, ClusterState, NodeBook, ReservationBook, WorkloadBook } from "../state";
 import { Selection } from "../table";
 import type { Run } from "./backlog";
 import { addTo } from "./groups";
@@ -33,6 +35,13 @@ const USABLE = new Selection((reservation: ReservationBook) =>
     : [],
 );
 
+const TAINTED = new Selection(({ record }: NodeBook) => (record.taints ? [record] : []));
+
+/** Equal for specs that are barred from the same nodes, room aside. Never a process's key. */
+function accessKeyOf(spec: TaskSpec): string {
+  return `${formatPorts(spec.ports)} ${eligibilityKeyOf(spec)}`;
+}
+
 export class Indexes {
   private all: NodeIndex | undefined;
   private readonly byRole = new Map<string, Lazy>();
@@ -48,10 +57,19 @@ export class Indexes {
   private constructor(
     private readonly state: ClusterState,
     private readonly space: Space,
+    /** The one up to which they count room. */
+    readonly ceiling: Ceiling,
+    readonly anyTaints: boolean,
   ) {}
 
-  static *of(state: ClusterState, space: Space, runs: readonly Run[]): Steps<Indexes> {
-    const indexes = new Indexes(state, space);
+  static *of(
+    state: ClusterState,
+    space: Space,
+    runs: readonly Run[],
+    ceiling: Ceiling,
+  ): Steps<Indexes> {
+    const tainted = yield* state.nodes.select(TAINTED);
+    const indexes = new Indexes(state, space, ceiling, tainted.length > 0);
     yield* pace(yield* state.reservations.select(USABLE), ({ id, role, node }) => {
       const byNode = indexes.reserved.get(role) ?? new Map<string, string[]>();
       indexes.reserved.set(role, byNode.set(node, [...(byNode.get(node) ?? []), id]));
@@ -99,15 +117,17 @@ export class Indexes {
     return index;
   }
 
-  /** Of unreserved room, without the nodes that lack the ports once those have been in the way. */
-  offering(ports: Ports): NodeIndex {
-    const admits = (node: NodeBook): boolean =>
-      containsPorts(node.record.ports, ports) && !portsOverlap(node.usedPorts, ports);
-    return this.narrowedTo(formatPorts(ports), admits) ?? this.unreserved;
+  /** Of unreserved room, without the nodes that bar the spec or lack its ports, once those have been in the way. */
+  openTo(spec: TaskSpec): NodeIndex {
+    const admits = ({ record, usedPorts }: NodeBook): boolean =>
+      containsPorts(record.ports, spec.ports) &&
+      !portsOverlap(usedPorts, spec.ports) &&
+      mayStartOn(spec, record);
+    return this.narrowedTo(accessKeyOf(spec), admits) ?? this.unreserved;
   }
 
-  notePortsInTheWay(ports: Ports, nodes: number): void {
-    this.waste(formatPorts(ports), nodes);
+  noteInTheWay(spec: TaskSpec, nodes: number): void {
+    if (nodes > 0) this.waste(accessKeyOf(spec), nodes);
   }
 
   noteStarted({ process }: Run, node: NodeBook): void {
@@ -138,12 +158,10 @@ export class Indexes {
 
   private build(nodes: readonly NodeBook[], scope: Scope): NodeIndex {
     this.effort += nodes.length;
-    return new NodeIndex(
-      nodes.filter(isActive),
-      this.space,
-      this.state.cluster.settings.strategy,
-      scope,
-    );
+    return new NodeIndex(nodes.filter(isActive), this.space, this.state.cluster.settings.strategy, {
+      ...scope,
+      ceiling: this.ceiling,
+    });
   }
 
   private caughtUp({ index, changed }: Lazy): NodeIndex {

@@ -6,6 +6,7 @@ import { amountOf } from "@/lib/model/amounts";
 import { RATIO_SCALE } from "@/lib/model/fields";
 import type { Draw } from "@/lib/model/records";
 import { isWithin, parentOf, ROOT_ROLE } from "@/lib/model/role-path";
+import { isOverbooked } from "../capacity";
 import { clusterFree, consumed, roleAccount, weightOf } from "../read";
 import type { ClusterState, RoleBook } from "../state";
 import { compareShares, type Share } from "./share";
@@ -45,6 +46,8 @@ export class Ledger {
   private readonly tenants = new Map<string, Tenant>();
   private readonly cells: Float64Array;
   private readonly width: number;
+  /** By resource. There a task may take more than the free room, and so lower it by less than it takes. */
+  private readonly overbooked: readonly boolean[];
   private readonly candidate: Share = { allocated: 0, total: 1, weight: 1 };
 
   constructor(
@@ -52,6 +55,7 @@ export class Ledger {
     private readonly space: Space,
   ) {
     this.width = space.resources.length;
+    this.overbooked = space.resources.map((name) => isOverbooked(state.cluster.settings, name));
     this.mostTenants = state.roles.size;
     this.cells = new Float64Array(this.mostTenants * this.width * FIELDS);
   }
@@ -81,7 +85,9 @@ export class Ledger {
         const row = this.rowOf(role, at);
         const rise = request - this.drawnWithin(role, draws, at);
         const room = this.read(row + ROOM);
-        if (breaks(room, -rise)) return role.parent ? "limit" : "full";
+        if (!role.parent && this.overbooked[at]) {
+          if (this.read(row + OWED_TO_CHILDREN) === repaid) break;
+        } else if (breaks(room, -rise)) return role.parent ? "limit" : "full";
         if (breaks(room - this.read(row + OWED_TO_CHILDREN), repaid - rise)) return "held";
         repaid = this.owed(row, 0, 0) - this.owed(row, rise, repaid);
       }
@@ -89,7 +95,7 @@ export class Ledger {
     return undefined;
   }
 
-  /** Takes note that a task has started. Returns whether more is owed to nobody than before. */
+  /** Takes note of a task that its node's book has taken. Returns whether more is owed to nobody than before. */
   charge(tenant: Tenant, requests: Vector, draws: readonly Draw[]): boolean {
     let eased = false;
     tenant.ownRunning++;
@@ -107,6 +113,10 @@ export class Ledger {
         this.add(row + ROOM, -rise);
         this.add(row + OWED_TO_CHILDREN, -repaid);
         eased ||= repaid > rise;
+        if (!role.parent && this.overbooked[at]) {
+          this.cells[row + ROOM] = clusterFree(this.state, this.space.resources[at] as string);
+          eased ||= repaid > 0;
+        }
         repaid = owed - this.owed(row, 0, 0);
       }
     }

@@ -1,12 +1,14 @@
 /** Finds the best node with enough room, among all of them, without visiting them all. */
 import type { Strategy } from "@/lib/model/settings";
-import { nodeAccount, unreservedRoom } from "../read";
-import type { NodeBook } from "../state";
+import { nodeAccount, roomUnder, unreservedRoom } from "../read";
+import type { Ceiling, NodeBook } from "../state";
 import type { Space, Vector } from "./space";
 import { freeProportions, fullness, mismatch, proportions } from "./strategy";
 
 /** Which nodes and which room an index is about. */
 export interface Scope {
+  /** The normal one unless given. */
+  readonly ceiling?: Ceiling;
   /** Asked again whenever the node changes. */
   readonly admits?: (node: NodeBook) => boolean;
   /** Whether reserved room counts too. What a task could get is then at most what is indexed. */
@@ -224,9 +226,10 @@ export class NodeIndex {
     }
     for (let at = 0; at < space.resources.length; at++) {
       const account = nodeAccount(node, space.resources[at] as string);
+      const ceiling = scope.ceiling === "hardCeiling" ? account.hardCeiling : account.normalCeiling;
       cells[row + at] = scope.withReserved
-        ? Math.max(0, account.capacity - account.requested)
-        : unreservedRoom(account);
+        ? Math.max(0, Math.max(account.capacity, ceiling) - account.requested)
+        : roomUnder(ceiling, account);
     }
     cells[row + this.balanceColumn] = this.balanceOf(cells, row);
     this.leaders[this.leaves + slot] = slot;

@@ -2,6 +2,8 @@
 import type { TaskRecord } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
 import { TaskWriter } from "../books/tasks";
+import { bandedResources } from "../capacity";
+import { Layouts } from "../layouts";
 import { taskCounts } from "../read";
 import type { Draft } from "../state";
 import { backlogOf, type Run } from "./backlog";
@@ -10,7 +12,7 @@ import type { Seat } from "./fit";
 import { Indexes } from "./indexes";
 import { Ledger } from "./ledger";
 import { Parked } from "./parked";
-import { SeatFinder } from "./seat-finder";
+import { type Search, SeatFinder } from "./seat-finder";
 import { Space } from "./space";
 import { newTurn, type Turn } from "./turn";
 
@@ -39,7 +41,9 @@ class Pass {
   private readonly parked = new Parked();
   private readonly writers: TaskWriter[] = [];
   private readonly ledger: Ledger;
-  private readonly finder: SeatFinder;
+  private readonly layouts: Layouts;
+  /** Under the normal ceilings, then under the hard ones where those differ. */
+  private readonly finders: readonly SeatFinder[];
   private attempts = 0;
   private effortAtBreath = 0;
 
@@ -47,17 +51,18 @@ class Pass {
     private readonly draft: Draft,
     private readonly now: number,
     private readonly space: Space,
-    private readonly indexes: Indexes,
+    private readonly indexes: readonly Indexes[],
   ) {
     this.ledger = new Ledger(draft, space);
-    this.finder = new SeatFinder(draft, space, this.ledger, indexes);
+    this.layouts = new Layouts(draft);
+    this.finders = indexes.map((each) => new SeatFinder(draft, space, this.ledger, each));
     this.guaranteed = new FairQueue(this.ledger);
     this.others = new FairQueue(this.ledger);
   }
 
   *place(runs: readonly Run[], lastTried: number): Steps<void> {
     for (const run of runs) {
-      const turn = newTurn(run, this.space, this.ledger);
+      const turn = newTurn(run, this.space, this.ledger, this.layouts);
       // What has waited before most likely still must, and is spared being put in order.
       if (run.submission > lastTried || this.seatOrPark(turn)) this.enqueue(turn);
       if (this.needsBreath()) yield;
@@ -67,7 +72,8 @@ class Pass {
   }
 
   private needsBreath(): boolean {
-    const effort = ++this.attempts + this.finder.effort;
+    let effort = ++this.attempts;
+    for (const finder of this.finders) effort += finder.effort;
     if (effort < this.effortAtBreath + EFFORT_PER_STEP) return false;
     this.effortAtBreath = effort;
     return true;
@@ -81,8 +87,19 @@ class Pass {
     (this.goesFirst(turn) ? this.guaranteed : this.others).add(turn);
   }
 
+  private search(turn: Turn, keepsUpgradeDomains: boolean): Search {
+    let failure: Search = "none";
+    for (const finder of this.finders) {
+      const seat = finder.find(turn, keepsUpgradeDomains);
+      if (typeof seat !== "string") return seat;
+      if (seat === "held") failure = seat;
+    }
+    return failure;
+  }
+
   private seatOrPark(turn: Turn): Seat | undefined {
-    const seat = this.finder.find(turn);
+    let seat = this.search(turn, true);
+    if (typeof seat === "string" && turn.layout?.hasUpgradeDomains) seat = this.search(turn, false);
     if (typeof seat !== "string") return seat;
     this.parked.add(turn, seat === "held");
     return undefined;
@@ -113,17 +130,20 @@ class Pass {
     }
     const task = started(run.tasks[turn.started++] as TaskRecord, seat, this.now);
     turn.writer.write(task);
-    this.indexes.noteStarted(run, this.draft.nodes.edit(seat.node.record.name));
+    const node = this.draft.nodes.edit(seat.node.record.name);
+    for (const indexes of this.indexes) indexes.noteStarted(run, node);
+    turn.layout?.post(node.record, 1);
     const requests = seat.guest ? turn.guestRequests : turn.requests;
     const eased = this.ledger.charge(tenant, requests, seat.draws);
     this.guaranteed.reorder(tenant);
     this.others.reorder(tenant);
 
     if (eased) {
-      this.finder.forgetHeld();
+      for (const finder of this.finders) finder.forgetHeld();
       this.wake(this.parked.takeHeld());
     }
     if (run.process !== undefined && !seat.guest) this.wake(this.parked.takeJoiners(run.process));
+    if (run.partition !== undefined) this.wake(this.parked.takeSiblings(run.partition));
   }
 
   private wake(turns: readonly Turn[]): void {
@@ -137,6 +157,9 @@ export function* placePending(draft: Draft, now: number, lastTried: number): Ste
   if (taskCounts(draft).pending === 0) return;
   const runs = yield* backlogOf(draft);
   const space = new Space(draft);
-  const indexes = yield* Indexes.of(draft, space, runs);
+  const indexes = [yield* Indexes.of(draft, space, runs, "normalCeiling")];
+  if (bandedResources(draft.cluster.settings).length > 0) {
+    indexes.push(yield* Indexes.of(draft, space, runs, "hardCeiling"));
+  }
   yield* new Pass(draft, now, space, indexes).place(runs, lastTried);
 }

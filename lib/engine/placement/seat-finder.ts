@@ -1,5 +1,6 @@
 /** Chooses where a task goes: usable reservations first, then the strategy, then the name. */
 import { compareText } from "@/lib/model/order";
+import { mayStartOn } from "../eligibility";
 import { isActive } from "../read";
 import type { ClusterState, NodeBook } from "../state";
 import { acceptsPool, fits, NO_DRAWS, type Seat, seatOn } from "./fit";
@@ -16,17 +17,20 @@ export type Search = Seat | "held" | "none";
 /** In nodes looked at. A shorter search is cheaper to repeat than to remember. */
 const LONG_SEARCH = 4;
 
-/** Serves one pass of placement, in which room only ever shrinks. */
+/** Searches under one ceiling for one pass of placement, in which room only ever shrinks. */
 export class SeatFinder {
   /** By shape of run, what a long search came to. `unreserved`: no reservation has room for it. */
   private readonly lessons = new Map<string, "none" | "held" | "unreserved">();
   /** The shapes of which `held` is still true. */
   private readonly heldBack = new Set<string>();
   private visits = 0;
+  /** Those to a node that a narrower index would have left out. */
+  private vainVisits = 0;
 
   // The search in hand.
   private best: Seat | undefined;
   private held = false;
+  private keepsUpgradeDomains = false;
 
   constructor(
     private readonly state: ClusterState,
@@ -40,9 +44,9 @@ export class SeatFinder {
     return this.visits + this.indexes.effort;
   }
 
-  find(turn: Turn): Search {
+  find(turn: Turn, keepsUpgradeDomains: boolean): Search {
     const { shape, pinnedTo, process } = turn.run;
-    const goesByShape = pinnedTo === null && process === undefined;
+    const goesByShape = pinnedTo === null && process === undefined && !turn.layout;
     const known =
       goesByShape && turn.started === 0 && this.lessons.size > 0 && this.lessons.get(shape);
     if (known === "none" || (known === "held" && this.heldBack.has(shape))) return known;
@@ -51,6 +55,7 @@ export class SeatFinder {
     const visits = this.visits;
     this.best = undefined;
     this.held = false;
+    this.keepsUpgradeDomains = keepsUpgradeDomains;
     if (pinnedTo === null) this.searchEverywhere(turn);
     else this.consider(turn, this.state.nodes.get(pinnedTo));
     if (goesByShape && this.visits - visits > LONG_SEARCH) this.learnFrom(turn);
@@ -62,26 +67,36 @@ export class SeatFinder {
     this.heldBack.clear();
   }
 
+  private get isNormal(): boolean {
+    return this.indexes.ceiling === "normalCeiling";
+  }
+
+  /** Whether nodes with room may yet refuse it, by their ports or by its rules. */
+  private isChoosy({ run }: Turn): boolean {
+    return run.holdsPorts || run.hasConstraint || this.indexes.anyTaints;
+  }
+
   private learnFrom({ run, outOfReservations }: Turn): void {
     if (!this.best) this.lessons.set(run.shape, this.held ? "held" : "none");
-    else if (outOfReservations) this.lessons.set(run.shape, "unreserved");
+    else if (outOfReservations && this.isNormal) this.lessons.set(run.shape, "unreserved");
     if (!this.best && this.held) this.heldBack.add(run.shape);
   }
 
   private searchEverywhere(turn: Turn): void {
     const { spec, process } = turn.run;
-    if (!turn.outOfReservations) this.searchReservations(turn);
+    if (!turn.outOfReservations || !this.isNormal) this.searchReservations(turn);
     if (process !== undefined) this.searchHosts(turn, process);
     if (this.best?.reserved) return;
     // Without a reservation to draw on, quota has the same answer on every node.
     if (!this.mayGoUnreserved(turn, turn.requests)) return;
-    turn.outOfReservations = true;
+    // A domain that is closed to a replica now may open to the next.
+    turn.outOfReservations ||= this.isNormal && !turn.layout;
 
-    if (!turn.run.holdsPorts)
+    if (!this.isChoosy(turn))
       return this.searchUnreserved(turn, this.indexes.unreserved, turn.requests);
-    const visits = this.visits;
-    this.searchUnreserved(turn, this.indexes.offering(spec.ports), turn.requests);
-    this.indexes.notePortsInTheWay(spec.ports, this.visits - visits);
+    this.vainVisits = 0;
+    this.searchUnreserved(turn, this.indexes.openTo(spec), turn.requests);
+    this.indexes.noteInTheWay(spec, this.vainVisits);
   }
 
   private searchReservations(turn: Turn): void {
@@ -105,8 +120,7 @@ export class SeatFinder {
 
   private searchUnreserved(turn: Turn, index: NodeIndex, requests: Vector): void {
     if (turn.started === 0 && index.hasMissed(requests)) return;
-    const { holdsPorts, process } = turn.run;
-    if (holdsPorts || process !== undefined) {
+    if (this.isChoosy(turn) || turn.run.process !== undefined || turn.layout) {
       index.find(requests, turn.requests, (node) => this.consider(turn, node));
       return;
     }
@@ -132,9 +146,15 @@ export class SeatFinder {
     this.visits++;
     if (!node || !isActive(node)) return false;
     const { spec, process } = turn.run;
+    const crowding = turn.layout?.obstacleOn(node.record);
+    if (crowding && (crowding !== "upgrade" || this.keepsUpgradeDomains)) return false;
     const guest = this.indexes.hostsOf(process).has(node.record.name);
-    const seat = seatOn(this.state, node, spec, guest);
-    if ((onlyReserved && !seat.reserved) || !fits(this.state, seat, spec)) return false;
+    const seat = mayStartOn(spec, node.record) && seatOn(this.state, node, spec, guest);
+    if (!seat || !fits(this.state, seat, spec, this.indexes.ceiling)) {
+      this.vainVisits++;
+      return false;
+    }
+    if (onlyReserved && !seat.reserved) return false;
     if (!this.isAllowed(turn, guest ? turn.guestRequests : turn.requests, seat.draws)) return false;
     if (!this.best || this.compare(seat, this.best, turn) < 0) this.best = seat;
     return true;

@@ -1,7 +1,11 @@
 /** The file that holds a whole cluster. Records are in their stored units, so nothing is rounded. */
 import { z } from "zod";
 import { UNLIMITED } from "@/lib/model/amounts";
+import { containerSettingsField } from "@/lib/model/container-settings";
 import {
+  constraintField,
+  taintsField,
+  tolerationsField,
   labelsField,
   nameField,
   portsField,
@@ -16,8 +20,14 @@ import {
   type ClusterRecord,
   type ClusterRecords,
   EVERY_NODE,
+  HOSTS,
   NODE_STATES,
   type NodeRecord,
+  type NodeTypeRecord,
+  OPERATING_SYSTEMS,
+  type PlacementRules,
+  SEPARATIONS,
+  type Container,
   RESERVATION_KINDS,
   type ReservationRecord,
   type RoleRecord,
@@ -73,10 +83,37 @@ const amounts = byResource(amount);
 const limits = byResource(z.union([amount, z.literal(UNLIMITED)]));
 const acceptedRoles = listOf(roleField, LIMITS.roleDepth + 1, "accepted roles").min(1);
 
+const placementRules = {
+  constraint: constraintField.optional(),
+  tolerations: tolerationsField.optional(),
+  apart: z.enum(SEPARATIONS).optional(),
+  partitions: whole.min(2).max(LIMITS.replicas).optional(),
+} satisfies Shape<PlacementRules>;
+
+const nodeTypeSchema = z.strictObject({
+  name: nameField,
+  capacity: amounts,
+  machine: amounts,
+  labels: labelsField,
+} satisfies Shape<NodeTypeRecord>);
+
+const containerSchema = z.strictObject({
+  name: nameField,
+  cpuShares: counter.optional(),
+  requests: amounts,
+  limits,
+  host: z.enum(HOSTS).optional(),
+  settings: containerSettingsField.optional(),
+} satisfies Shape<Container>);
+
 export const clusterSchema = z.strictObject({
   name: nameField,
   mode: z.literal("managed"),
   settings: settingsSchema,
+  nodeTypes: listOf(nodeTypeSchema, LIMITS.nodeTypes, "node types").refine(
+    (types) => new Set(types.map(({ name }) => name)).size === types.length,
+    "A node type comes twice",
+  ),
   createdAt: time,
   lastSubmission: counter,
   lastReservation: counter,
@@ -92,6 +129,9 @@ export const nodeSchema = z.strictObject({
   labels: labelsField,
   faultDomain: nameField.optional(),
   upgradeDomain: nameField.optional(),
+  nodeType: nameField.optional(),
+  os: z.enum(OPERATING_SYSTEMS).optional(),
+  taints: taintsField.optional(),
 } satisfies Shape<NodeRecord>);
 
 export const roleSchema = z.strictObject({
@@ -128,14 +168,13 @@ export const workloadSchema = z.strictObject({
   ]),
   requests: amounts,
   limits,
-  containers: listOf(
-    z.strictObject({ name: nameField, cpuShares: counter.optional(), requests: amounts, limits }),
-    LIMITS.containers,
-    "containers",
-  ),
+  containers: listOf(containerSchema, LIMITS.containers, "containers"),
   ports: portsField,
   process: nameField.optional(),
   acceptedRoles: acceptedRoles.optional(),
+  ...placementRules,
+  primaryRequests: amounts.optional(),
+  upgrading: z.literal(true).optional(),
 } satisfies Shape<WorkloadRecord>);
 
 /** Its amounts are sums over containers, and so may be more than one written amount. */
@@ -147,6 +186,7 @@ export const specSchema = z.strictObject({
   ports: portsField,
   process: nameField.optional(),
   acceptedRoles: acceptedRoles.optional(),
+  ...placementRules,
 } satisfies Shape<TaskSpec>);
 
 /** Tasks with consecutive indexes, from `index`, that differ only in their nodes. */

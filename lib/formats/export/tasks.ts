@@ -27,7 +27,7 @@ export interface Referents {
 interface Progress {
   count: number;
   nextIndex: number;
-  pins?: Set<string>;
+  pins?: Map<string, number>;
 }
 
 const NO_DRAWS: readonly Draw[] = [];
@@ -84,7 +84,7 @@ export class TaskReader {
         submission,
         spec,
         node,
-        pinnedTo: pin === undefined ? null : this.pin(progress, pin, node),
+        pinnedTo: pin === undefined ? null : this.pin(progress, pin, node, workload),
         draws,
         guest,
         submittedAt,
@@ -129,12 +129,18 @@ export class TaskReader {
     return name === null ? null : this.nodeNamed(name, "nodes").name;
   }
 
-  private pin(progress: Progress, name: string, host: string | null): string {
+  private pin(
+    progress: Progress,
+    name: string,
+    host: string | null,
+    { partitions = 1 }: WorkloadRecord,
+  ): string {
     const pin = this.nodeNamed(name, "pinnedTo").name;
     requireThat(pin === (host ?? pin), "pinnedTo", "A task runs on another node than its own");
-    const pins = (progress.pins ??= new Set());
-    requireThat(!pins.has(pin), "pinnedTo", "Two tasks of the workload are pinned to one node");
-    pins.add(pin);
+    const pins = (progress.pins ??= new Map<string, number>());
+    const count = (pins.get(pin) ?? 0) + 1;
+    requireThat(count <= partitions, "pinnedTo", "Two tasks of a partition are pinned to one node");
+    pins.set(pin, count);
     return pin;
   }
 }

@@ -24,6 +24,7 @@ export function cluster(revision: number, fields: Partial<ClusterRecord> = {}): 
     createdAt: 1_800_000_000_000,
     revision,
     lastSubmission: 0,
+    nodeTypes: [],
     lastReservation: 0,
     ...fields,
   };

@@ -7,6 +7,7 @@ import {
 } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import { toPublic } from "@/lib/model/amounts";
+import { publicNodeType } from "./records";
 import type { ClusterItem, ResourceUse } from "./schemas";
 
 /** From stored units, in which an unlimited capacity is Infinity. */
@@ -45,6 +46,7 @@ export function clusterItem(state: ClusterState): ClusterItem {
     // Every revision is stored together with its placement, an import's too.
     settled: true,
     settings,
+    nodeTypes: state.cluster.nodeTypes.map(publicNodeType),
     counts: { nodes: state.nodes.size, workloads: state.workloads.size, ...taskCounts(state) },
     resources: Object.fromEntries(
       resourceNames(state).map((one) => [one, publicUse(one, clusterUse(state, one))]),

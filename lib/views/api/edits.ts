@@ -1,9 +1,16 @@
 import type { Plan } from "@/lib/engine/decide";
+import { nodeTypeOf } from "@/lib/engine/read";
 import type { Edit, EditKind } from "@/lib/model/audit";
 import { compareText } from "@/lib/model/order";
 import type { TableChanges } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
-import { publicNode, publicReservation, publicRole, publicWorkload } from "./records";
+import {
+  publicNode,
+  publicNodeType,
+  publicReservation,
+  publicRole,
+  publicWorkload,
+} from "./records";
 
 /** The records that a plan changes, tasks aside, before and after, in a fixed order. */
 export function* editsOf({ base, state, changes }: Plan): Steps<Edit[]> {
@@ -37,6 +44,11 @@ export function* editsOf({ base, state, changes }: Plan): Steps<Edit[]> {
   const [before, after] = [base.cluster.settings, state.cluster.settings];
   note({ kind: "settings", key: state.cluster.id, before, after });
   const byName = ({ name }: { name: string }): string => name;
+  const typeChanges = {
+    put: state.cluster.nodeTypes.filter((type) => type !== nodeTypeOf(base, type.name)),
+    remove: base.cluster.nodeTypes.map(byName).filter((name) => !nodeTypeOf(state, name)),
+  };
+  yield* collect("nodeType", typeChanges, byName, (key) => nodeTypeOf(base, key), publicNodeType);
   yield* collect("node", changes.nodes, byName, (key) => base.nodes.get(key)?.record, publicNode);
   yield* collect(
     "role",

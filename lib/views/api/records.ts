@@ -2,18 +2,38 @@
 import { publicAmounts, publicLimits } from "@/lib/model/amounts";
 import type {
   NodeRecord,
+  NodeTypeRecord,
   Quota,
   ReservationRecord,
   RoleRecord,
   WorkloadRecord,
 } from "@/lib/model/records";
 import { isoTime } from "../listing";
-import type { NodeItem, ReservationItem, RoleItem, WorkloadItem } from "./schemas";
+import type { NodeItem, NodeTypeItem, ReservationItem, RoleItem, WorkloadItem } from "./schemas";
 
 export function publicNode(record: NodeRecord): Omit<NodeItem, "tasks" | "resources"> {
-  const { name, agentId, state, ports, labels, faultDomain, upgradeDomain } = record;
+  const { name, agentId, state, ports, labels, faultDomain, upgradeDomain, nodeType, os } = record;
   const [capacity, machine] = [publicAmounts(record.capacity), publicAmounts(record.machine)];
-  return { name, agentId, state, capacity, machine, ports, labels, faultDomain, upgradeDomain };
+  const taints = record.taints ?? [];
+  return {
+    name,
+    agentId,
+    state,
+    capacity,
+    machine,
+    ports,
+    labels,
+    taints,
+    faultDomain,
+    upgradeDomain,
+    nodeType,
+    os,
+  };
+}
+
+export function publicNodeType(record: NodeTypeRecord): NodeTypeItem {
+  const { name, capacity, machine, labels } = record;
+  return { name, capacity: publicAmounts(capacity), machine: publicAmounts(machine), labels };
 }
 
 export type PublicQuota = Pick<RoleItem, "guarantee" | "limit" | "expiresAt">;
@@ -42,16 +62,31 @@ export function writtenAmounts(record: WorkloadRecord): WorkloadItem["written"] 
   return {
     requests: publicAmounts(record.requests),
     limits: publicLimits(record.limits),
-    containers: record.containers.map(({ name, cpuShares, requests, limits }) => ({
+    containers: record.containers.map(({ name, cpuShares, requests, limits, host, settings }) => ({
       name,
       cpuShares,
+      host,
+      settings,
       requests: publicAmounts(requests),
       limits: publicLimits(limits),
     })),
   };
 }
 
+/** All of it but its amounts. */
+export function workloadFields(
+  record: WorkloadRecord,
+): Omit<WorkloadItem, "running" | "pending" | "requests" | "limits" | "containers" | "written"> {
+  const { name, role, replicas, ports, process, acceptedRoles, constraint, tolerations, apart } =
+    record;
+  return {
+    ...{ name, role, replicas, ports, process, acceptedRoles, constraint, tolerations, apart },
+    partitions: record.partitions ?? 1,
+    primaryRequests: record.primaryRequests && publicAmounts(record.primaryRequests),
+    upgrading: record.upgrading ?? false,
+  };
+}
+
 export function publicWorkload(record: WorkloadRecord): object {
-  const { name, role, replicas, ports, process, acceptedRoles } = record;
-  return { name, role, replicas, ...writtenAmounts(record), ports, process, acceptedRoles };
+  return { ...workloadFields(record), ...writtenAmounts(record) };
 }

@@ -3,8 +3,16 @@ import { z } from "zod";
 import { FINDING_KINDS, SUBJECT_KINDS } from "@/lib/engine/findings/finding";
 import { UNLIMITED } from "@/lib/model/amounts";
 import { CSV_KINDS } from "@/lib/model/imports";
-import { EVERY_NODE, NODE_STATES, RESERVATION_KINDS } from "@/lib/model/records";
+import {
+  EVERY_NODE,
+  HOSTS,
+  NODE_STATES,
+  OPERATING_SYSTEMS,
+  RESERVATION_KINDS,
+  SEPARATIONS,
+} from "@/lib/model/records";
 import { settingsSchema } from "@/lib/model/settings";
+import { TAINT_EFFECTS } from "@/lib/model/taints";
 
 const amounts = z.record(z.string(), z.number()).meta({
   id: "Amounts",
@@ -28,6 +36,17 @@ const resourceUse = z
   .meta({ id: "ResourceUse" });
 export type ResourceUse = z.output<typeof resourceUse>;
 
+const nodeTypeSchema = z
+  .object({ name: z.string(), capacity: amounts, machine: amounts, labels })
+  .meta({ id: "NodeType" });
+export type NodeTypeItem = z.output<typeof nodeTypeSchema>;
+
+const taint = z.object({
+  key: z.string(),
+  value: z.string().optional(),
+  effect: z.enum(TAINT_EFFECTS),
+});
+
 export const clusterSchema = z
   .object({
     id: z.string(),
@@ -36,6 +55,7 @@ export const clusterSchema = z
     revision: z.int(),
     settled: z.boolean().describe("False while placement is still due."),
     settings: z.object(settingsSchema.shape),
+    nodeTypes: z.array(nodeTypeSchema),
     counts: z.object({ nodes: z.int(), workloads: z.int(), running: z.int(), pending: z.int() }),
     resources: z.record(z.string(), resourceUse),
   })
@@ -53,6 +73,9 @@ export const nodeSchema = z
     labels,
     faultDomain: z.string().optional(),
     upgradeDomain: z.string().optional(),
+    nodeType: z.string().optional(),
+    os: z.enum(OPERATING_SYSTEMS).optional(),
+    taints: z.array(taint).readonly(),
     tasks: z.int(),
     resources: z.record(z.string(), resourceUse),
   })
@@ -107,7 +130,13 @@ export const reservationSchema = z
   .meta({ id: "Reservation" });
 export type ReservationItem = z.output<typeof reservationSchema>;
 
-const container = z.object({ name: z.string(), cpuShares: z.int().optional(), requests: amounts });
+const container = z.object({
+  name: z.string(),
+  cpuShares: z.int().optional(),
+  host: z.enum(HOSTS).optional(),
+  settings: z.record(z.string(), z.int()).optional(),
+  requests: amounts,
+});
 
 export const workloadSchema = z
   .object({
@@ -122,6 +151,15 @@ export const workloadSchema = z
     ports,
     process: z.string().optional(),
     acceptedRoles: names.optional(),
+    constraint: z.string().optional(),
+    tolerations: z
+      .array(taint.partial().extend({ operator: z.enum(["Equal", "Exists"]) }))
+      .readonly()
+      .optional(),
+    apart: z.enum(SEPARATIONS).optional(),
+    partitions: z.int(),
+    primaryRequests: amounts.optional().describe("Set where each partition has a primary."),
+    upgrading: z.boolean(),
     written: z
       .object({
         requests: amounts,

@@ -1,3 +1,4 @@
+import { isPrimary } from "@/lib/engine/partitions";
 import { resourceNames } from "@/lib/engine/read";
 import type { ClusterState, WorkloadBook } from "@/lib/engine/state";
 import { ceilingsOf, containerAmountsOf, taskSpecOf } from "@/lib/engine/task-spec";
@@ -8,12 +9,13 @@ import { isWithin, ROOT_ROLE } from "@/lib/model/role-path";
 import { amountColumn, type Column, type Listing, nameKey } from "../listing";
 import { type Filter, sortOf, textMatcher } from "../query";
 import { computed, writtenColumn } from "./csv-columns";
-import { writtenAmounts } from "./records";
+import { workloadFields, writtenAmounts } from "./records";
 import type { WorkloadItem } from "./schemas";
 
-/** What a task of the workload asks for. Its last task already has that worked out. */
+/** What a task of the workload asks for, primaries aside. Its last task already has that worked out. */
 export function specOf({ record, slots }: WorkloadBook): TaskSpec {
-  return slots.at(-1)?.spec ?? taskSpecOf(record);
+  const last = slots.at(-1);
+  return last && !isPrimary(record, last.index) ? last.spec : taskSpecOf(record);
 }
 
 export function workloadsPassing(state: ClusterState, filter: Filter): WorkloadBook[] {
@@ -36,12 +38,9 @@ export function workloadsPassing(state: ClusterState, filter: Filter): WorkloadB
 
 function workloadItem(workload: WorkloadBook): WorkloadItem {
   const { record, running, pending } = workload;
-  const { name, role, replicas, ports, process, acceptedRoles } = record;
   const spec = specOf(workload);
   return {
-    name,
-    role,
-    replicas,
+    ...workloadFields(record),
     running,
     pending,
     requests: publicAmounts(spec.requests),
@@ -51,9 +50,6 @@ function workloadItem(workload: WorkloadBook): WorkloadItem {
       requests: publicAmounts(container.requests),
       limits: publicAmounts(container.limits),
     })),
-    ports,
-    process,
-    acceptedRoles,
     written: writtenAmounts(record),
   };
 }

@@ -1,0 +1,20 @@
+/** How a workload's tasks divide into partitions, each with its primary. */
+import { EVERY_NODE, type PlacementRules, type WorkloadRecord } from "@/lib/model/records";
+
+export function partitionOf({ partitions = 1 }: PlacementRules, index: number): number {
+  return index % partitions;
+}
+
+export function isPrimary(workload: WorkloadRecord, index: number): boolean {
+  return workload.primaryRequests !== undefined && index < (workload.partitions ?? 1);
+}
+
+/** How many replicas each partition should have. 0 where it has one on every node. */
+export function targetSizeOf({ replicas, partitions = 1 }: WorkloadRecord): number {
+  return replicas === EVERY_NODE ? 0 : replicas / partitions;
+}
+
+/** Whether its indexes must run from 0 with no gap, since they say what each task is. */
+export function hasReplicaSets({ partitions, primaryRequests }: WorkloadRecord): boolean {
+  return partitions !== undefined || primaryRequests !== undefined;
+}
