@@ -7,6 +7,7 @@ import { browser } from "./browser";
 import { edits, extremes, growth, packing, placement, restore } from "./engine";
 import { printRow, type Row } from "./measure";
 import { peer } from "./peer";
+import { rebalance } from "./rebalance";
 import { server } from "./server";
 
 const { values: options, positionals } = parseArgs({
@@ -38,6 +39,7 @@ const USUAL = {
   placement,
   growth,
   packing,
+  rebalance,
 };
 const SECTIONS = new Map<string, Section>(Object.entries({ ...USUAL, edits, restore, extremes }));
 

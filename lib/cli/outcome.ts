@@ -8,6 +8,7 @@ import { print } from "./output";
 import { printableJson } from "./printable";
 
 const WORKLOADS_NAMED = 5;
+const MOVES_SHOWN = 200;
 
 const VERBS = [
   ["started", "Started", "Would start"],
@@ -29,9 +30,22 @@ function effectLines({ effects }: Outcome, dryRun: boolean): string[] {
   });
 }
 
+function moveLines({ moves }: Outcome): string[] {
+  if (moves.length === 0) return [];
+  const shown = moves
+    .slice(0, MOVES_SHOWN)
+    .map(
+      ({ workload, index, from, to, reason }, at) =>
+        `  ${at + 1}. ${workload} #${index} from ${from} to ${to} (${reason})`,
+    );
+  const others = moves.length - shown.length;
+  const rest = others > 0 ? [`  and ${counted(others, "more move")}; --json lists them all`] : [];
+  return ["The moves, in order:", ...shown, ...rest];
+}
+
 export function outcomeLines(outcome: Outcome, cluster: string, dryRun: boolean): string[] {
   const { revision, digest, reservations } = outcome;
-  const effects = effectLines(outcome, dryRun);
+  const effects = [...effectLines(outcome, dryRun), ...moveLines(outcome)];
   if (dryRun) {
     return [
       ...(effects.length > 0 ? effects : ["No task would start, stop or move."]),

@@ -7,6 +7,7 @@ import { parentOf, ROOT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
 import type { Plan } from "./decide";
 import type { ClusterState, NodeBook, RoleBook } from "./state";
+import { verifyMoves } from "./verify-moves";
 
 class Sums extends Map<string, number> {
   add(resource: string, amount: number): void {
@@ -208,6 +209,7 @@ export function* verify(plan: Plan): Steps<string[]> {
     if (state.roles.get(role)?.workloads.has(name)) return;
     faults.push(`role "${role}": it does not list ${name}`);
   });
+  for (const rebalancing of plan.rebalancings) yield* verifyMoves(rebalancing, faults);
   const names = new Set<string>();
   yield* pace(state.nodes.eachDifferenceFrom(base.nodes), ({ key }) => names.add(key));
   yield* pace(state.reservations.eachDifferenceFrom(base.reservations), ({ after }) => {

@@ -10,12 +10,14 @@ import {
   limitsField,
   nameField,
   portsField,
+  resourceNameField,
   roleField,
   textField,
   timeField,
   weightField,
 } from "./fields";
 import { LIMITS } from "./limits";
+import { GOALS } from "./rebalancing";
 import {
   EVERY_NODE,
   HOSTS,
@@ -230,6 +232,23 @@ const updateSettings = z
   .strictObject({ type: z.literal("updateSettings"), settings: settingsSchema.partial() })
   .describe("Merges into the cluster's settings.");
 
+const NOT_MOVES = "The most moves are a whole number from 0";
+
+const rebalance = z
+  .strictObject({
+    type: z.literal("rebalance"),
+    goal: z.enum(GOALS),
+    maxMoves: z.int(NOT_MOVES).min(0, NOT_MOVES).optional(),
+    resources: z
+      .array(resourceNameField)
+      .min(1, "Name at least one resource, or leave this out")
+      .max(LIMITS.resourceNames, `Past the limit of ${LIMITS.resourceNames} resources`)
+      .optional()
+      .describe("What to even out or pack, in place of what the settings mark for that."),
+    force: z.boolean().optional().describe("Goes ahead whatever the thresholds say."),
+  })
+  .describe("Repairs overfull nodes and broken rules, then evens out load or packs it.");
+
 export const commandSchema = z.discriminatedUnion("type", [
   putNode,
   putNodeType,
@@ -248,6 +267,7 @@ export const commandSchema = z.discriminatedUnion("type", [
   removeWorkload,
   finishTask,
   updateSettings,
+  rebalance,
 ]);
 
 /** A command as callers write it, in cores and MiB. */

@@ -9,6 +9,7 @@ export const LIMITS = {
   jsonValues: 5_000_000,
   /** In one command, or one record of an export. */
   valuesPerRecord: 20_000,
+  rebalancesPerBatch: 4,
   commandsPerBatch: 50_000,
   filesPerImport: 100,
   rowsPerImport: 300_000,

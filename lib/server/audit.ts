@@ -2,6 +2,7 @@ import type { Plan } from "@/lib/engine/decide";
 import type { AuditEntry, Edit, Effect } from "@/lib/model/audit";
 import type { Command, CommandInput } from "@/lib/model/commands";
 import { counted, listed } from "@/lib/model/format";
+import { resourceNoun } from "@/lib/model/resources";
 
 /** Of a large batch's commands and edits, so many are kept, and so much JSON of each. */
 const KEPT = 200;
@@ -44,6 +45,8 @@ function describeCommand(command: Command): string {
       return `Finished task ${command.index} of ${command.workload}`;
     case "updateSettings":
       return "Changed the settings";
+    case "rebalance":
+      return `${command.goal === "balance" ? "Balanced" : "Defragmented"} ${listed(command.resources?.map(resourceNoun) ?? ["the cluster"])}`;
   }
 }
 

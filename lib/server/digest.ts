@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Edit, Effects } from "@/lib/model/audit";
+import type { Plan } from "@/lib/engine/decide";
+import type { Edit } from "@/lib/model/audit";
 import { pace, type Steps } from "@/lib/model/steps";
 
 export function* hashOf(values: Iterable<unknown>): Steps<string> {
@@ -12,15 +13,15 @@ export function* hashOf(values: Iterable<unknown>): Steps<string> {
 
 /**
  * What someone agrees to when they confirm a preview: these commands, on records that stood like
- * this, with these effects. It holds no revision, time or new id, so unrelated edits leave it valid.
+ * this, with these effects and moves. It holds no revision, time or new id, so unrelated edits leave it valid.
  */
 export function digestOf(
   intent: readonly unknown[],
   edits: readonly Edit[],
-  { started, stopped, moved }: Effects,
+  { effects: { started, stopped, moved }, moves }: Pick<Plan, "effects" | "moves">,
 ): Steps<string> {
   const priors = edits.flatMap(({ kind, key, before }) => (before ? [[kind, key, before]] : []));
   return hashOf(
-    [intent, priors, started, stopped, moved].flatMap((part) => [part.length, ...part]),
+    [intent, priors, started, stopped, moved, moves].flatMap((part) => [part.length, ...part]),
   );
 }

@@ -17,7 +17,8 @@ function* planBetween(base: ClusterState, edited: ClusterState, state: ClusterSt
   yield;
   const changes = changesBetween(base, state, tasks);
   yield;
-  return { base, edited, state, changes, effects: effectsOf(tasks), createdReservations: [] };
+  const nothingAsked = { createdReservations: [], moves: [], rebalancings: [] };
+  return { base, edited, state, changes, effects: effectsOf(tasks), ...nothingAsked };
 }
 
 function requireHosts({ record, tasks }: NodeBook): void {

@@ -144,9 +144,11 @@ export class WritePath {
     const edits = await withinMemory(verified(plan));
     const preview: Outcome = {
       revision: base.cluster.revision,
-      digest: await breathing(digestOf(batch.intent, edits, plan.effects)),
+      digest: await breathing(digestOf(batch.intent, edits, plan)),
       effects: plan.effects,
       reservations: plan.createdReservations,
+      moves: plan.moves,
+      rebalances: plan.rebalancings.flatMap(({ report }) => report ?? []),
     };
     if (write.digest !== undefined && write.digest !== preview.digest) {
       const message = "This would no longer do what its preview showed. Look at the new preview.";

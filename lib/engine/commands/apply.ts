@@ -7,6 +7,7 @@ import type { Steps } from "@/lib/model/steps";
 import { rederiveCapacities } from "../books/nodes";
 import { deriveAlike } from "../capacity";
 import { resourceNames } from "../read";
+import { rebalance } from "../rebalance/command";
 import type { Draft } from "../state";
 import { type Editing, requireAtMost, withoutUnset } from "./edit";
 import { coverChangedNodes } from "./every-node";
@@ -47,6 +48,7 @@ const HANDLERS: { [Type in Command["type"]]: Handler<Type> } = {
   removeWorkload,
   finishTask,
   updateSettings,
+  rebalance,
 };
 
 const CHANGES_ELIGIBLE_NODES: readonly Command["type"][] = [

@@ -2,6 +2,7 @@
 import { formatNumber } from "@/lib/model/format";
 import type { TaskSpec } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
+import type { Rebalancing } from "../rebalance/shift";
 import type { ClusterState, Draft, NodeBook, ReservationBook, WorkloadBook } from "../state";
 import type { ProcessRoster } from "./processes";
 
@@ -26,6 +27,7 @@ export interface Editing {
   /** By role, the last command that submitted or resized pending work. */
   readonly submissions: Map<string, number>;
   readonly createdReservations: string[];
+  readonly rebalancings: Rebalancing[];
   /** By what their workloads have written. */
   readonly specs: Map<string, TaskSpec>;
 }

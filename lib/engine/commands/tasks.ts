@@ -29,18 +29,26 @@ function inheritDraws(heir: TaskRecord, host: TaskRecord): Draw[] {
   return [...draws].map(([reservation, amounts]) => ({ reservation, amounts }));
 }
 
-/** Takes tasks off their nodes. A process that still has guests passes its charge to the first. */
+/** For a task that has left its node: a process that still has guests passes its charge to the first. */
+export function bequeath(
+  { draft, processes }: Pick<Editing, "draft" | "processes">,
+  host: TaskRecord,
+): { before: TaskRecord; after: TaskRecord } | undefined {
+  const heir = host.node === null || host.guest ? undefined : processes.first(host.node, host.spec);
+  if (!heir) return undefined;
+  const after = { ...heir, guest: false, draws: inheritDraws(heir, host) };
+  writeTask(draft, after);
+  return { before: heir, after };
+}
+
+/** Takes tasks off their nodes. */
 function* vacate(
-  { draft, processes }: Editing,
+  editing: Editing,
   tasks: readonly TaskRecord[],
   leaving: Steps<void>,
 ): Steps<void> {
   yield* leaving;
-  yield* pace(tasks, (host) => {
-    const heir =
-      host.node === null || host.guest ? undefined : processes.first(host.node, host.spec);
-    if (heir) writeTask(draft, { ...heir, guest: false, draws: inheritDraws(heir, host) });
-  });
+  yield* pace(tasks, (host) => bequeath(editing, host));
 }
 
 export function endTasks(editing: Editing, tasks: readonly TaskRecord[]): Steps<void> {

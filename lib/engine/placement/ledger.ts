@@ -37,7 +37,8 @@ const ROOM = 3;
 const OWED_TO_CHILDREN = 4;
 const FIELDS = 5;
 
-function breaks(slack: number, change: number): boolean {
+/** No slack may go below zero, or further below. */
+export function breaks(slack: number, change: number): boolean {
   return change < 0 && slack + change < 0;
 }
 

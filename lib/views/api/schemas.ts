@@ -3,6 +3,7 @@ import { z } from "zod";
 import { FINDING_KINDS, SUBJECT_KINDS } from "@/lib/engine/findings/finding";
 import { UNLIMITED } from "@/lib/model/amounts";
 import { CSV_KINDS } from "@/lib/model/imports";
+import { moveSchema, rebalanceReportSchema } from "@/lib/model/rebalancing";
 import {
   EVERY_NODE,
   HOSTS,
@@ -232,6 +233,11 @@ export const outcomeSchema = z
     digest: z.string(),
     effects: z.object({ started: effects, stopped: effects, moved: effects }),
     reservations: names.describe("The ids of new reservations, in the order of their commands."),
+    moves: z
+      .array(moveSchema)
+      .readonly()
+      .describe("Those of rebalancing, in an order in which they can be made one at a time."),
+    rebalances: z.array(rebalanceReportSchema).describe("One for each `rebalance` command."),
   })
   .meta({ id: "Outcome" });
 export type Outcome = z.output<typeof outcomeSchema>;

@@ -1,0 +1,75 @@
+/** The short rebalance that follows an edit when `autoRebalance` is on. */
+import type { TaskKey } from "@/lib/model/records";
+import type { Steps } from "@/lib/model/steps";
+import { ProcessRoster } from "../commands/processes";
+import type { ClusterState, Draft } from "../state";
+import { Board } from "./board";
+import { Budget } from "./budget";
+import { Metric } from "./metrics";
+import { Mover } from "./mover";
+import { search } from "./search";
+import type { Rebalancing } from "./shift";
+import { suspectsOn } from "./troubles";
+
+/** A small cluster is done well within this. A large one gets a little further with each edit. */
+const EFFORT = 300_000;
+/** Past this many tasks with rules, only those that the edit bears on are checked. */
+const MOST_CHECKED = 5_000;
+
+/** The workloads that the edit changed, or that run on a node whose record it changed. */
+function touchedBy(base: ClusterState, state: ClusterState): Set<string> {
+  const touched = new Set(state.workloads.differencesFrom(base.workloads).map(({ key }) => key));
+  for (const { before, after } of state.nodes.eachDifferenceFrom(base.nodes)) {
+    if (before?.record !== after?.record)
+      after?.tasks.forEach((task) => touched.add(task.workload));
+  }
+  return touched;
+}
+
+function* suspectsAfter(base: ClusterState, board: Board): Steps<Set<string>> {
+  const { state } = board;
+  const suspects = yield* suspectsOn(board);
+  if (state.cluster.settings !== base.cluster.settings) return suspects;
+  let tasks = 0;
+  for (const name of suspects) {
+    if ((tasks += state.workloads.get(name)?.running ?? 0) <= MOST_CHECKED) continue;
+    return new Set([...touchedBy(base, state)].filter((touched) => suspects.has(touched)));
+  }
+  return suspects;
+}
+
+/** A task that this plan has only just placed does not move: it starts somewhere else. */
+export function isUnstartedIn(edited: ClusterState, { workload, index }: TaskKey): boolean {
+  return edited.workloads.get(workload)?.slots[index]?.node === null;
+}
+
+/**
+ * Packing only ever empties a node, and balancing never takes up an empty one for what is packed.
+ * So neither undoes the other, within a plan or from one edit to the next.
+ */
+export function* rebalanceByItself(
+  base: ClusterState,
+  edited: ClusterState,
+  draft: Draft,
+  now: number,
+): Steps<Rebalancing> {
+  const board = yield* Board.of(draft);
+  const bench = { draft, now, processes: new ProcessRoster(draft), rebalancings: [] };
+  const mover = new Mover(bench, board, new Budget(EFFORT), Infinity);
+  const metrics = board.resources
+    .map((_, column) => new Metric(board, column))
+    .filter(({ settings }) => settings.weight > 0);
+  const defragment = metrics.filter(({ settings }) => settings.defragment);
+  const evened = metrics.filter(({ settings }) => !settings.defragment);
+  const packsEverything = evened.length === 0 && defragment.length > 0;
+  const balance = packsEverything ? [] : [...evened, new Metric(board, board.countColumn)];
+  return yield* search(mover, {
+    metrics: { balance, defragment },
+    keptPacked: defragment,
+    packsEverything,
+    force: false,
+    squeezes: false,
+    suspects: yield* suspectsAfter(base, board),
+    isUnstarted: (piece) => isUnstartedIn(edited, piece),
+  });
+}

@@ -1,0 +1,79 @@
+/** What a rebalance repairs: overfull nodes, and tasks that stand where a rule forbids. */
+import { compareText } from "@/lib/model/order";
+import type { Repair } from "@/lib/model/rebalancing";
+import type { NodeRecord, TaskRecord } from "@/lib/model/records";
+import { pace, type Steps } from "@/lib/model/steps";
+import { mayStayOn, meetsConstraint } from "../eligibility";
+import type { Layouts } from "../layouts";
+import { nodeAccount, tasksOf } from "../read";
+import type { WorkloadBook } from "../state";
+import { Selection } from "../table";
+import type { Board, Load } from "./board";
+
+/** By column, how much would have to leave the node. Undefined if nothing. */
+export function excessOn(board: Board, node: number): Load | undefined {
+  let excess: Load | undefined;
+  for (let column = 0; column < board.countColumn; column++) {
+    const account = nodeAccount(board.book(node), board.resources[column] as string);
+    const { requested, drawn, reserved, hardCeiling } = account;
+    // Unreserved use must also leave the reservations whole.
+    const over = Math.max(
+      requested - hardCeiling,
+      requested - drawn - Math.max(0, hardCeiling - reserved),
+    );
+    if (over > 0) (excess ??= board.blank())[column] = over;
+  }
+  return excess;
+}
+
+export function* overfullNodes(board: Board): Steps<number[]> {
+  const overfull: number[] = [];
+  yield* pace(new Array<void>(board.nodes).keys(), (node) => {
+    if (excessOn(board, node)) overfull.push(node);
+  });
+  return overfull;
+}
+
+const CROWDINGS = { node: "same-node", fault: "fault-domain", upgrade: "upgrade-domain" } as const;
+
+/** The hardest rule that a task is part of breaking where it runs. */
+export function breachOf(board: Board, layouts: Layouts, task: TaskRecord): Repair | undefined {
+  if (task.node === null || task.pinnedTo !== null) return undefined;
+  const node: NodeRecord = board.book(board.numberOf(task.node)).record;
+  if (!mayStayOn(task.spec, node)) return meetsConstraint(task.spec, node) ? "taint" : "constraint";
+  const crowding = task.spec.apart && layouts.of(task)?.breachOn(node);
+  return crowding && CROWDINGS[crowding];
+}
+
+const RULED = new Selection(({ record, running }: WorkloadBook) =>
+  running > 0 && (record.constraint !== undefined || record.apart) ? [record.name] : [],
+);
+
+/** The workloads that have a rule to break, or a task on a node that evicts. In no order. */
+export function* suspectsOn(board: Board): Steps<Set<string>> {
+  const suspects = new Set(yield* board.state.workloads.select(RULED));
+  yield* pace(new Array<void>(board.nodes).keys(), (node) => {
+    const { record, tasks } = board.book(node);
+    if (!record.taints?.some(({ effect }) => effect === "NoExecute")) return;
+    for (const { workload } of tasks) suspects.add(workload);
+  });
+  return suspects;
+}
+
+/** By workload, and the highest index first, so that a primary is the last of its partition to go. */
+export function* misplacedTasks(
+  board: Board,
+  layouts: Layouts,
+  workloads: Iterable<string>,
+): Steps<TaskRecord[]> {
+  const misplaced: TaskRecord[] = [];
+  for (const workload of workloads) {
+    yield* pace(tasksOf(board.state.workloads.get(workload)), (task) => {
+      if (breachOf(board, layouts, task)) misplaced.push(task);
+    });
+    yield;
+  }
+  return misplaced.sort(
+    (one, two) => compareText(one.workload, two.workload) || two.index - one.index,
+  );
+}
