@@ -11,8 +11,9 @@ const LISTS = [
   "/reservations",
   "/workloads",
   "/import",
+  "/settings",
 ];
-const PAGES = [...LISTS, "/nodes/broker-a1", "/workloads/storefront"];
+const PAGES = [...LISTS, "/nodes/broker-a1", "/nodes/general-b2", "/workloads/storefront"];
 
 async function violations(page: Page) {
   const results = await new AxeBuilder({ page }).analyze();
@@ -37,6 +38,7 @@ test("the forms pass axe, and Escape closes them", async ({ page }) => {
     "/roles": "Set a quota",
     "/reservations": "New reservation",
     "/workloads/storefront": "Edit",
+    "/settings": "Edit CPU",
   };
   for (const [path, button] of Object.entries(forms)) {
     await visit(page, "demo", path);
@@ -60,7 +62,7 @@ test("every page of an empty cluster has something to say", async ({ page, api }
   for (const path of LISTS) {
     await visit(page, api.id, path);
     await expect(page.getByRole("main")).toContainText(
-      /no nodes yet|No findings|No roles yet|Nothing is reserved|No workloads yet|Drop CSV/,
+      /no nodes yet|No findings|No roles yet|Nothing is reserved|No workloads yet|Drop |No node types/,
     );
   }
 });

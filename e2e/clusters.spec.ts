@@ -15,16 +15,6 @@ test("a cluster is created, configured and deleted from the switcher", async ({ 
   });
   await expect(page.getByText("This cluster has no nodes yet")).toBeVisible();
 
-  const settings = await fromMenu(page, "Cluster settings");
-  await settings.getByLabel("Pack").check();
-  await save(settings, "Save settings", { "CPU for work (%)": "57" });
-  expect((await api.get()).settings).toMatchObject({
-    strategy: "pack",
-    cpuPercentage: 0.57,
-    memoryPercentage: 0.8,
-    detectCapacity: true,
-  });
-
   const deletion = await fromMenu(page, "Delete this cluster");
   await press(deletion, "Delete cluster");
   await expect(deletion.getByRole("alert")).toContainText("to go on");

@@ -89,10 +89,11 @@ export function LinesField({
 /** `options` maps each value to its text. */
 export function SelectField({
   options,
+  defaultValue,
   ...field
-}: Labelled & { options: Readonly<Record<string, string>> }): ReactNode {
+}: Labelled & { options: Readonly<Record<string, string>>; defaultValue?: string }): ReactNode {
   const control = (props: ControlProps): ReactNode => (
-    <select {...props} className="control">
+    <select {...props} defaultValue={defaultValue} className="control">
       {Object.entries(options).map(([value, text]) => (
         <option key={value} value={value}>
           {text}

@@ -4,17 +4,20 @@ import type { ReactNode } from "react";
 import { counted, formatPercent } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
 import { DEFAULT_NODE_PORTS, formatPorts } from "@/lib/model/ports";
-import type { NodeRecord, NodeState } from "@/lib/model/records";
+import { type NodeRecord, type NodeState, OPERATING_SYSTEMS } from "@/lib/model/records";
+import { formatTaints, parseTaints } from "@/lib/model/taints";
 import { useCluster } from "../shell/cluster-context";
-import { AmountFields, UNITS_HINT } from "./amount-fields";
+import { UNITS_HINT } from "./amount-fields";
 import { FormError } from "./api";
-import { ChoiceField, LinesField, More, Pair, TextField } from "./fields";
+import { ChoiceField, LinesField, More, Pair, SelectField, TextField } from "./fields";
 import { CommandForm } from "./form";
 import { requireNewName } from "./lookups";
+import { LabelsField, NodeSizeFields } from "./node-fields";
 import {
-  amountTexts,
-  labelsText,
   readAmounts,
+  readChoice,
+  readEditedLabels,
+  readList,
   readLabels,
   readLines,
   readPorts,
@@ -27,8 +30,10 @@ export function describeNodes(nodes: readonly string[]): string {
   return nodes.length === 1 ? (nodes[0] ?? "") : counted(nodes.length, "node");
 }
 
+const SYSTEMS = { "": "Not stated", linux: "Linux", windows: "Windows" };
+
 export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
-  const { id, settings } = useCluster();
+  const { id, settings, nodeTypes } = useCluster();
   return (
     <CommandForm
       title={node ? `Edit ${node.name}` : "Add a node"}
@@ -47,6 +52,9 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
             "faultDomain",
             "upgradeDomain",
             "agentId",
+            "nodeType",
+            "os",
+            "taints",
           ],
         }
       }
@@ -56,11 +64,10 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
           readAmounts(values, "machine"),
           readAmounts(values, "capacity"),
         ];
-        if (!node && !machine && !capacity)
-          throw new FormError("Give a machine size or a capacity.", "machine");
+        const nodeType = readText(values, "nodeType");
+        if (!node && !machine && !capacity && !nodeTypes.includes(nodeType ?? ""))
+          throw new FormError("Give a machine size, a capacity or a node type.", "machine");
         if (!node) await requireNewName(id, "node", name);
-        // Text cannot hold every label exactly, so untouched ones are kept as they are.
-        const untouched = node && values.labels === labelsText(node.labels).trim();
         return [
           {
             type: "putNode",
@@ -68,7 +75,10 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
             machine,
             capacity,
             ports: readPorts(values),
-            labels: untouched ? node.labels : readLabels(values, "labels"),
+            labels: readEditedLabels(values, node?.labels),
+            taints: readList(values, "taints", parseTaints),
+            nodeType,
+            os: readChoice(values, "os", OPERATING_SYSTEMS),
             faultDomain: readText(values, "faultDomain"),
             upgradeDomain: readText(values, "upgradeDomain"),
             agentId: readText(values, "agentId"),
@@ -77,32 +87,29 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
       }}
     >
       {!node && <TextField name="name" label="Name" />}
-      <AmountFields
-        columns={[
-          {
-            prefix: "machine",
-            noun: "machine size",
-            initial: amountTexts(node?.machine),
-            unset: "unknown",
-          },
-          {
-            prefix: "capacity",
-            noun: "capacity",
-            initial: amountTexts(node?.capacity),
-            unset: "derived",
-          },
-        ]}
-      />
+      <NodeSizeFields of={node} />
       <Pair>
         <TextField name="faultDomain" label="Fault domain" defaultValue={node?.faultDomain} />
         <TextField name="upgradeDomain" label="Upgrade domain" defaultValue={node?.upgradeDomain} />
       </Pair>
-      <LinesField
-        name="labels"
-        label="Labels"
-        defaultValue={labelsText(node?.labels ?? {})}
-        hint="One key=value to a line."
+      <LabelsField of={node} />
+      <TextField
+        name="taints"
+        label="Taints"
+        defaultValue={formatTaints(node?.taints)}
+        placeholder="dedicated=ml:NoSchedule"
+        hint="Only work that tolerates them starts here."
       />
+      <Pair>
+        <TextField
+          name="nodeType"
+          label="Node type"
+          defaultValue={node?.nodeType}
+          suggestions={nodeTypes}
+          hint="It supplies what is left empty."
+        />
+        <SelectField name="os" label="Operating system" defaultValue={node?.os} options={SYSTEMS} />
+      </Pair>
       <More label="Ports and agent id">
         <TextField
           name="ports"

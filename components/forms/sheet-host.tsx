@@ -10,18 +10,23 @@ import {
   useRef,
   useState,
 } from "react";
-import { DeleteClusterForm, NewClusterForm, SettingsForm } from "./cluster-forms";
+import { DeleteClusterForm, NewClusterForm } from "./cluster-forms";
 import { NodeForm, NodeLabelsForm, NodeStateForm, RemoveNodeForm } from "./node-forms";
+import { NodeTypeForm, RemoveNodeTypeForm } from "./node-type-forms";
 import { EditReservationForm, ReleaseForm, ReserveForm } from "./reservation-forms";
 import { QuotaForm, WeightForm } from "./role-forms";
+import { MetricForm, SettingsForm } from "./settings-forms";
 import { SheetContext, type Sheets } from "./sheet-context";
-import { FinishTaskForm, RemoveWorkloadForm, ScaleForm } from "./task-forms";
+import { FinishTaskForm, RemoveWorkloadForm, ScaleForm, UpgradingForm } from "./task-forms";
 import { WorkloadForm } from "./workload-form";
 
 const FORMS = {
   newCluster: NewClusterForm,
   deleteCluster: DeleteClusterForm,
   settings: SettingsForm,
+  metric: MetricForm,
+  nodeType: NodeTypeForm,
+  removeNodeType: RemoveNodeTypeForm,
   node: NodeForm,
   nodeState: NodeStateForm,
   nodeLabels: NodeLabelsForm,
@@ -33,6 +38,7 @@ const FORMS = {
   release: ReleaseForm,
   workload: WorkloadForm,
   scale: ScaleForm,
+  upgrading: UpgradingForm,
   removeWorkload: RemoveWorkloadForm,
   finishTask: FinishTaskForm,
 };

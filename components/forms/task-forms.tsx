@@ -32,14 +32,20 @@ export function ReplicaFields({ initial }: { initial: WorkloadRecord["replicas"]
 export function ScaleForm({
   workload,
   replicas,
+  setOf,
 }: {
   workload: string;
   replicas: WorkloadRecord["replicas"];
+  /** For a workload that keeps whole replica sets, how many partitions it has. */
+  setOf?: number;
 }): ReactNode {
+  const down = setOf ? "the highest indexes" : "waiting tasks first";
+  const whole =
+    setOf && setOf > 1 ? ` Give the total over its ${counted(setOf, "partition")}.` : "";
   return (
     <CommandForm
       title={`Scale ${workload}`}
-      intro="New tasks start where there is room, and otherwise wait. Scaling down drops waiting tasks first."
+      intro={`New tasks start where there is room, and otherwise wait. Scaling down drops ${down}.${whole}`}
       submitLabel="Scale"
       done={`Scaled ${workload}.`}
       commands={(values) => [{ type: "scaleWorkload", workload, replicas: readReplicas(values) }]}
@@ -83,6 +89,27 @@ export function FinishTaskForm({
       submitLabel="Finish task"
       done="Task finished."
       commands={() => [{ type: "finishTask", workload, index }]}
+    />
+  );
+}
+
+export function UpgradingForm({
+  workload,
+  upgrading,
+}: {
+  workload: string;
+  upgrading: boolean;
+}): ReactNode {
+  const repairs = useCluster().settings.allowRepairsDuringUpgrade
+    ? "moves its tasks only to mend a broken rule"
+    : "does not move its tasks at all";
+  return (
+    <CommandForm
+      title={upgrading ? `Mark ${workload} as upgrading` : `End the upgrade of ${workload}`}
+      intro={`While it is upgrading, rebalancing ${repairs}.`}
+      submitLabel={upgrading ? "Mark as upgrading" : "End upgrade"}
+      done={`${workload} is ${upgrading ? "" : "no longer "}upgrading.`}
+      commands={() => [{ type: "setUpgrading", workload, upgrading }]}
     />
   );
 }

@@ -3,6 +3,7 @@ import { type Amounts, type Limits, UNLIMITED } from "@/lib/model/amounts";
 import { editableAmount } from "@/lib/model/format";
 import { parsePorts, type PortRange } from "@/lib/model/ports";
 import { EVERY_NODE, type Labels } from "@/lib/model/records";
+import type { Parsed } from "@/lib/model/refusal";
 import { FormError } from "./api";
 
 export type Values = Readonly<Record<string, string>>;
@@ -60,10 +61,27 @@ export function amountTexts(amounts: Amounts | Limits = {}): Values {
   );
 }
 
+export function readList<Item>(
+  values: Values,
+  field: string,
+  parse: (text: string) => Parsed<readonly Item[]>,
+): Item[] {
+  const items = parse(values[field] ?? "");
+  if (!items.ok) throw new FormError(`${items.problem}.`, field);
+  return [...items.value];
+}
+
 export function readPorts(values: Values): PortRange[] {
-  const ports = parsePorts(values.ports ?? "");
-  if (!ports.ok) throw new FormError(`${ports.problem}.`, "ports");
-  return [...ports.value];
+  return readList(values, "ports", parsePorts);
+}
+
+/** One of `options`, or undefined for the empty choice. */
+export function readChoice<Option extends string>(
+  values: Values,
+  field: string,
+  options: readonly Option[],
+): Option | undefined {
+  return options.find((option) => option === values[field]);
 }
 
 export function readLines(values: Values, field: string): string[] {
@@ -90,6 +108,11 @@ export function labelsText(labels: Labels): string {
   return Object.entries(labels)
     .map(([key, value]) => `${key}=${value}`)
     .join("\n");
+}
+
+/** Text cannot hold every label exactly, so untouched ones are kept as they are. */
+export function readEditedLabels(values: Values, initial: Labels = {}): Labels {
+  return values.labels === labelsText(initial).trim() ? initial : readLabels(values, "labels");
 }
 
 /** A moment as a `datetime-local` input holds it: in the reader's zone, to the minute. */

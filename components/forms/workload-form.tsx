@@ -1,23 +1,22 @@
 "use client";
 
-import { Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { CommandInput } from "@/lib/model/commands";
 import { formatAmount } from "@/lib/model/format";
 import { formatPorts } from "@/lib/model/ports";
-import type { Container, WorkloadRecord } from "@/lib/model/records";
+import type { WorkloadRecord } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { useCluster } from "../shell/cluster-context";
-import { Button } from "../ui/button";
 import { AmountFields, UNITS_HINT } from "./amount-fields";
+import { ContainerFields, readContainers } from "./container-fields";
 import { More, Pair, RoleField, TextField } from "./fields";
 import { CommandForm, useForm } from "./form";
 import { formatPublic, requireNewName, useLineage } from "./lookups";
+import { EligibilityFields, readPlacement, ReplicaSetFields } from "./placement-fields";
 import { ReplicaFields } from "./task-forms";
 import {
   amountTexts,
   readAmounts,
-  readNumber,
   readPorts,
   readReplicas,
   readText,
@@ -60,67 +59,7 @@ function SizeFields({ workload }: { workload?: WorkloadRecord }): ReactNode {
   );
 }
 
-function ContainerFields({ initial }: { initial: readonly Container[] }): ReactNode {
-  const [rows, setRows] = useState<{ key: number; container?: Container }[]>(() =>
-    initial.map((container, key) => ({ key, container })),
-  );
-  return (
-    <>
-      {rows.map(({ key, container }, at) => (
-        <fieldset
-          key={key}
-          className="flex min-w-0 flex-col gap-3 rounded-lg border px-4 pt-2 pb-3"
-        >
-          <legend className="px-1 text-xs text-muted">Container {at + 1}</legend>
-          <Pair>
-            <TextField name={`containers.${at}.name`} label="Name" defaultValue={container?.name} />
-            <TextField
-              name={`containers.${at}.cpuShares`}
-              label="CPU shares"
-              defaultValue={container?.cpuShares}
-              placeholder="equal"
-            />
-          </Pair>
-          <AmountFields
-            owner={`Container ${at + 1}`}
-            columns={[
-              {
-                prefix: `containers.${at}.requests`,
-                noun: "request",
-                initial: amountTexts(container?.requests),
-                unset: "none",
-              },
-              {
-                prefix: `containers.${at}.limits`,
-                noun: "limit",
-                initial: amountTexts(container?.limits),
-                unset: "= request",
-              },
-            ]}
-          />
-          <Button
-            variant="quiet"
-            className="-mt-10 self-end"
-            onClick={() => setRows(rows.toSpliced(at, 1))}
-          >
-            Remove<span className="sr-only"> container {at + 1}</span>
-          </Button>
-        </fieldset>
-      ))}
-      <Button
-        className="self-start"
-        onClick={() => setRows([...rows, { key: (rows.at(-1)?.key ?? 0) + 1 }])}
-      >
-        <Plus /> Add a container
-      </Button>
-    </>
-  );
-}
-
-function commandFrom(values: Values, name: string): CommandInput {
-  const containers = Object.keys(values).flatMap(
-    (field) => /^(containers\.\d+)\.name$/.exec(field)?.[1] ?? [],
-  );
+function commandFrom(values: Values, name: string, upgrading?: boolean): CommandInput {
   return {
     type: "putWorkload",
     name,
@@ -131,19 +70,16 @@ function commandFrom(values: Values, name: string): CommandInput {
     ports: readPorts(values),
     process: readText(values, "process"),
     acceptedRoles: readText(values, "acceptedRoles")?.split(/,?\s+/),
-    containers: containers.map((prefix) => ({
-      name: requireText(values, `${prefix}.name`, "the container a name"),
-      cpuShares: readNumber(values, `${prefix}.cpuShares`),
-      requests: readAmounts(values, `${prefix}.requests`),
-      limits: readAmounts(values, `${prefix}.limits`),
-    })),
+    containers: readContainers(values),
+    ...readPlacement(values),
+    upgrading,
   };
 }
 
 export function WorkloadForm({ workload }: { workload?: WorkloadRecord }): ReactNode {
   const { id } = useCluster();
   const restarts = workload
-    ? " Changing its requests, role or ports sends its tasks back to be placed."
+    ? " Changing its requests, role, ports or placement rules sends its tasks back to be placed."
     : "";
   return (
     <CommandForm
@@ -155,13 +91,26 @@ export function WorkloadForm({ workload }: { workload?: WorkloadRecord }): React
         workload && {
           list: "workloads",
           filter: { workload: workload.name },
-          fields: ["role", "replicas", "written", "ports", "process", "acceptedRoles"],
+          fields: [
+            "role",
+            "replicas",
+            "written",
+            "ports",
+            "process",
+            "acceptedRoles",
+            "constraint",
+            "tolerations",
+            "apart",
+            "partitions",
+            "primaryRequests",
+            "upgrading",
+          ],
         }
       }
       commands={async (values) => {
         const name = workload?.name ?? requireText(values, "name", "the workload a name");
         if (!workload) await requireNewName(id, "workload", name);
-        return [commandFrom(values, name)];
+        return [commandFrom(values, name, workload?.upgrading)];
       }}
     >
       {!workload && <TextField name="name" label="Name" />}
@@ -170,6 +119,13 @@ export function WorkloadForm({ workload }: { workload?: WorkloadRecord }): React
         <ReplicaFields initial={workload?.replicas ?? 1} />
       </Pair>
       <SizeFields workload={workload} />
+      <EligibilityFields workload={workload} />
+      <More
+        label="Partitions and domains"
+        open={Boolean(workload?.apart ?? workload?.partitions ?? workload?.primaryRequests)}
+      >
+        <ReplicaSetFields workload={workload} />
+      </More>
       <More label="Containers" open={Boolean(workload?.containers.length)}>
         <ContainerFields initial={workload?.containers ?? []} />
       </More>

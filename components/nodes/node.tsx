@@ -1,51 +1,32 @@
 import type { ReactNode } from "react";
-import type { CapacityDerivation } from "@/lib/engine/capacity";
-import { counted, describeAmounts, formatAmount, formatNumber } from "@/lib/model/format";
+import { counted, describeAmounts } from "@/lib/model/format";
 import { amountsFrom, isNothing, resourcesIn } from "@/lib/model/amounts";
 import { clusterPath } from "@/lib/model/paths";
 import { formatPorts, mergePorts } from "@/lib/model/ports";
 import { resourceLabel } from "@/lib/model/resources";
+import { formatTaint } from "@/lib/model/taints";
 import type { NodeTaskRow, NodeView } from "@/lib/views/pages/node";
 import { roleLegend } from "../bars/load-bar";
 import { LoadPanel } from "../bars/load-panel";
 import { Legend } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
-import { FindingLine } from "../overview/finding-list";
+import { FindingsCard } from "../overview/finding-list";
 import { ReservationTable } from "../reservations/reservation-table";
 import type { ViewProps } from "../table/address";
 import { Pager } from "../table/pager";
 import { type Column, Table } from "../table/table";
 import { ExportLink } from "../table/toolbar";
+import { Chips } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Card, Empty, Facts, Page } from "../ui/page";
 import { RoleName } from "../ui/role";
-import { describeSource, RequestAndLimit } from "../workloads/amounts";
+import { describeReplica, describeSource, RequestAndLimit } from "../workloads/amounts";
+import { RuntimeLimitsCard } from "../workloads/runtime-limits";
+import { BurstCard } from "./burst";
+import { CapacitySteps } from "./capacity-steps";
 import { StateBadge } from "./state-badge";
 
 type Props = ViewProps<NodeView>;
-
-function explainCapacity({
-  resource,
-  machine,
-  manual,
-  basis,
-  percentage,
-}: CapacityDerivation): string {
-  const size = (amount: number = 0): string => formatAmount(resource, amount);
-  const cut = percentage === 1 ? "" : `${formatNumber(percentage * 100, 4)}% of `;
-  switch (basis) {
-    case "machine":
-      return `${cut || "all of "}the machine's ${size(machine)}`;
-    case "manual":
-      return `${cut}the manual ${size(manual)}${machine === undefined ? "" : `, on a machine of ${size(machine)}`}`;
-    case "manual-cut-to-machine":
-      return `${cut}the machine's ${size(machine)}, which is less than the manual ${size(manual)}`;
-    case "load-metric":
-      return "a load metric that this node does not list";
-    case "unlisted":
-      return `no manual capacity, and the machine's ${size(machine)} is set not to count`;
-  }
-}
 
 function taskColumns({ cluster, view: { loads } }: Props): Column<NodeTaskRow>[] {
   return [
@@ -53,7 +34,7 @@ function taskColumns({ cluster, view: { loads } }: Props): Column<NodeTaskRow>[]
       heading: "Task",
       kind: "name",
       sort: "workload",
-      cell: ({ workload, index, containers }) => (
+      cell: ({ workload, index, containers, ...replica }) => (
         <>
           <Link
             href={clusterPath(cluster, ["workloads", workload])}
@@ -61,7 +42,9 @@ function taskColumns({ cluster, view: { loads } }: Props): Column<NodeTaskRow>[]
           >
             {workload}
           </Link>{" "}
-          <span className="text-muted">#{index}</span>
+          <span className="text-muted">
+            #{index} {describeReplica(replica)}
+          </span>
           {containers.map(({ name }) => (
             <div
               key={name}
@@ -144,28 +127,11 @@ function Actions({ view: { record, table, reservations } }: Props): ReactNode {
   );
 }
 
-function Details({ view: { record, derivations, ports, reservations } }: Props): ReactNode {
-  const labels = Object.entries(record.labels).map(([key, value]) => (
-    <span key={key} className="rounded bg-sunken px-1.5 text-xs leading-5">
-      {key}={value}
-    </span>
-  ));
+function Details({ view: { record, os, derivations, ports, reservations } }: Props): ReactNode {
+  const labels = Object.entries(record.labels).map((pair) => pair.join("="));
   return (
     <div className="grid gap-5 xl:grid-cols-[4fr_3fr_3fr]">
-      <Card title="How its capacity is derived">
-        {derivations.length === 0 && (
-          <p className="px-4 pb-4 text-muted">It has neither a machine size nor a capacity.</p>
-        )}
-        <Facts
-          facts={derivations.map((derivation) => [
-            resourceLabel(derivation.resource),
-            <>
-              {formatAmount(derivation.resource, derivation.capacity)}
-              <span className="text-muted">: {explainCapacity(derivation)}</span>
-            </>,
-          ])}
-        />
-      </Card>
+      <CapacitySteps derivations={derivations} />
       <Card title="Ports">
         <Facts
           facts={[
@@ -183,9 +149,12 @@ function Details({ view: { record, derivations, ports, reservations } }: Props):
         <Facts
           facts={[
             ["Agent id", record.agentId],
+            ["Node type", record.nodeType],
+            ["System", os && (os === "linux" ? "Linux" : "Windows")],
             ["Fault domain", record.faultDomain],
             ["Upgrade domain", record.upgradeDomain],
-            ["Labels", labels.length > 0 && <span className="flex flex-wrap gap-1">{labels}</span>],
+            ["Labels", labels.length > 0 && <Chips texts={labels} />],
+            ["Taints", record.taints && <Chips texts={record.taints.map(formatTaint)} />],
           ]}
         />
       </Card>
@@ -207,15 +176,7 @@ export function NodeDetail(props: Props): ReactNode {
       lead={<Lead {...props} />}
       actions={<Actions {...props} />}
     >
-      {findings.length > 0 && (
-        <Card>
-          <ul aria-label="Findings" className="divide-y">
-            {findings.map((finding) => (
-              <FindingLine key={finding.message} finding={finding} linked={false} />
-            ))}
-          </ul>
-        </Card>
-      )}
+      <FindingsCard findings={findings} />
       <Card title="Requests against limits" aside={<Legend entries={roleLegend(loads)} />}>
         <LoadPanel loads={loads} />
       </Card>
@@ -247,7 +208,17 @@ export function NodeDetail(props: Props): ReactNode {
           />
         </Card>
       )}
+      {table.total > 0 && (
+        <BurstCard cluster={cluster} bursts={view.bursts} isEnforced={view.isEnforced} />
+      )}
       <Details {...props} />
+      {view.limits.length > 0 && (
+        <RuntimeLimitsCard
+          limits={view.limits}
+          os={view.os}
+          aside={<ExportLink cluster={cluster} list="limits" parameters={{ node: record.name }} />}
+        />
+      )}
     </Page>
   );
 }

@@ -34,7 +34,7 @@ export function Findings({ cluster, address, view }: ViewProps<TablePage<Finding
         </Toolbar>
         <ul className="divide-y border-t">
           {view.items.map((finding) => (
-            <FindingLine key={finding.message} finding={finding} />
+            <FindingLine key={finding.message} finding={finding} withRemedy />
           ))}
         </ul>
         {view.total === 0 && <Empty title="No findings" />}

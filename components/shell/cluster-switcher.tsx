@@ -1,6 +1,6 @@
 "use client";
 
-import { Check, ChevronsUpDown, Download, Plus, Settings, Trash2 } from "lucide-react";
+import { Check, ChevronsUpDown, Download, Plus, Trash2 } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { type ReactNode, useRef } from "react";
 import { apiPath, clusterPath } from "@/lib/model/paths";
@@ -16,7 +16,7 @@ export function ClusterSwitcher(): ReactNode {
   const { id, name, clusters } = useCluster();
   const openForm = useOpenForm();
   const trigger = useRef<HTMLButtonElement>(null);
-  const open = (form: "newCluster" | "settings" | "deleteCluster"): void =>
+  const open = (form: "newCluster" | "deleteCluster"): void =>
     openForm({ form, props: {} }, trigger.current);
   return (
     <DropdownMenu.Root modal={false}>
@@ -47,9 +47,6 @@ export function ClusterSwitcher(): ReactNode {
             <Plus /> New cluster
           </DropdownMenu.Item>
           <DropdownMenu.Separator className="my-1 h-px bg-line" />
-          <DropdownMenu.Item className={ITEM} onSelect={() => open("settings")}>
-            <Settings /> Cluster settings
-          </DropdownMenu.Item>
           <DropdownMenu.Item asChild className={ITEM}>
             <a href={apiPath(id, "export")} download>
               <Download /> Export this cluster

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Bookmark, Boxes, ChartPie, Gauge, Server, Upload, Users } from "lucide-react";
+import { Bookmark, Boxes, ChartPie, Gauge, Server, Settings, Upload, Users } from "lucide-react";
 import { useSelectedLayoutSegment } from "next/navigation";
 import type { ReactNode } from "react";
 import { formatNumber } from "@/lib/model/format";
@@ -21,6 +21,7 @@ const PAGES = [
   { segment: "reservations", label: "Reservations", Icon: Bookmark },
   { segment: "workloads", label: "Workloads", Icon: Boxes },
   { segment: "import", label: "Import", Icon: Upload },
+  { segment: "settings", label: "Settings", Icon: Settings },
 ] as const;
 
 export function SideBar(): ReactNode {

@@ -7,7 +7,15 @@ import { Empty } from "../ui/page";
 import { type Address, changed } from "./address";
 
 /** Filters that arrive by a link from elsewhere, and have no control of their own. */
-const LINKED_FILTERS = { role: "Role", node: "Node", workload: "Workload", id: "Reservation" };
+const LINKED_FILTERS = {
+  role: "Role",
+  node: "Node",
+  workload: "Workload",
+  id: "Reservation",
+  nodeType: "Node type",
+  constraint: "Constraint",
+  tolerations: "Tolerations",
+};
 
 interface ExportProps {
   cluster: string;

@@ -25,3 +25,17 @@ export function Badge({
     </span>
   );
 }
+
+/** Labels, taints and the like. Nothing if there are none. */
+export function Chips({ texts }: { texts: readonly string[] }): ReactNode {
+  if (texts.length === 0) return null;
+  return (
+    <span className="flex flex-wrap gap-1">
+      {texts.map((text, at) => (
+        <span key={at} className="rounded bg-sunken px-1.5 text-xs leading-5 wrap-anywhere">
+          {text}
+        </span>
+      ))}
+    </span>
+  );
+}

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Amounts } from "@/lib/model/amounts";
 import { formatAmount, formatPart, listed } from "@/lib/model/format";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
+import type { Replica } from "@/lib/views/api/tasks";
 import type { TaskSource } from "@/lib/views/pages/workloads";
 
 interface Props {
@@ -47,4 +48,10 @@ export function describeSource({ draws, guest, unreserved }: TaskSource): string
     ...(unreserved ? ["unreserved room"] : []),
   ];
   return listed(sources) || "requests nothing";
+}
+
+/** "primary of partition 2", or "" for a task that is only a replica. */
+export function describeReplica({ partition, primary }: Replica): string {
+  const parts = [primary && "primary", partition !== undefined && `partition ${partition}`];
+  return parts.filter(Boolean).join(" of ");
 }

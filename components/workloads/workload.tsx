@@ -1,13 +1,14 @@
 import type { ReactNode } from "react";
+import { hasReplicaSets } from "@/lib/engine/partitions";
 import type { ContainerAmounts } from "@/lib/engine/task-spec";
 import { isNothing, resourcesIn } from "@/lib/model/amounts";
 import { counted, describeAmounts, formatNumber } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
-import { formatPorts } from "@/lib/model/ports";
 import { EVERY_NODE } from "@/lib/model/records";
 import { resourceLabel } from "@/lib/model/resources";
 import type { TaskRow, WorkloadView } from "@/lib/views/pages/workloads";
 import { OpenForm } from "../forms/sheet-context";
+import { FindingsCard } from "../overview/finding-list";
 import type { ViewProps } from "../table/address";
 import { Choice } from "../table/controls";
 import { Pager } from "../table/pager";
@@ -15,10 +16,11 @@ import { type Column, Table } from "../table/table";
 import { ExportLink } from "../table/toolbar";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
-import { Card, Empty, Facts, Page } from "../ui/page";
-import { RoleName } from "../ui/role";
+import { Card, Empty, Page } from "../ui/page";
 import { Time } from "../ui/time";
-import { describeSource, RequestAndLimit } from "./amounts";
+import { describeReplica, describeSource, RequestAndLimit } from "./amounts";
+import { PlacementCard } from "./placement";
+import { RuntimeLimitsCard } from "./runtime-limits";
 
 type Props = ViewProps<WorkloadView>;
 
@@ -28,7 +30,10 @@ const STATUSES = [
   { value: "running", label: "Running" },
 ];
 
-function Lead({ cluster, view: { name, running, pending, nodes, requests } }: Props): ReactNode {
+function Lead({
+  cluster,
+  view: { name, running, pending, nodes, requests, record },
+}: Props): ReactNode {
   return (
     <>
       <b>{formatNumber(running)}</b> of its {counted(running + pending, "task")}{" "}
@@ -46,35 +51,38 @@ function Lead({ cluster, view: { name, running, pending, nodes, requests } }: Pr
           , and <b>{formatNumber(pending)}</b> {pending === 1 ? "is" : "are"} waiting
         </>
       )}
-      . Each requests {isNothing(requests) ? "nothing" : <b>{describeAmounts(requests)}</b>}.
+      . Each requests {isNothing(requests) ? "nothing" : <b>{describeAmounts(requests)}</b>}
+      {record.process !== undefined &&
+        !isNothing(requests) &&
+        ", in a shared process whose CPU and memory count once on each node"}
+      .
     </>
   );
 }
 
 function Size({ view }: Props): ReactNode {
-  const task: ContainerAmounts = {
-    name: "Each task",
-    cpuShares: undefined,
-    requests: view.requests,
-    limits: view.limits,
-  };
-  const rows = [task, ...view.containers];
+  const { requests, limits, primary, containers } = view;
+  const tasks: ContainerAmounts[] = [
+    ...(primary ? [{ name: "Each primary", ...primary }] : []),
+    { name: primary ? "Each secondary" : "Each task", requests, limits },
+  ];
+  const rows = [...tasks, ...containers];
   const resources = resourcesIn(
     { cpu: 0, memory: 0 },
-    ...rows.flatMap(({ requests, limits }) => [requests, limits]),
+    ...rows.flatMap((row) => [row.requests, row.limits]),
   );
   const columns: Column<ContainerAmounts>[] = [
     {
       heading: "Part",
       kind: "name",
       cell: (row) =>
-        row === task ? (
+        tasks.includes(row) ? (
           <span className="font-medium">{row.name}</span>
         ) : (
           <span className="wrap-anywhere md:pl-3">
             {row.name}{" "}
             <span className="text-muted">
-              {row.cpuShares ? counted(row.cpuShares, "CPU share") : "container"}
+              {row.cpuShares ? counted(row.cpuShares, "CPU share") : (row.host ?? "container")}
             </span>
           </span>
         ),
@@ -82,7 +90,9 @@ function Size({ view }: Props): ReactNode {
     ...resources.map((resource): Column<ContainerAmounts> => ({
       heading: `${resourceLabel(resource)} request / limit`,
       kind: "number",
-      cell: (row) => <RequestAndLimit resource={resource} of={row} container={row !== task} />,
+      cell: (row) => (
+        <RequestAndLimit resource={resource} of={row} container={!tasks.includes(row)} />
+      ),
     })),
   ];
   return (
@@ -91,21 +101,30 @@ function Size({ view }: Props): ReactNode {
         label="Requests against limits"
         columns={columns}
         items={rows}
-        keyOf={(row) => (row === task ? "" : row.name)}
+        keyOf={(row) => `${tasks.indexOf(row)} ${row.name}`}
         empty={null}
       />
     </Card>
   );
 }
 
-function taskColumns({ cluster, view: { name, replicas } }: Props): Column<TaskRow>[] {
+function taskColumns({ cluster, view: { name, replicas, record } }: Props): Column<TaskRow>[] {
   const nodeLink = (node: string): ReactNode => (
     <Link href={clusterPath(cluster, ["nodes", node])} className="link wrap-anywhere">
       {node}
     </Link>
   );
   return [
-    { heading: "Task", kind: "name", sort: "index", cell: ({ index }) => `#${index}` },
+    {
+      heading: "Task",
+      kind: "name",
+      sort: "index",
+      cell: (task) => (
+        <>
+          #{task.index} <span className="text-muted">{describeReplica(task)}</span>
+        </>
+      ),
+    },
     {
       heading: "Node",
       sort: "node",
@@ -131,7 +150,8 @@ function taskColumns({ cluster, view: { name, replicas } }: Props): Column<TaskR
       kind: "actions",
       className: "md:py-0!",
       cell: ({ index }) =>
-        replicas !== EVERY_NODE && (
+        replicas !== EVERY_NODE &&
+        !hasReplicaSets(record) && (
           <OpenForm
             variant="quiet"
             aria-label={`Finish task ${index}`}
@@ -146,13 +166,22 @@ function taskColumns({ cluster, view: { name, replicas } }: Props): Column<TaskR
 
 export function WorkloadDetail(props: Props): ReactNode {
   const { cluster, address, view } = props;
-  const { name, role, replicas, record, table } = view;
+  const { name, replicas, record, findings, runtime, table } = view;
+  const setOf = hasReplicaSets(record) ? (record.partitions ?? 1) : undefined;
   const actions = (
     <>
-      <OpenForm variant="primary" opens={{ form: "scale", props: { workload: name, replicas } }}>
+      <OpenForm
+        variant="primary"
+        opens={{ form: "scale", props: { workload: name, replicas, setOf } }}
+      >
         Scale
       </OpenForm>
       <OpenForm opens={{ form: "workload", props: { workload: record } }}>Edit</OpenForm>
+      <OpenForm
+        opens={{ form: "upgrading", props: { workload: name, upgrading: !record.upgrading } }}
+      >
+        {record.upgrading ? "End upgrade" : "Mark as upgrading"}
+      </OpenForm>
       <OpenForm
         opens={{
           form: "removeWorkload",
@@ -175,31 +204,19 @@ export function WorkloadDetail(props: Props): ReactNode {
   );
   return (
     <Page
-      title={name}
+      title={
+        <>
+          {name} {record.upgrading && <Badge tone="accent">upgrading</Badge>}
+        </>
+      }
       parent={{ href: clusterPath(cluster, ["workloads"]), label: "Workloads" }}
       lead={<Lead {...props} />}
       actions={actions}
     >
+      <FindingsCard findings={findings} />
       <div className="grid gap-5 xl:grid-cols-[2fr_1fr]">
         <Size {...props} />
-        <Card title="Placement">
-          <Facts
-            facts={[
-              [
-                "Role",
-                <RoleName
-                  key="role"
-                  role={role}
-                  href={clusterPath(cluster, ["roles"], { role: role.path })}
-                />,
-              ],
-              ["Replicas", replicas === EVERY_NODE ? "one on every node" : formatNumber(replicas)],
-              ["Ports", formatPorts(record.ports) || "none"],
-              ["Pools", record.acceptedRoles?.join(", ")],
-              ["Shared process", record.process],
-            ]}
-          />
-        </Card>
+        <PlacementCard cluster={cluster} view={view} />
       </div>
       <Card title="Tasks" aside={tools}>
         <Table
@@ -212,6 +229,17 @@ export function WorkloadDetail(props: Props): ReactNode {
         />
         <Pager address={address} table={table} />
       </Card>
+      {runtime.limits && (
+        <RuntimeLimitsCard
+          limits={[runtime.limits]}
+          note={
+            runtime.node
+              ? `The Windows rate is that on ${runtime.node}.`
+              : "The Windows rate depends on the node."
+          }
+          aside={<ExportLink cluster={cluster} list="limits" parameters={{ workload: name }} />}
+        />
+      )}
     </Page>
   );
 }

@@ -65,6 +65,11 @@ export function deriveCapacity(node: NodeRecord, settings: Settings): CapacityDe
   );
 }
 
+/** What the system is taken to need of a machine. Nothing where the machine is unknown. */
+export function systemNeed(node: NodeRecord, resource: string, settings: Settings): number {
+  return fractionOf(node.machine[resource] ?? 0, settings.systemPercentage);
+}
+
 /** The resources with a buffer or overbooking, whose two ceilings differ. */
 export function bandedResources(settings: Settings): string[] {
   return Object.keys(settings.metrics)

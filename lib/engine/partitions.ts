@@ -1,5 +1,6 @@
 /** How a workload's tasks divide into partitions, each with its primary. */
 import { EVERY_NODE, type PlacementRules, type WorkloadRecord } from "@/lib/model/records";
+import { asPrimary } from "./task-spec";
 
 export function partitionOf({ partitions = 1 }: PlacementRules, index: number): number {
   return index % partitions;
@@ -7,6 +8,11 @@ export function partitionOf({ partitions = 1 }: PlacementRules, index: number): 
 
 export function isPrimary(workload: WorkloadRecord, index: number): boolean {
   return workload.primaryRequests !== undefined && index < (workload.partitions ?? 1);
+}
+
+/** The workload as its task of that index has it. */
+export function asTask(workload: WorkloadRecord, index: number): WorkloadRecord {
+  return isPrimary(workload, index) ? asPrimary(workload) : workload;
 }
 
 /** How many replicas each partition should have. 0 where it has one on every node. */

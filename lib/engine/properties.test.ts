@@ -127,7 +127,7 @@ test("placement overdraws no node and no limit", () => {
       ...world.nodes.filter((node) => {
         const earlier = nodeAccount(edited.nodes.get(node.name)!, name).requested;
         const { requested } = nodeAccount(state.nodes.get(node.name)!, name);
-        return requested > Math.max(earlier, naive.capacity(world, node, name));
+        return requested > Math.max(earlier, naive.ceiling(world, node, name, true));
       }),
       ...(world.settings.quotaCountsPending ? [] : world.roles).filter(({ path }) => {
         const earlier = consumed(roleAccount(edited.roles.get(path), name));

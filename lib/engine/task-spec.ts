@@ -6,7 +6,7 @@ import {
   resourcesIn,
   UNLIMITED,
 } from "@/lib/model/amounts";
-import type { TaskSpec, WorkloadRecord } from "@/lib/model/records";
+import type { Container, TaskSpec, WorkloadRecord } from "@/lib/model/records";
 
 interface Written {
   readonly requests: Amounts;
@@ -66,10 +66,13 @@ export function taskSpecOf(workload: WorkloadRecord): TaskSpec {
   };
 }
 
-/** Of a workload that has primaries. */
+/** The workload as its primaries have it. */
+export function asPrimary(workload: WorkloadRecord): WorkloadRecord {
+  return { ...workload, requests: { ...workload.requests, ...workload.primaryRequests } };
+}
+
 export function primarySpecOf(workload: WorkloadRecord): TaskSpec {
-  const requests = { ...workload.requests, ...workload.primaryRequests };
-  return taskSpecOf({ ...workload, requests });
+  return taskSpecOf(asPrimary(workload));
 }
 
 /** The limits that really hold the task: its limit sum, where it is capped. */
@@ -90,21 +93,30 @@ function splitByShares(total: number, shares: readonly number[]): number[] {
   return parts.map(({ amount }) => amount);
 }
 
-export interface ContainerAmounts {
-  readonly name: string;
-  readonly cpuShares: number | undefined;
-  readonly requests: Amounts;
+export interface ContainerAmounts extends Omit<Container, "limits"> {
   readonly limits: Amounts;
+}
+
+/** The workload's own CPU limit, and the shares by which its containers divide it. */
+export function cpuDivisionOf(workload: WorkloadRecord): {
+  limit: number | undefined;
+  shares: number[];
+  /** A container lacks shares, so that all count the same. */
+  isEqual: boolean;
+} {
+  const written = workload.containers.map(({ cpuShares }) => cpuShares ?? 0);
+  const isEqual = written.includes(0);
+  return {
+    limit: ceilingOf(workload, "cpu"),
+    shares: isEqual ? written.fill(1) : written,
+    isEqual,
+  };
 }
 
 export function containerAmountsOf(workload: WorkloadRecord): ContainerAmounts[] {
   const { containers } = workload;
-  const cpuLimit = ceilingOf(workload, "cpu");
-  const shares = containers.map(({ cpuShares }) => cpuShares ?? 0);
-  const split =
-    cpuLimit === undefined
-      ? []
-      : splitByShares(cpuLimit, shares.includes(0) ? shares.map(() => 1) : shares);
+  const { limit, shares } = cpuDivisionOf(workload);
+  const split = limit === undefined ? [] : splitByShares(limit, shares);
 
   return containers.map((container, at) => {
     const resources = resourcesOf(container);
@@ -114,8 +126,7 @@ export function containerAmountsOf(workload: WorkloadRecord): ContainerAmounts[]
     const stated = container.limits.cpu;
     if (part !== undefined) limits.cpu = typeof stated === "number" ? Math.min(part, stated) : part;
     return {
-      name: container.name,
-      cpuShares: container.cpuShares,
+      ...container,
       requests: amountsFrom(resources, (resource) => requestOf(container, resource)),
       limits,
     };

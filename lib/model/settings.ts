@@ -73,6 +73,14 @@ export const settingsSchema = z.strictObject({
   strategy: z.enum(STRATEGIES).describe("How a node is chosen among those that fit."),
   cpuPercentage: fractionField.describe("The fraction of a machine's cores that work may use."),
   memoryPercentage: fractionField.describe("The fraction of a machine's memory that work may use."),
+  systemPercentage: z
+    .number(NOT_A_FRACTION)
+    .min(0, NOT_A_FRACTION)
+    .max(1, NOT_A_FRACTION)
+    .overwrite(toRatio)
+    .describe(
+      "The fraction of a machine that its system is taken to need. No placement counts it.",
+    ),
   detectCapacity: z.boolean().describe("Whether a node's machine size counts."),
   percentageAppliesToManual: z.boolean().describe("Whether the fractions cut manual capacity too."),
   quotaCountsPending: z.boolean().describe("Whether pending tasks count against a role's limit."),
@@ -114,6 +122,7 @@ export const DEFAULT_SETTINGS: Settings = {
   strategy: "spread",
   cpuPercentage: 0.8,
   memoryPercentage: 0.8,
+  systemPercentage: 0.1,
   detectCapacity: true,
   percentageAppliesToManual: false,
   quotaCountsPending: false,

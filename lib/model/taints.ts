@@ -21,8 +21,14 @@ export interface Toleration {
 const ANY_KEY = "*";
 
 /** `key=value:Effect`, where the value and the effect may be left out. */
-export function formatTaint({ key = ANY_KEY, value, effect }: Taint | Toleration): string {
-  return `${key}${value ? `=${value}` : ""}${effect ? `:${effect}` : ""}`;
+export function formatTaint(taint: Taint | Toleration): string {
+  const { key = ANY_KEY, value = "", effect } = taint;
+  const hasValue = "operator" in taint ? taint.operator === "Equal" : value !== "";
+  return `${key}${hasValue ? `=${value}` : ""}${effect ? `:${effect}` : ""}`;
+}
+
+export function formatTaints(taints: readonly (Taint | Toleration)[] = []): string {
+  return taints.map(formatTaint).join(", ");
 }
 
 function splitTaint(text: string): Parsed<Partial<Taint> & Pick<Taint, "key">> {
@@ -32,7 +38,10 @@ function splitTaint(text: string): Parsed<Partial<Taint> & Pick<Taint, "key">> {
   if (written && !effect) {
     return { ok: false, problem: `"${written}" is not one of ${TAINT_EFFECTS.join(", ")}` };
   }
-  return { ok: true, value: { key, ...(value && { value }), ...(effect && { effect }) } };
+  return {
+    ok: true,
+    value: { key, ...(value !== undefined && { value }), ...(effect && { effect }) },
+  };
 }
 
 function parseEach<Value>(
@@ -56,7 +65,7 @@ export function parseTaints(text: string): Parsed<Taint[]> {
 export function parseTolerations(text: string): Parsed<Toleration[]> {
   return parseEach(text, ({ key, ...rest }) => ({
     ...(key !== ANY_KEY && { key }),
-    operator: rest.value ? "Equal" : "Exists",
+    operator: rest.value === undefined ? "Exists" : "Equal",
     ...rest,
   }));
 }

@@ -1,9 +1,15 @@
 /** What a list's address may ask for. Pages, the API and CSV exports read the same parameters. */
 import { z } from "zod";
 import { FINDING_KINDS } from "@/lib/engine/findings/finding";
-import { amountsField, portsField, resourceNameField } from "@/lib/model/fields";
+import {
+  amountsField,
+  constraintField,
+  portsField,
+  resourceNameField,
+  tolerationsField,
+} from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
-import { NODE_STATES } from "@/lib/model/records";
+import { NODE_STATES, type PlacementRules } from "@/lib/model/records";
 
 const text = z.string().max(LIMITS.textLength);
 
@@ -26,12 +32,21 @@ export const filterSchema = z
     workload: text.describe("Only this workload, or the nodes that it runs on."),
     resource: resourceNameField.describe("Shares: the resource to divide; `cpu` by default."),
     id: text.describe("Reservations: only this one."),
+    nodeType: text.describe("Nodes: only those of this type."),
     state: z.enum(NODE_STATES).describe("Nodes: only those in this state."),
     status: z.enum(["running", "waiting"]).describe("Workloads and tasks: only those with this."),
     finding: z
       .enum(FINDING_KINDS)
       .describe("Only findings of this kind, or the nodes that have one."),
-    group: text.describe("Nodes: group by `state`, `faultDomain`, `upgradeDomain` or `label:KEY`."),
+    group: text.describe(
+      "Nodes: group by `state`, `faultDomain`, `upgradeDomain`, `nodeType` or `label:KEY`.",
+    ),
+    constraint: constraintField.describe(
+      "Nodes: only those that work with this constraint may use.",
+    ),
+    tolerations: jsonText
+      .pipe(tolerationsField)
+      .describe("Nodes: only those that work with these tolerations, as JSON, may use."),
     fits: jsonText
       .pipe(z.object({ resources: amountsField, ports: portsField.optional() }))
       .describe(
@@ -59,6 +74,11 @@ export function readPageQuery(params: SearchParams): PageQuery {
     page: Number.isSafeInteger(page) ? page : 1,
     show: typeof params.show === "string" ? params.show : undefined,
   };
+}
+
+/** The rules that the filter holds nodes to, if it gives any. */
+export function eligibilityOf({ constraint, tolerations }: Filter): PlacementRules | undefined {
+  return (constraint ?? tolerations) ? { constraint, tolerations } : undefined;
 }
 
 /** A test for the filter's `q`: every word of it must occur in one of the texts, in any case. */

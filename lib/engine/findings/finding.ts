@@ -4,9 +4,17 @@ export const SEVERITY_OF = {
   "guarantees-unbacked": "critical",
   "role-past-limit": "critical",
   "role-near-limit": "warning",
+  "placement-broken": "warning",
+  "replicas-crowded": "warning",
   "limits-over-capacity": "warning",
   "work-waiting": "warning",
   "uncapped-beside-governed": "warning",
+  "enforcement-without-capacity": "warning",
+  "capacity-unknown": "warning",
+  "capacity-above-machine": "warning",
+  "little-system-room": "warning",
+  "setting-ignored": "warning",
+  "node-in-band": "notice",
   "reservation-idle": "notice",
 } as const;
 

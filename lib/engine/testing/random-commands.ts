@@ -1,5 +1,7 @@
 /** Seeded commands over a few names and small amounts, so that they keep meeting each other. */
 import type { CommandInput } from "@/lib/model/commands";
+import { DOMAIN_RULES } from "@/lib/model/settings";
+import { TAINT_EFFECTS } from "@/lib/model/taints";
 import type { World } from "./naive/world";
 import { Random } from "./random";
 
@@ -7,7 +9,9 @@ type Kind = CommandInput["type"];
 
 const USUAL_WEIGHTS: Record<Kind, number> = {
   putNode: 4,
-  labelNode: 0.3,
+  putNodeType: 0.5,
+  removeNodeType: 0.1,
+  labelNode: 1,
   setNodeState: 3,
   removeNode: 0.5,
   setQuota: 5,
@@ -17,6 +21,7 @@ const USUAL_WEIGHTS: Record<Kind, number> = {
   unreserve: 1,
   putWorkload: 10,
   scaleWorkload: 3,
+  setUpgrading: 0.3,
   removeWorkload: 1.5,
   finishTask: 2,
   updateSettings: 2,
@@ -33,6 +38,11 @@ const FEATURES = [
   "machines",
   "expiry",
   "countsPending",
+  "constraints",
+  "taints",
+  "domains",
+  "replicaSets",
+  "bands",
   "mistakes",
 ] as const;
 
@@ -42,6 +52,15 @@ const ROLE_SETS = [
   ["*", "a", "b", "c"],
   ["*", "a", "a/x", "a/x/deep", "a/y", "a/#", "ab", "b", "b/x"],
 ];
+
+const CONSTRAINTS = [
+  "zone == east",
+  "zone != east",
+  "tier >= 2 || NodeType == big",
+  "!(NodeName == n1) && (zone == west || zone == east)",
+];
+const FAULT_DOMAINS = ["a/1", "a/2", "b/1", "b/2", "c", undefined];
+const BANDS = [{}, { buffer: 0.25 }, { buffer: 0.5 }, { overbooking: 0.5 }, { overbooking: -1 }];
 
 /**
  * The habits of one run. Each run does without some commands and features and leans on others,
@@ -104,6 +123,16 @@ export function randomCommand(
   const role = random.pick(habits.roles);
   const owner = random.pick(habits.roles.filter((one) => one !== "*"));
   const replicas = uses("everyNode") ? "everyNode" : random.between(0, 5);
+  const nodeType = random.pick(["big", "small"]);
+  const labels = {
+    ...sometimes(0.8, { zone: random.pick(["east", "west"]) }),
+    ...sometimes(0.5, { tier: random.pick(["1", "2", "high"]) }),
+  };
+  const taint = () => ({
+    key: "team",
+    value: random.pick(["a", "b"]),
+    effect: random.pick(TAINT_EFFECTS),
+  });
 
   const type = world.nodes.length === 0 ? "putNode" : random.weighted(habits.kinds);
   switch (type) {
@@ -114,9 +143,18 @@ export function randomCommand(
         capacity: uses("machines") ? amounts(2, 12, 0.3) : amounts(2, 12, 0.97),
         machine: using("machines", amounts(2, 12)),
         ports: random.chance(0.3) ? ports() : undefined,
+        labels,
+        nodeType: sometimes(0.4, nodeType),
+        taints: using("taints", [taint()]),
+        faultDomain: random.pick(FAULT_DOMAINS),
+        upgradeDomain: sometimes(0.9, random.pick(["u1", "u2", "u3"])),
       };
+    case "putNodeType":
+      return { type, name: nodeType, capacity: amounts(2, 12), labels };
+    case "removeNodeType":
+      return { type, nodeType };
     case "labelNode":
-      return { type, node, set: { zone: random.pick(["east", "west"]) } };
+      return { type, node, set: labels, remove: sometimes(0.3, ["zone"]) };
     case "setNodeState":
       return {
         type,
@@ -165,11 +203,22 @@ export function randomCommand(
         ["*", role.split("/")[0]!],
         uses("mistakes") ? [owner] : [role],
       ];
+      const partitions = using("replicaSets", random.between(1, 2));
+      const isWhole = replicas === "everyNode" || uses("mistakes");
+      const tolerations = [taint(), { operator: "Exists" as const }, { key: "team", value: "a" }];
       return {
         type,
         name: `w${random.between(1, 8)}`,
         role,
-        replicas,
+        replicas: isWhole ? replicas : replicas * (partitions ?? 1),
+        partitions,
+        primaryRequests: using("replicaSets", amounts(0, 3, 0.4)),
+        apart:
+          habits.odds.domains > 0
+            ? random.pick([undefined, "nodes", "domains", "domains"])
+            : undefined,
+        constraint: using("constraints", random.pick(CONSTRAINTS)),
+        tolerations: using("taints", [random.pick(tolerations)]),
         requests: containers && !process ? undefined : requests,
         limits: sometimes(0.3, { cpu: random.pick([uses("mistakes") ? 1 : 3, 4, "unlimited"]) }),
         containers,
@@ -181,6 +230,8 @@ export function randomCommand(
     }
     case "scaleWorkload":
       return { type, workload, replicas };
+    case "setUpgrading":
+      return { type, workload, upgrading: random.chance(0.7) };
     case "removeWorkload":
       return { type, workload };
     case "finishTask": {
@@ -194,6 +245,13 @@ export function randomCommand(
           strategy: random.pick(["spread", "pack"]),
           quotaCountsPending: habits.odds.countsPending > 0 && random.chance(0.7),
           loadMetrics: uses("scarceResources") ? ["load"] : [],
+          ...using("domains", {
+            faultDomainRule: random.pick(DOMAIN_RULES),
+            upgradeDomainRule: random.pick(DOMAIN_RULES),
+          }),
+          ...(habits.odds.bands > 0 && {
+            metrics: { cpu: random.pick(BANDS), memory: random.pick(BANDS) },
+          }),
           ...using("machines", {
             cpuPercentage: random.pick([0.5, 0.8, 1]),
             detectCapacity: random.chance(0.7),

@@ -3,6 +3,7 @@ import { DEFAULT_NODE_PORTS } from "@/lib/model/ports";
 import type { NodeRecord } from "@/lib/model/records";
 import { GOVERNED_RESOURCES, resourceNoun } from "@/lib/model/resources";
 import type { Steps } from "@/lib/model/steps";
+import { formatTaints, parseTaints, type Taint } from "@/lib/model/taints";
 import { quoted } from "../report";
 import { columnName } from "./column-checks";
 import {
@@ -15,7 +16,7 @@ import {
 } from "./planner";
 import type { RowReader } from "./row-reader";
 import type { CsvOptions } from "./types";
-import { parseState } from "./words";
+import { parseState, unlessNone } from "./words";
 
 function isSame(node: CommandOf<"putNode">, current: NodeRecord): boolean {
   return (
@@ -25,6 +26,8 @@ function isSame(node: CommandOf<"putNode">, current: NodeRecord): boolean {
     sameValues(node.labels, current.labels) &&
     node.faultDomain === current.faultDomain &&
     node.upgradeDomain === current.upgradeDomain &&
+    node.nodeType === current.nodeType &&
+    formatTaints(node.taints) === formatTaints(current.taints) &&
     (node.agentId ?? node.name) === current.agentId
   );
 }
@@ -83,6 +86,11 @@ function planNode(
     faultDomain: row.text("faultDomain", current?.faultDomain),
     upgradeDomain: row.text("upgradeDomain", current?.upgradeDomain),
     agentId: row.text("agentId", current?.agentId),
+    nodeType: row.text("nodeType", current?.nodeType),
+    taints: row
+      .value<readonly Taint[]>("taints", unlessNone(parseTaints), current?.taints)
+      ?.slice(),
+    os: current?.os,
   });
   if (!put || row.failed) return undefined;
 

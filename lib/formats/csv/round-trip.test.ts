@@ -35,6 +35,11 @@ const odd = clusterWith(
   node("=1+1", { cpu: 2 }, { machine: { cpu: 8, memory: 4096 }, faultDomain: "n/a" }),
   node("'=1+1", { memory: 95.367 }, { labels: { "-k": "v" }, ports: ports(80) }),
   node("no\u00A0break", { cpu: 1, memory: 1 }),
+  node("tainted", "1/1", {
+    nodeType: "web",
+    os: "linux",
+    taints: [{ key: "a" }, { key: "b", value: "c", effect: "NoExecute" }],
+  }),
   node("total", { cpu: 3, memory: 3 }),
   reserve("big", "a", { cpu: 1 }, { note: " padded\r\nnote ", principal: "@ops" }),
   reserve("big", "a", { cpu: 1 }, { note: "-", expiresAt: hoursIn(5) }),
@@ -45,6 +50,17 @@ const odd = clusterWith(
   workload("uncapped", { role: "a/b", requests: { cpu: 1 }, limits: { cpu: "unlimited" } }),
   workload("limit-only", { role: "c", limits: { cpu: 2 }, replicas: 0 }),
   workload("total", { requests: { memory: 95.367, fpga: 0 }, replicas: "everyNode" }),
+  workload("store", {
+    ...{
+      replicas: 4,
+      partitions: 2,
+      apart: "domains",
+      primaryRequests: { fpga: 1 },
+      upgrading: true,
+    },
+    constraint: "!(a == 1) || b >= 2",
+    tolerations: [{ key: "a" }, { operator: "Exists", effect: "NoExecute" }],
+  }),
   workload("pod", { containers: [{ name: "main", requests: { cpu: 0.25, memory: 64 } }] }),
 );
 
@@ -95,5 +111,24 @@ test("an id chooses among the reservations of one node and role, once", () => {
   ]);
   expect(again("r3,big,a,2\n,big,a,").errors).toEqual([
     "3: An earlier row also describes the reservation r3.",
+  ]);
+});
+
+test("a row that changes one column keeps what has none", () => {
+  const files = { nodes: "name,cpu\ntainted,2", workloads: "name,replicas\nstore,6" };
+  const { state } = odd.preview(read(files, {}, recordsOf(odd.state)).inputs);
+  const [before, after] = [odd.state, state].map((one) => ({
+    node: one.nodes.get("tainted")!.record,
+    workload: one.workloads.get("store")!.record,
+  }));
+  expect(after).toEqual({
+    node: { ...before!.node, capacity: { cpu: 2e6, memory: 1e3 } },
+    workload: { ...before!.workload, replicas: 6 },
+  });
+});
+
+test("a constraint's fault is given with its line, column and character", () => {
+  expect(read({ workloads: "name,cpu,Placement constraint\nweb,1,zone = a" }).errors).toEqual([
+    expect.stringMatching(/2.*Placement constraint.*At character 6/),
   ]);
 });

@@ -4,6 +4,8 @@ import {
   type NodeState,
   RESERVATION_KINDS,
   type ReservationKind,
+  type Separation,
+  SEPARATIONS,
 } from "@/lib/model/records";
 import type { Parsed } from "@/lib/model/refusal";
 import { quoted } from "../report";
@@ -28,6 +30,19 @@ export function parseReservationKind(text: string): Parsed<ReservationKind> {
   const value = RESERVATION_KINDS.find((kind) => kind === text.toLowerCase());
   if (value) return { ok: true, value };
   return { ok: false, problem: `${quoted(text)} is not ${RESERVATION_KINDS.join(" or ")}` };
+}
+
+export function parseSeparation(text: string): Parsed<Separation> {
+  const value = SEPARATIONS.find((one) => [one, one.slice(0, -1)].includes(text.toLowerCase()));
+  if (value) return { ok: true, value };
+  return { ok: false, problem: `${quoted(text)} is not ${SEPARATIONS.join(" or ")}` };
+}
+
+/** The parser of a list, for which "none" is no item's name. */
+export function unlessNone<Item>(
+  parse: (text: string) => Parsed<Item[]>,
+): (text: string) => Parsed<Item[]> {
+  return (text) => parse(/^(none|no|false)$/i.test(text) ? "" : text);
 }
 
 /** Whether a cell could be of this field, for the fields that have a fixed list or form of values. */

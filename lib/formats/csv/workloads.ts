@@ -3,7 +3,8 @@ import type { CommandOf } from "@/lib/model/commands";
 import { EVERY_NODE, type TaskRecord, type WorkloadRecord } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
-import { parseReplicas } from "./cells";
+import { formatTaints, parseTolerations, type Toleration } from "@/lib/model/taints";
+import { parsePlainNumber, parseReplicas } from "./cells";
 import {
   indexBy,
   nameReader,
@@ -14,6 +15,7 @@ import {
 } from "./planner";
 import type { RowReader, Sourced } from "./row-reader";
 import type { CsvOptions } from "./types";
+import { parseSeparation, unlessNone } from "./words";
 
 /** By workload, the node that all its tasks run on, or null if there is no one such node. */
 function* homesOf(tasks: readonly TaskRecord[]): Steps<Map<string, string | null>> {
@@ -31,7 +33,11 @@ function isSame(workload: CommandOf<"putWorkload">, current: WorkloadRecord): bo
     (workload.replicas ?? 1) === current.replicas &&
     sameValues(workload.requests, current.requests) &&
     sameValues(workload.limits, current.limits) &&
-    sameValues(workload.ports, current.ports)
+    sameValues(workload.ports, current.ports) &&
+    workload.constraint === current.constraint &&
+    formatTaints(workload.tolerations) === formatTaints(current.tolerations) &&
+    workload.apart === current.apart &&
+    (workload.partitions ?? 1) === (current.partitions ?? 1)
   );
 }
 
@@ -58,6 +64,18 @@ function readWorkload(
     })),
     process: current?.process,
     acceptedRoles: current?.acceptedRoles?.slice(),
+    constraint: row.text("constraint", current?.constraint),
+    tolerations: row
+      .value<readonly Toleration[]>(
+        "tolerations",
+        unlessNone(parseTolerations),
+        current?.tolerations,
+      )
+      ?.slice(),
+    apart: row.value("apart", parseSeparation, current?.apart),
+    partitions: row.value("partitions", parsePlainNumber, current?.partitions),
+    primaryRequests: current?.primaryRequests && publicAmounts(current.primaryRequests),
+    upgrading: current?.upgrading,
   });
 }
 

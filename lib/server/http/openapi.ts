@@ -9,6 +9,9 @@ import { exportSchema } from "@/lib/formats/export/schema";
 import { clusterIdField } from "@/lib/model/fields";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { API_ROOT } from "@/lib/model/paths";
+import { burstSchema } from "@/lib/views/api/burst";
+import { limitsSchema } from "@/lib/views/api/limits";
+import { matchesQuerySchema, matchesSchema } from "@/lib/views/api/matches";
 import * as replies from "@/lib/views/api/schemas";
 import packageJson from "@/package.json";
 import { changesSchema, newClusterSchema } from "../changes";
@@ -115,6 +118,13 @@ export function openApiDocument(): object {
       [`${cluster}/reservations`]: list("Reservations", replies.reservationSchema),
       [`${cluster}/workloads`]: list("Workloads", replies.workloadSchema),
       [`${cluster}/tasks`]: list("Tasks", replies.taskSchema),
+      [`${cluster}/limits`]: list("What each task's limits become in the runtime", limitsSchema),
+      [`${cluster}/bursts`]: list("What each node's tasks get if all burst at once", burstSchema),
+      [`${cluster}/matches`]: {
+        get: operation("How many nodes a constraint and tolerations allow", matchesSchema, {
+          requestParams: { path, query: matchesQuerySchema },
+        }),
+      },
       [`${cluster}/findings`]: list("Findings, the worst first", replies.findingSchema),
       [`${cluster}/audit`]: {
         get: operation("Who changed what, the newest first", pageOf(replies.auditSchema), {

@@ -1,5 +1,6 @@
 import { findingsOf } from "@/lib/engine/findings/all";
 import { type Finding, FINDING_KINDS, SEVERITY_OF } from "@/lib/engine/findings/finding";
+import { REMEDY_OF } from "@/lib/engine/findings/remedies";
 import type { ClusterState } from "@/lib/engine/state";
 import { linkTo } from "../links";
 import type { Listing } from "../listing";
@@ -24,6 +25,7 @@ export function findingItem(state: ClusterState, finding: Finding): FindingItem 
     kind,
     severity: SEVERITY_OF[kind],
     message: finding.describe(),
+    remedy: REMEDY_OF[kind],
     subject,
     resource,
     link,
@@ -47,6 +49,7 @@ export function listFindings(
       ["kind", ({ kind }) => kind],
       ["subject", ({ subject }) => subject.name],
       ["message", (finding) => finding.describe()],
+      ["remedy", ({ kind }) => REMEDY_OF[kind]],
     ],
   };
 }

@@ -1,3 +1,4 @@
+import { mayStartOn } from "@/lib/engine/eligibility";
 import type { FindingKind } from "@/lib/engine/findings/finding";
 import { nodeFindings } from "@/lib/engine/findings/nodes";
 import {
@@ -15,8 +16,9 @@ import { naturalKey } from "@/lib/model/order";
 import { containsPorts } from "@/lib/model/ports";
 import type { NodeRecord } from "@/lib/model/records";
 import { isWithin } from "@/lib/model/role-path";
+import { formatTaints } from "@/lib/model/taints";
 import { amountColumn, type Column, type Listing, nameKey, ratio } from "../listing";
-import { type Filter, sortOf, textMatcher } from "../query";
+import { eligibilityOf, type Filter, sortOf, textMatcher } from "../query";
 import type { Ordering } from "../select";
 import { publicUse } from "./cluster";
 import { computed, writtenColumn } from "./csv-columns";
@@ -46,7 +48,12 @@ export const LABEL_GROUP = "label:";
 
 /** The node's value for the filter's `group`, or "" if it has none. */
 export function groupOf(record: NodeRecord, group: string): string {
-  if (group === "state" || group === "faultDomain" || group === "upgradeDomain") {
+  if (
+    group === "state" ||
+    group === "faultDomain" ||
+    group === "upgradeDomain" ||
+    group === "nodeType"
+  ) {
     return record[group] ?? "";
   }
   const label = group.slice(LABEL_GROUP.length);
@@ -58,8 +65,8 @@ function groupKey(value: string): string {
   return value === "" ? "\uffff" : `${naturalKey(value)}\0${value}`;
 }
 
-export function hasFinding(node: NodeBook, finding: FindingKind): boolean {
-  return nodeFindings(node).some(({ kind }) => kind === finding);
+export function hasFinding(state: ClusterState, node: NodeBook, finding: FindingKind): boolean {
+  return nodeFindings(state, node).some(({ kind }) => kind === finding);
 }
 
 function labelTexts({ labels }: NodeRecord): string[] {
@@ -68,6 +75,7 @@ function labelTexts({ labels }: NodeRecord): string[] {
 
 function nodesPassing(state: ClusterState, filter: Filter): NodeBook[] {
   const { role, fits, workload } = filter;
+  const rules = eligibilityOf(filter);
   const matches = textMatcher(filter);
   const hosts = new Set(tasksOf(state.workloads.get(workload ?? "")).map(({ node }) => node));
   const serves = (node: NodeBook, path: string): boolean =>
@@ -79,15 +87,24 @@ function nodesPassing(state: ClusterState, filter: Filter): NodeBook[] {
     (!ports || containsPorts(unreservedPorts(state, node), ports));
 
   return state.nodes.values().filter((node) => {
-    const { name, agentId, faultDomain = "", upgradeDomain = "" } = node.record;
+    const { name, agentId, faultDomain = "", upgradeDomain = "", nodeType = "" } = node.record;
     return (
       (!filter.state || node.record.state === filter.state) &&
+      (!filter.nodeType || nodeType === filter.nodeType) &&
       (!filter.node || name === filter.node) &&
       (!workload || hosts.has(name)) &&
       (!role || serves(node, role)) &&
+      (!rules || mayStartOn(rules, node.record)) &&
       (!fits || hasRoom(node, fits)) &&
-      (!filter.finding || hasFinding(node, filter.finding)) &&
-      matches(() => [name, agentId, faultDomain, upgradeDomain, ...labelTexts(node.record)])
+      (!filter.finding || hasFinding(state, node, filter.finding)) &&
+      matches(() => [
+        name,
+        agentId,
+        faultDomain,
+        upgradeDomain,
+        nodeType,
+        ...labelTexts(node.record),
+      ])
     );
   });
 }
@@ -140,6 +157,8 @@ export function listNodes(state: ClusterState, filter: Filter): Listing<NodeBook
       ["state", ({ record }) => record.state],
       ["fault domain", ({ record }) => record.faultDomain ?? null],
       ["upgrade domain", ({ record }) => record.upgradeDomain ?? null],
+      ["node type", ({ record }) => record.nodeType ?? null],
+      ["taints", ({ record }) => formatTaints(record.taints)],
       ["labels", ({ record }) => formatLabels(record.labels)],
       computed(["tasks", ({ tasks }) => tasks.size]),
       ...resources.flatMap((resource) => resourceColumns(state, resource)),

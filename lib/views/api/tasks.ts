@@ -1,3 +1,4 @@
+import { isPrimary, partitionOf } from "@/lib/engine/partitions";
 import type { ClusterState } from "@/lib/engine/state";
 import { publicAmounts } from "@/lib/model/amounts";
 import type { TaskRecord } from "@/lib/model/records";
@@ -5,6 +6,17 @@ import { isoTime, type Listing, nameKey } from "../listing";
 import { type Filter, sortOf } from "../query";
 import type { TaskItem } from "./schemas";
 import { workloadsPassing } from "./workloads";
+
+export type Replica = Pick<TaskItem, "partition" | "primary">;
+
+/** Its place in a workload that has partitions or primaries. */
+export function replicaOf(state: ClusterState, { workload, index, pinnedTo }: TaskRecord): Replica {
+  const record = state.workloads.get(workload)?.record;
+  return {
+    partition: record?.partitions && pinnedTo === null ? partitionOf(record, index) : undefined,
+    primary: record?.primaryRequests && isPrimary(record, index),
+  };
+}
 
 export function listTasks(state: ClusterState, filter: Filter): Listing<TaskRecord, TaskItem> {
   const { node, status } = filter;
@@ -37,6 +49,7 @@ export function listTasks(state: ClusterState, filter: Filter): Listing<TaskReco
       index: task.index,
       node: task.node,
       role: task.spec.role,
+      ...replicaOf(state, task),
       requests: publicAmounts(task.spec.requests),
       submittedAt: new Date(task.submittedAt).toISOString(),
       startedAt: startedAt(task),

@@ -6,6 +6,7 @@ import { publicAmounts } from "@/lib/model/amounts";
 import { formatPorts } from "@/lib/model/ports";
 import type { TaskSpec } from "@/lib/model/records";
 import { isWithin, ROOT_ROLE } from "@/lib/model/role-path";
+import { formatTaints } from "@/lib/model/taints";
 import { amountColumn, type Column, type Listing, nameKey } from "../listing";
 import { type Filter, sortOf, textMatcher } from "../query";
 import { computed, writtenColumn } from "./csv-columns";
@@ -84,6 +85,10 @@ export function listWorkloads(
         computed(amountColumn(name, "effective limit", (one) => ceilingsOf(specOf(one))[name])),
       ]),
       ["ports", ({ record }) => formatPorts(record.ports)],
+      ["constraint", ({ record }) => record.constraint ?? null],
+      ["tolerations", ({ record }) => formatTaints(record.tolerations)],
+      ["apart", ({ record }) => record.apart ?? null],
+      ["partitions", ({ record }) => record.partitions ?? null],
     ],
   };
 }

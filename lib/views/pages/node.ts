@@ -1,23 +1,27 @@
 import { type CapacityDerivation, deriveCapacity } from "@/lib/engine/capacity";
 import { nodeFindings } from "@/lib/engine/findings/nodes";
+import { asTask } from "@/lib/engine/partitions";
+import { operatingSystemOf } from "@/lib/engine/runtime-limits";
 import { reservationsOn, resourceNames, unreservedPorts } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import { ceilingsOf, type ContainerAmounts, containerAmountsOf } from "@/lib/engine/task-spec";
 import type { Amounts } from "@/lib/model/amounts";
 import type { Ports } from "@/lib/model/ports";
-import type { NodeRecord, TaskKey } from "@/lib/model/records";
+import type { NodeRecord, OperatingSystem, TaskKey } from "@/lib/model/records";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { findingItem, WORST_FIRST } from "../api/findings";
 import type { FindingItem } from "../api/schemas";
-import { listTasks } from "../api/tasks";
+import { listTasks, type Replica, replicaOf } from "../api/tasks";
 import type { PageQuery } from "../query";
 import { firstRows, type TablePage, tablePageOf } from "../select";
+import { type BurstView, burstViews } from "./burst";
+import { type LimitsView, limitsView } from "./runtime-limits";
 import { type Load, nodeLoadOf } from "./load";
 import { paletteOf, type RoleRef } from "./palette";
 import { type ReservationRow, reservationRowOf } from "./reservations";
 import { sourceOf, type TaskSource } from "./workloads";
 
-export interface NodeTaskRow extends TaskKey, TaskSource {
+export interface NodeTaskRow extends TaskKey, TaskSource, Replica {
   readonly role: RoleRef;
   readonly requests: Amounts;
   readonly limits: Amounts;
@@ -31,6 +35,11 @@ export interface NodeView {
   readonly derivations: readonly CapacityDerivation[];
   readonly reservations: readonly ReservationRow[];
   readonly ports: { readonly used: Ports; readonly free: Ports };
+  readonly os: OperatingSystem | undefined;
+  readonly isEnforced: boolean;
+  readonly bursts: readonly BurstView[];
+  /** Of the workloads on this page of the table. */
+  readonly limits: readonly LimitsView[];
   readonly table: TablePage<NodeTaskRow>;
 }
 
@@ -42,8 +51,22 @@ export function nodeView(
   const node = state.nodes.get(name);
   if (!node) return undefined;
   const palette = paletteOf(state);
-  const findings = nodeFindings(node);
+  const findings = nodeFindings(state, node);
   const { rows, ordering } = listTasks(state, { node: name, sort: query.sort });
+  const table = tablePageOf(rows, ordering, query.page, (task): NodeTaskRow => {
+    const { workload, index, spec } = task;
+    const record = state.workloads.get(workload)?.record;
+    return {
+      workload,
+      index,
+      ...sourceOf(task),
+      ...replicaOf(state, task),
+      role: palette(spec.role),
+      requests: spec.requests,
+      limits: ceilingsOf(spec),
+      containers: record ? containerAmountsOf(asTask(record, index)) : [],
+    };
+  });
   return {
     record: node.record,
     loads: resourceNames(state)
@@ -58,18 +81,13 @@ export function nodeView(
     derivations: deriveCapacity(node.record, state.cluster.settings),
     reservations: reservationsOn(state, node).map((one) => reservationRowOf(state, one, palette)),
     ports: { used: node.usedPorts, free: unreservedPorts(state, node) },
-    table: tablePageOf(rows, ordering, query.page, (task) => {
-      const { workload, index, spec } = task;
+    os: operatingSystemOf(node.record),
+    isEnforced: state.cluster.settings.enforceCapacities,
+    bursts: burstViews(state, node),
+    limits: [...new Set(table.items.map(({ workload }) => workload))].flatMap((workload) => {
       const record = state.workloads.get(workload)?.record;
-      return {
-        workload,
-        index,
-        ...sourceOf(task),
-        role: palette(spec.role),
-        requests: spec.requests,
-        limits: ceilingsOf(spec),
-        containers: record ? containerAmountsOf(record) : [],
-      };
+      return (record && limitsView(record, node)) ?? [];
     }),
+    table,
   };
 }

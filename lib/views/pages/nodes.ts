@@ -72,12 +72,13 @@ function heatOf(nodes: readonly NodeBook[], { group, show }: PageQuery): HeatGro
 function groupingsOf(nodes: readonly NodeBook[]): NodesView["groupings"] {
   const labels = new Set<string>();
   for (const { record } of nodes) for (const key in record.labels) labels.add(key);
-  const has = (field: "faultDomain" | "upgradeDomain"): boolean =>
+  const has = (field: "faultDomain" | "upgradeDomain" | "nodeType"): boolean =>
     nodes.some(({ record }) => record[field] !== undefined);
   return [
     { value: "state", label: "State" },
     ...(has("faultDomain") ? [{ value: "faultDomain", label: "Fault domain" }] : []),
     ...(has("upgradeDomain") ? [{ value: "upgradeDomain", label: "Upgrade domain" }] : []),
+    ...(has("nodeType") ? [{ value: "nodeType", label: "Node type" }] : []),
     ...[...labels]
       .sort(compareText)
       .slice(0, LABELS_OFFERED)
@@ -91,7 +92,7 @@ export function nodesView(state: ClusterState, query: PageQuery): NodesView {
   // The map keeps each node in its place however the table is sorted.
   const byName = { ...listing, ordering: nodeOrdering({ group: query.group }) };
   const having = (finding: FindingKind): number =>
-    all.filter((node) => hasFinding(node, finding)).length;
+    all.filter((node) => hasFinding(state, node, finding)).length;
   return {
     resources,
     counts: {

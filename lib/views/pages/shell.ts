@@ -14,6 +14,7 @@ export interface ShellView {
   readonly counts: Readonly<Record<"nodes" | "roles" | "reservations" | "workloads", number>>;
   readonly resources: readonly { name: string; capacity: number; free: number }[];
   readonly roles: readonly string[];
+  readonly nodeTypes: readonly string[];
   readonly clusters: readonly { id: string; name: string }[];
 }
 
@@ -41,6 +42,7 @@ export function shellView(state: ClusterState, all: readonly ClusterState[]): Sh
       free: clusterFree(state, resource),
     })),
     roles: roles.sort(compareText).slice(0, ROLES_SUGGESTED),
+    nodeTypes: state.cluster.nodeTypes.map((type) => type.name),
     clusters: all.map(({ cluster }) => ({ id: cluster.id, name: cluster.name })).sort(byName),
   };
 }

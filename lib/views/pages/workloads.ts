@@ -1,16 +1,27 @@
 import { chargesOf } from "@/lib/engine/charges";
+import { placementFindings } from "@/lib/engine/findings/placement";
+import { Layouts } from "@/lib/engine/layouts";
 import { drawnIn } from "@/lib/engine/placement/fit";
 import { resourceNames, tasksOf } from "@/lib/engine/read";
 import type { ClusterState, WorkloadBook } from "@/lib/engine/state";
-import { ceilingsOf, type ContainerAmounts, containerAmountsOf } from "@/lib/engine/task-spec";
+import {
+  ceilingsOf,
+  type ContainerAmounts,
+  containerAmountsOf,
+  primarySpecOf,
+} from "@/lib/engine/task-spec";
 import type { Amounts } from "@/lib/model/amounts";
 import type { TaskRecord, WorkloadRecord } from "@/lib/model/records";
 import { ROOT_ROLE } from "@/lib/model/role-path";
-import { listTasks } from "../api/tasks";
+import { findingItem } from "../api/findings";
+import { type Matches, matchesOf } from "../api/matches";
+import type { FindingItem } from "../api/schemas";
+import { listTasks, type Replica, replicaOf } from "../api/tasks";
 import { listWorkloads, specOf } from "../api/workloads";
 import type { PageQuery } from "../query";
 import { firstRows, type TablePage, tablePageOf } from "../select";
 import { type Palette, paletteOf, type RoleRef } from "./palette";
+import { type LimitsView, limitsView } from "./runtime-limits";
 
 const ROLES_CHARTED = 8;
 
@@ -110,12 +121,19 @@ export function sourceOf({ spec, draws, guest }: TaskRecord): TaskSource {
 }
 
 export type TaskRow = TaskSource &
+  Replica &
   Pick<TaskRecord, "index" | "node" | "pinnedTo" | "submittedAt" | "startedAt">;
 
 export interface WorkloadView extends WorkloadRow {
   readonly record: WorkloadRecord;
   readonly containers: readonly ContainerAmounts[];
   readonly nodes: number;
+  readonly matches: Matches;
+  readonly findings: readonly FindingItem[];
+  /** What each primary asks for, if it has those. */
+  readonly primary: Pick<WorkloadRow, "requests" | "limits"> | undefined;
+  /** On the node of its first running task, if there is one. */
+  readonly runtime: { readonly node: string | undefined; readonly limits: LimitsView | undefined };
   readonly table: TablePage<TaskRow>;
 }
 
@@ -131,11 +149,25 @@ export function workloadView(
     sort: query.sort,
     status: query.status,
   });
+  const { record } = workload;
+  const nodes = new Set(tasksOf(workload).flatMap(({ node }) => node ?? []));
+  const [node] = nodes;
+  const primary = record.primaryRequests && primarySpecOf(record);
   return {
     ...workloadRowOf(workload, paletteOf(state)),
-    record: workload.record,
-    containers: containerAmountsOf(workload.record),
-    nodes: new Set(tasksOf(workload).flatMap(({ node }) => node ?? [])).size,
-    table: tablePageOf(rows, ordering, query.page, (task) => ({ ...task, ...sourceOf(task) })),
+    record,
+    containers: containerAmountsOf(record),
+    nodes: nodes.size,
+    findings: placementFindings(state, workload, new Layouts(state)).map((one) =>
+      findingItem(state, one),
+    ),
+    matches: matchesOf(state, record),
+    primary: primary && { requests: primary.requests, limits: ceilingsOf(primary) },
+    runtime: { node, limits: limitsView(record, state.nodes.get(node ?? "")) },
+    table: tablePageOf(rows, ordering, query.page, (task) => ({
+      ...task,
+      ...sourceOf(task),
+      ...replicaOf(state, task),
+    })),
   };
 }

@@ -3,20 +3,20 @@
  * slow on purpose, and shares no logic with the engine.
  */
 import type { Command } from "@/lib/model/commands";
-import { DEFAULT_NODE_PORTS } from "@/lib/model/ports";
 import { DEFAULT_SETTINGS } from "@/lib/model/settings";
+import { putNode, putNodeType, removeNodeType } from "./nodes";
 import { placeAll } from "./place";
 import { checkAdmission, checkQuota, roleNamed, setQuota } from "./quotas";
 import { reserve, unreserve, update } from "./reservations";
 import { tasksOn } from "./totals";
 import { end, followNodes, putWorkload, scale, sendBack } from "./workloads";
-import { tasksOf, workloadNamed } from "./workloads";
+import { hasSets, tasksOf, workloadNamed } from "./workloads";
 import { byText, found, Refused, refuseIf, type World } from "./world";
 
 export type Verdict = { accepted: true; world: World } | { accepted: false; why: string };
 
 export function emptyWorld(): World {
-  const lists = { nodes: [], roles: [], reservations: [], workloads: [], tasks: [] };
+  const lists = { nodes: [], nodeTypes: [], roles: [], reservations: [], workloads: [], tasks: [] };
   return { settings: DEFAULT_SETTINGS, ...lists, submitters: [], turns: 0, reservationsMade: 0 };
 }
 
@@ -24,15 +24,17 @@ function apply(world: World, command: Command, now: number) {
   const nodeNamed = (name: string) => found(world.nodes.find((node) => node.name === name));
   const vacate = (node: string) => tasksOn(world, node).forEach((task) => sendBack(world, task));
   switch (command.type) {
-    case "putNode": {
-      const { name, capacity = {}, machine = {}, ports = DEFAULT_NODE_PORTS } = command;
-      const old = world.nodes.find((node) => node.name === name);
-      if (old) Object.assign(old, { capacity, machine, ports });
-      else world.nodes.push({ name, state: "active", capacity, machine, ports });
-      return;
+    case "putNode":
+      return putNode(world, command);
+    case "putNodeType":
+      return putNodeType(world, command);
+    case "removeNodeType":
+      return removeNodeType(world, command.nodeType);
+    case "labelNode": {
+      const { labels } = nodeNamed(command.node);
+      for (const key of command.remove ?? []) delete labels[key];
+      return Object.assign(labels, command.set);
     }
-    case "labelNode":
-      return nodeNamed(command.node);
     case "setNodeState":
       nodeNamed(command.node).state = command.state;
       if (command.state === "drained" || command.state === "down") vacate(command.node);
@@ -57,6 +59,9 @@ function apply(world: World, command: Command, now: number) {
       return putWorkload(world, command);
     case "scaleWorkload":
       return scale(world, workloadNamed(world, command.workload), command.replicas);
+    case "setUpgrading":
+      workloadNamed(world, command.workload).upgrading = command.upgrading;
+      return;
     case "removeWorkload":
       scale(world, workloadNamed(world, command.workload), 0);
       world.workloads = world.workloads.filter(({ name }) => name !== command.workload);
@@ -64,6 +69,7 @@ function apply(world: World, command: Command, now: number) {
     case "finishTask": {
       const workload = workloadNamed(world, command.workload);
       refuseIf(workload.replicas === "everyNode", "runs on every node");
+      refuseIf(hasSets(workload), "keeps whole sets");
       end(world, found(tasksOf(world, workload.name).find(({ index }) => index === command.index)));
       workload.replicas = Number(workload.replicas) - 1;
       return;

@@ -1,6 +1,7 @@
 /** Placement as the rules state it: sort everything, place the first task that can go, start again. */
+import { mayStart, rulesBroken } from "./rules";
 import * as total from "./totals";
-import { byText, hasPort, isCpuOrMemory, isUnder, pathTo, sum } from "./world";
+import { byText, hasPort, isCpuOrMemory, isUnder, pathTo, requestsOf, sum } from "./world";
 import type { Draw, Node, Reservation, Task, Workload, World } from "./world";
 
 type Fraction = [numerator: bigint, denominator: bigint];
@@ -11,9 +12,7 @@ const largest = (fractions: Fraction[]) =>
 
 function resourcesOf(world: World) {
   const maps = world.nodes.flatMap((node) => [node.capacity, node.machine]);
-  return [
-    ...new Set([...maps, ...world.workloads.map((one) => one.requests)].flatMap(Object.keys)),
-  ];
+  return [...new Set([...maps, ...world.tasks.map(requestsOf)].flatMap(Object.keys))];
 }
 
 /** The fullest of the resources that have a capacity to speak of. */
@@ -47,21 +46,21 @@ function pendingInOrder(world: World) {
       .filter((task) => task.node === null && task.workload.role === role)
       .sort((a, b) => a.turn - b.turn || a.index - b.index),
   );
-  const isOwed = ({ workload }: Task) =>
-    pathTo(workload.role).some((role) =>
-      Object.keys(workload.requests).some(
+  const isOwed = (task: Task) =>
+    pathTo(task.workload.role).some((role) =>
+      Object.keys(requestsOf(task)).some(
         (name) => total.consumed(world, role, name) < total.guarantee(world, role, name),
       ),
     );
   return [...fair.filter(isOwed), ...fair.filter((task) => !isOwed(task))];
 }
 
-export const shareProcess = (one: Workload, two: Workload) =>
-  one.process !== undefined &&
-  one.process === two.process &&
-  one.role === two.role &&
-  one.requests.cpu === two.requests.cpu &&
-  one.requests.memory === two.requests.memory;
+export const shareProcess = (one: Task, two: Task) =>
+  one.workload.process !== undefined &&
+  one.workload.process === two.workload.process &&
+  one.workload.role === two.workload.role &&
+  requestsOf(one).cpu === requestsOf(two).cpu &&
+  requestsOf(one).memory === requestsOf(two).memory;
 
 const accepts = (workload: Workload, pool: string) =>
   workload.acceptedRoles?.includes(pool) ?? true;
@@ -77,15 +76,16 @@ export const portsAreOpen = (world: World, workload: Workload, node: Node) =>
   });
 
 /** What the task would take from reservations on the node, whether or not the rest fits. */
-export function seatOn(world: World, { workload }: Task, node: Node) {
-  const guest = total.tasksOn(world, node.name).some((t) => shareProcess(t.workload, workload));
+export function seatOn(world: World, task: Task, node: Node, inBand = true) {
+  const { workload } = task;
+  const guest = total.tasksOn(world, node.name).some((other) => shareProcess(other, task));
   const usable = total
     .reservationsOn(world, node.name)
     .filter((reservation) => mayUse(workload, reservation))
     .sort((a, b) => pathTo(b.role).length - pathTo(a.role).length);
   const draws: Draw[] = [];
   let fits = true;
-  for (const [resource, request] of Object.entries(workload.requests)) {
+  for (const [resource, request] of Object.entries(requestsOf(task))) {
     if (guest && isCpuOrMemory(resource)) continue;
     let left = request;
     for (const reservation of usable) {
@@ -94,8 +94,12 @@ export function seatOn(world: World, { workload }: Task, node: Node) {
       left -= amount;
     }
     const requested = total.charges(total.tasksOn(world, node.name), resource);
-    if (requested + request > total.capacity(world, node, resource)) fits = false;
-    if (left > (accepts(workload, "*") ? total.unreservedFree(world, node, resource) : 0)) {
+    const ceiling = total.ceiling(world, node, resource, inBand);
+    if (requested + request > Math.max(ceiling, total.capacity(world, node, resource)))
+      fits = false;
+    if (
+      left > (accepts(workload, "*") ? total.unreservedFree(world, node, resource, ceiling) : 0)
+    ) {
       fits = false;
     }
   }
@@ -117,30 +121,41 @@ export function sit(task: Task, { node, guest, draws }: Seat) {
   Object.assign(task, { node: node.name, guest, draws });
 }
 
-function slacks(world: World, { role, requests }: Workload) {
-  return Object.keys(requests).flatMap((name) => {
-    const free = sum(total.activeNodes(world).map((n) => total.unreservedFree(world, n, name)));
-    const underLimits = (world.settings.quotaCountsPending ? [] : pathTo(role)).flatMap((path) => {
-      const left = total.limit(world, path, name) - total.consumed(world, path, name);
-      return [left, left - total.owedToChildren(world, path, name)];
-    });
-    return [free - total.owedToChildren(world, "", name), ...underLimits];
+const clusterFree = (world: World, name: string) =>
+  sum(total.activeNodes(world).map((node) => total.unreservedFree(world, node, name)));
+
+function slacks(world: World, role: string, name: string, free: number) {
+  const underLimits = (world.settings.quotaCountsPending ? [] : pathTo(role)).flatMap((path) => {
+    const left = total.limit(world, path, name) - total.consumed(world, path, name);
+    return [left, left - total.owedToChildren(world, path, name)];
   });
+  return [free - total.owedToChildren(world, "", name), ...underLimits];
 }
 
 /** Seats the task, looks, and takes it off again. */
-function keepsSlacks(world: World, task: Task, seat: Seat) {
-  const before = slacks(world, task.workload);
-  sit(task, seat);
-  const after = slacks(world, task.workload);
-  Object.assign(task, { node: null, guest: false, draws: [] });
-  return after.every((slack, at) => slack >= 0 || slack >= before[at]!);
+export function keepsSlacks(world: World, task: Task, seat: Seat) {
+  const { role } = task.workload;
+  return Object.keys(requestsOf(task)).every((name) => {
+    const free = clusterFree(world, name);
+    const before = slacks(world, role, name, free);
+    sit(task, seat);
+    let freeAfter = clusterFree(world, name);
+    if (world.settings.metrics[name]?.overbooking) {
+      // While anything is owed, what it takes counts in full, though some may be overbooked room.
+      const drawn = sum(seat.draws.map((draw) => (draw.resource === name ? draw.amount : 0)));
+      const isOwed = total.owedToChildren(world, "", name) > 0;
+      freeAfter = isOwed ? free - (total.charge(task, name) - drawn) : 0;
+    }
+    const after = slacks(world, role, name, freeAfter);
+    Object.assign(task, { node: null, guest: false, draws: [] });
+    return after.every((slack, at) => slack >= 0 || slack >= before[at]!);
+  });
 }
 
-function packCost(world: World, { workload }: Task, node: Node) {
+function packCost(world: World, task: Task, node: Node) {
   const whole = (name: string) => total.totalCapacity(world, name);
   const names = resourcesOf(world).filter((name) => whole(name) > 0 && whole(name) < Infinity);
-  const want = names.map((name) => (workload.requests[name] ?? 0) / whole(name));
+  const want = names.map((name) => (requestsOf(task)[name] ?? 0) / whole(name));
   const free = names.map((name) => total.unreservedFree(world, node, name) / whole(name));
   const lengths = Math.hypot(...want) * Math.hypot(...free);
   const cosine = lengths === 0 ? 0 : sum(want.map((part, at) => part * free[at]!)) / lengths;
@@ -158,10 +173,17 @@ function bestSeat(world: World, task: Task) {
   return total
     .activeNodes(world)
     .filter(({ name }) => task.pinnedTo === null || task.pinnedTo === name)
-    .map((node) => seatOn(world, task, node))
-    .filter((seat) => seat.fits)
+    .filter((node) => mayStart(task.workload, node))
+    .map((node) => ({
+      ...seatOn(world, task, node),
+      broken: rulesBroken(world, task, node),
+      needsBand: !seatOn(world, task, node, false).fits,
+    }))
+    .filter((seat) => seat.fits && !seat.broken.hard)
     .sort(
       (a, b) =>
+        Number(a.broken.soft) - Number(b.broken.soft) ||
+        Number(a.needsBand) - Number(b.needsBand) ||
         Number(b.reserved) - Number(a.reserved) ||
         byStrategy(a.node, b.node) ||
         byText(a.node.name, b.node.name),

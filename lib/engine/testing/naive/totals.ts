@@ -1,5 +1,5 @@
 /** Every quantity that the rules name, summed afresh from the tasks each time it is asked for. */
-import { isCpuOrMemory, isUnder, type Node, pathTo, sum } from "./world";
+import { isCpuOrMemory, isUnder, type Node, pathTo, requestsOf, sum } from "./world";
 import type { Reservation, Task, World } from "./world";
 
 export function capacity({ settings }: World, node: Node, resource: string) {
@@ -15,11 +15,21 @@ export function capacity({ settings }: World, node: Node, resource: string) {
   return settings.loadMetrics.includes(resource) ? Infinity : 0;
 }
 
+/** `hard` is with the band that is used only when needed. */
+export function ceiling(world: World, node: Node, resource: string, hard: boolean) {
+  const { buffer = 0, overbooking = 0 } = world.settings.metrics[resource] ?? {};
+  const whole = capacity(world, node, resource);
+  if (!hard) return Math.round(whole * (1 - buffer));
+  return overbooking === -1 && whole > 0
+    ? Infinity
+    : Math.round(whole * (1 + Math.abs(overbooking)));
+}
+
 export const totalCapacity = (world: World, resource: string) =>
   sum(world.nodes.map((node) => capacity(world, node, resource)));
 
 export const charge = (task: Task, resource: string) =>
-  task.guest && isCpuOrMemory(resource) ? 0 : (task.workload.requests[resource] ?? 0);
+  task.guest && isCpuOrMemory(resource) ? 0 : (requestsOf(task)[resource] ?? 0);
 
 export const charges = (tasks: Task[], resource: string) =>
   sum(tasks.map((task) => charge(task, resource)));
@@ -47,10 +57,15 @@ export const used = (world: World, { id }: Reservation, resource: string) =>
 export const idle = (world: World, reservation: Reservation, resource: string) =>
   (reservation.resources[resource] ?? 0) - used(world, reservation, resource);
 
-export function unreservedFree(world: World, node: Node, resource: string) {
+export function unreservedFree(
+  world: World,
+  node: Node,
+  resource: string,
+  upTo = capacity(world, node, resource),
+) {
   const setAside = sum(reservationsOn(world, node.name).map((one) => idle(world, one, resource)));
   const requested = charges(tasksOn(world, node.name), resource);
-  return Math.max(0, capacity(world, node, resource) - requested - setAside);
+  return Math.max(0, upTo - requested - setAside);
 }
 
 export const activeNodes = (world: World) => world.nodes.filter(({ state }) => state === "active");

@@ -1,7 +1,17 @@
 import type { CommandOf } from "@/lib/model/commands";
 import { portsAreOpen, seatOn, shareProcess, sit } from "./place";
+import { mayStart, mayStay } from "./rules";
 import { activeNodes, tasksOn } from "./totals";
-import { byText, found, isCpuOrMemory, isUnder, portList, refuseIf, sum } from "./world";
+import {
+  byText,
+  found,
+  isCpuOrMemory,
+  isUnder,
+  portList,
+  refuseIf,
+  requestsOf,
+  sum,
+} from "./world";
 import type { Task, Workload, World } from "./world";
 
 type Put = CommandOf<"putWorkload">;
@@ -16,7 +26,7 @@ export const workloadNamed = (world: World, name: string) =>
 export function sendBack(world: World, task: Task) {
   if (task.node === null) return;
   const [heir] = tasksOn(world, task.node)
-    .filter((other) => !task.guest && other !== task && shareProcess(other.workload, task.workload))
+    .filter((other) => !task.guest && other !== task && shareProcess(other, task))
     .sort((a, b) => byText(a.workload.name, b.workload.name) || a.index - b.index);
   if (heir) {
     heir.guest = false;
@@ -38,29 +48,42 @@ function submit(world: World, workload: Workload, turn: number, pinnedTo: string
 }
 
 export function followNodes(world: World, workload: Workload) {
+  const pinnedTo = (node: string | null) =>
+    tasksOf(world, workload.name).filter((task) => task.pinnedTo === node);
+  const eligible = activeNodes(world).filter((node) => mayStart(workload, node));
   for (const task of tasksOf(world, workload.name)) {
-    const state = world.nodes.find(({ name }) => name === task.pinnedTo)?.state;
-    if (state !== "active" && !(state === "cordoned" && task.node)) end(world, task);
+    const node = world.nodes.find(({ name }) => name === task.pinnedTo);
+    if (!node || !(task.node ? mayStay(workload, node) : eligible.includes(node))) end(world, task);
   }
   const turn = ++world.turns;
-  for (const { name } of activeNodes(world).sort((a, b) => byText(a.name, b.name))) {
-    const covered = tasksOf(world, workload.name).some((task) => task.pinnedTo === name);
-    if (!covered) submit(world, workload, turn, name);
+  for (const { name } of eligible.sort((a, b) => byText(a.name, b.name))) {
+    const surplus = pinnedTo(name).sort((a, b) => a.index - b.index);
+    surplus.slice(workload.partitions).forEach((task) => end(world, task));
+  }
+  for (const { name } of eligible) {
+    while (pinnedTo(name).length < workload.partitions) submit(world, workload, turn, name);
   }
 }
 
-function dropSurplus(world: World, workload: Workload, replicas: Workload["replicas"]) {
+type Sets = Pick<Workload, "partitions" | "primaryRequests">;
+
+export const hasSets = (sets: Sets) => sets.partitions > 1 || sets.primaryRequests !== undefined;
+
+function dropSurplus(world: World, workload: Workload, replicas: Workload["replicas"], sets: Sets) {
+  const everyNode = replicas === "everyNode";
+  refuseIf(everyNode ? sets.primaryRequests : replicas % sets.partitions, "not whole sets");
   const keptFirst = tasksOf(world, workload.name).sort(
     (a, b) => Number(a.node === null) - Number(b.node === null) || a.index - b.index,
   );
-  const changesKind = (replicas === "everyNode") !== (workload.replicas === "everyNode");
-  const kept = changesKind ? 0 : replicas === "everyNode" ? Infinity : replicas;
-  keptFirst.slice(kept).forEach((task) => end(world, task));
+  const changesKind = everyNode !== (workload.replicas === "everyNode");
+  const kept = changesKind ? 0 : everyNode ? Infinity : replicas;
+  const surplus = keptFirst.filter((task, rank) => (hasSets(sets) ? task.index : rank) >= kept);
+  surplus.forEach((task) => end(world, task));
   workload.replicas = replicas;
 }
 
 export function scale(world: World, workload: Workload, replicas: Workload["replicas"]) {
-  dropSurplus(world, workload, replicas);
+  dropSurplus(world, workload, replicas, workload);
   if (replicas === "everyNode") return followNodes(world, workload);
   const turn = ++world.turns;
   while (tasksOf(world, workload.name).length < replicas) submit(world, workload, turn, null);
@@ -97,25 +120,37 @@ export function putWorkload(world: World, command: Put) {
   refuseIf(new Set(names).size < names.length, "repeated container");
   const shape = {
     role: command.role ?? "*",
-    requests: effectiveRequests(command),
     ports: portList(command.ports),
     process: command.process,
     acceptedRoles: command.acceptedRoles && [...new Set(command.acceptedRoles)].sort(),
+    constraint: command.constraint,
+    tolerations: command.tolerations ?? [],
+    apart: command.apart,
+    partitions: command.partitions ?? 1,
+  };
+  const primary = { ...command, requests: { ...command.requests, ...command.primaryRequests } };
+  const put = {
+    ...shape,
+    requests: effectiveRequests(command),
+    primaryRequests: command.primaryRequests && effectiveRequests(primary),
+    upgrading: command.upgrading ?? false,
   };
   const foreign = (pool: string) => pool !== "*" && !isUnder(shape.role, pool);
   refuseIf(shape.acceptedRoles?.some(foreign), "another role's pool");
   const replicas = command.replicas ?? 1;
   const submitters = [...world.submitters];
   let workload = world.workloads.find(({ name }) => name === command.name);
-  if (!workload) world.workloads.push((workload = { name: command.name, replicas: 0, ...shape }));
-  dropSurplus(world, workload, replicas);
-  if (JSON.stringify({ ...workload, ...shape }) !== JSON.stringify(workload)) {
-    for (const task of tasksOf(world, workload.name)) {
-      sendBack(world, task);
-      world.submitters.push(shape.role);
-    }
-    Object.assign(workload, shape);
+  if (!workload) world.workloads.push((workload = { name: command.name, replicas: 0, ...put }));
+  dropSurplus(world, workload, replicas, put);
+  const differ = (one: object, two: object) => JSON.stringify(one) !== JSON.stringify(two);
+  const next = { ...workload, ...put };
+  const isReshaped = differ({ ...workload, ...shape }, workload);
+  for (const task of tasksOf(world, workload.name)) {
+    if (!isReshaped && !differ(requestsOf(task), requestsOf({ ...task, workload: next }))) continue;
+    sendBack(world, task);
+    world.submitters.push(shape.role);
   }
+  Object.assign(workload, put);
   scale(world, workload, replicas);
   if (command.node === undefined) return;
   recordOnNode(world, workload, command.node);

@@ -4,6 +4,7 @@ import type { CommandOf } from "@/lib/model/commands";
 import type { Ports } from "@/lib/model/ports";
 import type { NodeState, Quota } from "@/lib/model/records";
 import type { Settings } from "@/lib/model/settings";
+import type { Taint, Toleration } from "@/lib/model/taints";
 
 export interface Node {
   name: string;
@@ -11,7 +12,14 @@ export interface Node {
   capacity: Amounts;
   machine: Amounts;
   ports: Ports;
+  labels: Record<string, string>;
+  taints: Taint[];
+  nodeType?: string;
+  faultDomain?: string;
+  upgradeDomain?: string;
 }
+
+export type NodeType = Pick<Node, "name" | "capacity" | "machine" | "labels">;
 
 export interface Role {
   path: string;
@@ -38,6 +46,13 @@ export interface Workload {
   ports: number[];
   process?: string;
   acceptedRoles?: string[];
+  constraint?: string;
+  tolerations: Toleration[];
+  apart?: "nodes" | "domains";
+  partitions: number;
+  /** Effective, without zeros. */
+  primaryRequests?: Amounts;
+  upgrading: boolean;
 }
 
 export interface Draw {
@@ -59,6 +74,7 @@ export interface Task {
 export interface World {
   settings: Settings;
   nodes: Node[];
+  nodeTypes: NodeType[];
   roles: Role[];
   /** Oldest first. */
   reservations: Reservation[];
@@ -84,6 +100,9 @@ export function found<Item>(item: Item | undefined) {
 export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 export const byText = (one: string, two: string) => (one < two ? -1 : one > two ? 1 : 0);
 export const isCpuOrMemory = (resource: string) => resource === "cpu" || resource === "memory";
+
+export const requestsOf = ({ workload, index }: Pick<Task, "workload" | "index">) =>
+  (index < workload.partitions && workload.primaryRequests) || workload.requests;
 
 export const portList = (ports: Ports = []) =>
   ports.flatMap(({ begin, end }) => Array.from({ length: end - begin + 1 }, (_, at) => begin + at));

@@ -1,0 +1,9 @@
+import { readQuery } from "@/lib/server/http/lists";
+import { clusterRoute, methods } from "@/lib/server/http/route";
+import { matchesOf, matchesQuerySchema } from "@/lib/views/api/matches";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: clusterRoute(async ({ params, query, service }) =>
+    matchesOf(await service.get(params.cluster), readQuery(matchesQuerySchema, query)),
+  ),
+});

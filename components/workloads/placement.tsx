@@ -1,0 +1,62 @@
+import type { ReactNode } from "react";
+import { counted, formatNumber } from "@/lib/model/format";
+import { clusterPath } from "@/lib/model/paths";
+import { formatPorts } from "@/lib/model/ports";
+import { EVERY_NODE, type WorkloadRecord } from "@/lib/model/records";
+import { formatTaint } from "@/lib/model/taints";
+import type { WorkloadView } from "@/lib/views/pages/workloads";
+import { Chips } from "../ui/badge";
+import { Link } from "../ui/link";
+import { Card, Facts } from "../ui/page";
+import { RoleName } from "../ui/role";
+import { describeMatches, usableNodes } from "./matches";
+
+const APART = { nodes: "on separate nodes", domains: "on separate nodes, and spread over domains" };
+
+function describeReplicas({ replicas, partitions, constraint }: WorkloadRecord): string {
+  const each = partitions ? ` of each of ${counted(partitions, "partition")}` : "";
+  if (replicas === EVERY_NODE) return `one${each} on every ${constraint ? "matching " : ""}node`;
+  return formatNumber(replicas / (partitions ?? 1)) + each;
+}
+
+export function PlacementCard({
+  cluster,
+  view,
+}: {
+  cluster: string;
+  view: WorkloadView;
+}): ReactNode {
+  const { record, role, matches } = view;
+  const { constraint, tolerations, apart } = record;
+  const eligible = (constraint !== undefined || matches.tainted > 0) && (
+    <Link
+      href={clusterPath(cluster, ["nodes"], {
+        constraint,
+        tolerations: JSON.stringify(tolerations ?? []),
+      })}
+      className={usableNodes(matches) === 0 ? "link text-warning" : "link"}
+    >
+      {describeMatches(matches)}
+    </Link>
+  );
+  const roleLink = (
+    <RoleName role={role} href={clusterPath(cluster, ["roles"], { role: role.path })} />
+  );
+  return (
+    <Card title="Placement">
+      <Facts
+        facts={[
+          ["Role", roleLink],
+          ["Replicas", describeReplicas(record)],
+          ["Kept", apart && record.replicas !== EVERY_NODE && APART[apart]],
+          ["Constraint", constraint],
+          ["Tolerations", tolerations && <Chips texts={tolerations.map(formatTaint)} />],
+          ["Nodes", eligible],
+          ["Ports", formatPorts(record.ports) || "none"],
+          ["Pools", record.acceptedRoles?.join(", ")],
+          ["Shared process", record.process],
+        ]}
+      />
+    </Card>
+  );
+}
