@@ -20,7 +20,9 @@ test("openb imports through the page, and every page shows it", async ({ page, a
   await page.getByRole("button", { name: `Import into ${api.id}` }).click();
   await page.getByRole("link", { name: `Open ${api.id}` }).click();
 
-  await expect(page.getByRole("group", { name: "CPU" })).toContainText("of 125,514 cores");
+  await expect(page.getByRole("group", { name: "CPU", exact: true })).toContainText(
+    "of 125,514 cores",
+  );
   await expect(page.getByRole("group", { name: "GPU" })).toContainText("of 6,212 GPUs");
   expect((await api.get()).resources.memory.capacity).toBe(612_028_416);
 

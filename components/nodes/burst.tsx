@@ -23,7 +23,7 @@ function describeOutcome(burst: BurstView, mode: Mode): string {
   const { tasks, amount } = squeezed[mode];
   const parts = [
     tasks > 0 &&
-      `${counted(tasks, "task")} ${tasks === 1 ? "is" : "are"} ${formatAmount(resource, amount)} short of ${tasks === 1 ? "its request" : "their requests"}`,
+      `${counted(tasks, "task")} ${tasks === 1 ? "is" : "are"} ${formatAmount(resource, amount)} short of ${tasks === 1 ? "its request" : "their requests in all"}`,
     systemShort[mode] > 0 && `the system is ${formatAmount(resource, systemShort[mode])} short`,
   ].filter((part) => part !== false);
   return parts.join(", and ") || "every task gets its request";

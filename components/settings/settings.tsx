@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { counted, formatAmount, formatNumber } from "@/lib/model/format";
+import { formatAmount, formatNumber } from "@/lib/model/format";
 import { resourceLabel, scaleOf } from "@/lib/model/resources";
 import { metricOf, NO_CEILING, type Settings as Values } from "@/lib/model/settings";
 import type { SettingsView } from "@/lib/views/pages/settings";
@@ -111,7 +111,7 @@ function metricColumns(settings: Values): Column<string>[] {
   ];
 }
 
-function Lead({ settings, nodeTypes }: SettingsView): ReactNode {
+function Lead({ settings }: SettingsView): ReactNode {
   const { detectCapacity, cpuPercentage, memoryPercentage, strategy, autoRebalance } = settings;
   return (
     <>
@@ -127,7 +127,6 @@ function Lead({ settings, nodeTypes }: SettingsView): ReactNode {
       )}{" "}
       Tasks are <b>{strategy === "pack" ? "packed" : "spread"}</b>, and rebalanced{" "}
       <b>{autoRebalance ? "automatically" : "only on request"}</b>.
-      {nodeTypes.length > 0 && ` The cluster has ${counted(nodeTypes.length, "node type")}.`}
     </>
   );
 }

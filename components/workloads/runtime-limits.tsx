@@ -37,7 +37,7 @@ function FieldList({ fields, applies }: { fields: Fields; applies: boolean }): R
   return (
     <dl
       className={clsx(
-        "grid w-fit grid-cols-[auto_auto] gap-x-4 text-xs leading-5",
+        "grid w-60 max-w-full grid-cols-[auto_auto] gap-x-4 text-xs leading-5",
         !applies && "text-muted",
       )}
     >
@@ -122,7 +122,8 @@ export function RuntimeLimitsCard({ limits, os, note, aside }: Props): ReactNode
   return (
     <Card title="What the limits become" aside={aside}>
       <p className="px-4 pb-3 text-muted">
-        Apportion computes these limits; the cluster&apos;s runtime imposes them. {note}
+        Apportion computes these limits; the cluster&apos;s runtime imposes them. Grey figures are
+        for a host that the part is known not to use. {note}
       </p>
       <Table
         label="What the limits become"

@@ -51,7 +51,8 @@ function Lead({
           , and <b>{formatNumber(pending)}</b> {pending === 1 ? "is" : "are"} waiting
         </>
       )}
-      . Each requests {isNothing(requests) ? "nothing" : <b>{describeAmounts(requests)}</b>}
+      . Each {record.primaryRequests && !isNothing(record.primaryRequests) && "secondary "}requests{" "}
+      {isNothing(requests) ? "nothing" : <b>{describeAmounts(requests)}</b>}
       {record.process !== undefined &&
         !isNothing(requests) &&
         ", in a shared process whose CPU and memory count once on each node"}

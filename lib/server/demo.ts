@@ -15,11 +15,12 @@ type WorkloadFields = Omit<
   "type" | "name" | "role"
 >;
 
-function node(pool: string, zone: string, number: number, fields: NodeFields): CommandInput {
+function node(pool: string, zone: string, number: number, fields: NodeFields = {}): CommandInput {
   return {
     type: "putNode",
     name: `${pool}-${zone}${number}`,
     labels: { pool, zone: `zone-${zone}` },
+    nodeType: pool,
     faultDomain: `zone-${zone}`,
     upgradeDomain: `ud-${number}`,
     ...fields,
@@ -30,23 +31,30 @@ function workload(name: string, role: string, fields: WorkloadFields): CommandIn
   return { type: "putWorkload", name, role, ...fields };
 }
 
+const NODE_TYPES = {
+  general: { machine: { cpu: 40, memory: "160GiB" } },
+  highmem: { machine: { cpu: 40, memory: "320GiB" } },
+  gpu: { machine: { cpu: 40, memory: "240GiB", gpu: 4 } },
+  broker: { capacity: { cpu: 16, memory: "64GiB" } },
+  public: { capacity: { cpu: 8, memory: "16GiB" } },
+  // Too small for the Spark executors that fill the others, so it keeps room to reserve.
+  utility: { capacity: { cpu: 6, memory: "3GiB" } },
+};
+
 function nodes(): CommandInput[] {
   return [
+    ...Object.entries(NODE_TYPES).map(([name, size]): CommandInput => ({
+      type: "putNodeType",
+      name,
+      ...size,
+    })),
     ...ZONES.flatMap((zone) => [
-      ...[1, 2, 3, 4].map((number) =>
-        node("general", zone, number, { machine: { cpu: 40, memory: "160GiB" } }),
-      ),
-      node("highmem", zone, 1, { machine: { cpu: 40, memory: "320GiB" } }),
-      node("gpu", zone, 1, { machine: { cpu: 40, memory: "240GiB", gpu: 4 } }),
-      node("broker", zone, 1, { capacity: { cpu: 16, memory: "64GiB" } }),
+      ...[1, 2, 3, 4].map((number) => node("general", zone, number)),
+      ...["highmem", "gpu", "broker"].map((pool) => node(pool, zone, 1)),
     ]),
-    node("public", "a", 1, {
-      capacity: { cpu: 8, memory: "16GiB" },
-      ports: [{ begin: 80, end: 32_000 }],
-    }),
-    // Too small for the Spark executors that fill the others, so it keeps room to reserve.
-    node("utility", "b", 1, { capacity: { cpu: 6, memory: "3GiB" }, agentId: DOCUMENTED_AGENT }),
-    node("general", "c", 5, { machine: { cpu: 40, memory: "160GiB" } }),
+    node("public", "a", 1, { ports: [{ begin: 80, end: 32_000 }] }),
+    node("utility", "b", 1, { agentId: DOCUMENTED_AGENT }),
+    node("general", "c", 5),
     { type: "setNodeState", node: "general-c5", state: "cordoned" },
   ];
 }
@@ -113,6 +121,8 @@ function workloads(): CommandInput[] {
     }),
     workload("kafka-broker", "kafka", {
       replicas: 3,
+      constraint: "NodeType == broker",
+      apart: "domains",
       requests: { cpu: 8, memory: "32GiB" },
       ports: [{ begin: 9092, end: 9092 }],
     }),
