@@ -1,7 +1,7 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { clusterPath } from "@/lib/model/paths";
 import { describeEffects } from "../forms/api";
 import { useSheets } from "../forms/sheet-context";
@@ -11,69 +11,14 @@ import { Button, buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 import { Card, Page } from "../ui/page";
+import type { ChosenFile } from "./choose";
+import { ApplicationCard, ClusterCard } from "./fabric-cards";
 import { FilePicker } from "./file-picker";
 import { ImportOptions, optionsFrom } from "./options";
+import { NO_CHOICES, parameterOptions, Parameters } from "./parameters";
 import { Progress } from "./progress";
 import { Diagnostics, FileCard, Totals } from "./understood";
-import {
-  type ChosenFile,
-  type ImportPlan,
-  type ImportReply,
-  isExport,
-  sendImport,
-  type Stage,
-} from "./upload";
-
-const TYPING_PAUSE_MS = 400;
-
-/** Where things stand for one plan. For any other plan, its trial has yet to begin. */
-interface Attempt {
-  readonly plan: ImportPlan;
-  readonly applying: boolean;
-  readonly stage?: Stage;
-  readonly reply?: ImportReply;
-}
-
-/** Tries the plan whenever it changes, and gives the way to apply what the trial showed. */
-function useImport(plan: ImportPlan): {
-  attempt: Attempt;
-  apply: (digest: string) => Promise<ImportReply>;
-  retry: () => void;
-} {
-  const [attempt, setAttempt] = useState<Attempt>();
-  const [retries, setRetries] = useState(0);
-  useEffect(() => {
-    if (plan.files.length === 0) return;
-    const cancel = new AbortController();
-    const report = (news: Partial<Attempt>): void => {
-      if (!cancel.signal.aborted) setAttempt({ plan, applying: false, ...news });
-    };
-    const pause = setTimeout(() => {
-      void sendImport(plan, { signal: cancel.signal }, (stage) => report({ stage })).then((reply) =>
-        report({ reply }),
-      );
-    }, TYPING_PAUSE_MS);
-    return () => {
-      clearTimeout(pause);
-      cancel.abort();
-    };
-  }, [plan, retries]);
-
-  return {
-    attempt: attempt?.plan === plan ? attempt : { plan, applying: false },
-    apply: async (digest) => {
-      const reply = await sendImport(plan, { digest }, (stage) =>
-        setAttempt({ plan, applying: true, stage }),
-      );
-      setAttempt({ plan, applying: true, reply });
-      return reply;
-    },
-    retry: () => {
-      setAttempt(undefined);
-      setRetries(retries + 1);
-    },
-  };
-}
+import { useImport } from "./use-import";
 
 export function Import(): ReactNode {
   const { id } = useCluster();
@@ -81,12 +26,17 @@ export function Import(): ReactNode {
   const { announce } = useSheets();
   const [files, setFiles] = useState<readonly ChosenFile[]>([]);
   const [values, setValues] = useState<Values>({});
-  const hasExport = files.some(({ file }) => isExport(file));
+  const [choices, setChoices] = useState(NO_CHOICES);
+  const hasExport = files.some(({ kind }) => kind === "export");
   const plan = useMemo(
-    () => ({ cluster: values.cluster || id, files, options: optionsFrom(values, hasExport) }),
-    [id, files, values, hasExport],
+    () => ({
+      cluster: values.cluster || id,
+      files,
+      options: { ...optionsFrom(values, hasExport), ...parameterOptions(choices) },
+    }),
+    [id, files, values, hasExport, choices],
   );
-  const { attempt, apply, retry } = useImport(plan);
+  const { attempt, apply, retry, fabric } = useImport(plan);
   const { applying, stage = "uploading", reply } = attempt;
   const { outcome, failure } = reply ?? {};
   const diagnostics = outcome?.diagnostics ?? failure?.diagnostics ?? [];
@@ -95,6 +45,17 @@ export function Import(): ReactNode {
       kind === "workloads" && meaning === null ? [header] : [],
     ),
   );
+
+  const { application, cluster: clusterFile } = outcome?.serviceFabric ?? {};
+  const removes = "removeMissing" in plan.options;
+  const mustPick = (fabric?.parameterFiles.length ?? 0) > 1 && !choices.file;
+  // The page asks that question itself, so it is no fault to show.
+  const onlyAsks =
+    mustPick &&
+    diagnostics.length > 0 &&
+    diagnostics
+      .filter(({ severity }) => severity === "error")
+      .every(({ message }) => message.includes("parameterFile"));
 
   const confirm = async (digest: string): Promise<void> => {
     const done = (await apply(digest)).outcome;
@@ -117,11 +78,17 @@ export function Import(): ReactNode {
   return (
     <Page
       title="Import"
-      lead="Load nodes, workloads, roles and reservations from your spreadsheets. You see what was understood before anything changes."
+      lead="Load nodes, workloads, roles and reservations from your spreadsheets, or from Service Fabric's own files. You see what was understood before anything changes."
     >
       <Card>
         <fieldset disabled={applying && !reply} className="min-w-0">
-          <FilePicker files={files} onChange={setFiles} />
+          <FilePicker
+            files={files}
+            onChange={(change) => {
+              setFiles(change);
+              setChoices(NO_CHOICES);
+            }}
+          />
           <form
             autoComplete="off"
             onChange={({ currentTarget }) => setValues(valuesOf(currentTarget))}
@@ -130,9 +97,16 @@ export function Import(): ReactNode {
             <ImportOptions
               target={plan.cluster}
               unusedColumns={[...new Set(unusedColumns)]}
-              hasExport={hasExport}
+              values={values}
+              holds={{
+                export: hasExport,
+                tables: files.length === 0 || files.some(({ kind }) => kind === "text"),
+                application: fabric?.application !== undefined,
+                clusterFile: fabric?.cluster !== undefined,
+              }}
             />
           </form>
+          {fabric && <Parameters reading={fabric} choices={choices} onChange={setChoices} />}
         </fieldset>
       </Card>
       {files.length > 0 && !reply && (
@@ -140,7 +114,7 @@ export function Import(): ReactNode {
           <Progress stage={stage} applying={applying} />
         </Card>
       )}
-      {failure && (
+      {failure && !onlyAsks && (
         <Card
           title="This cannot be imported yet"
           aside={<Button onClick={retry}>Try again</Button>}
@@ -169,13 +143,11 @@ export function Import(): ReactNode {
             )}
             <Diagnostics diagnostics={diagnostics} />
           </Card>
-          <div className="grid items-start gap-5 xl:grid-cols-2">
+          {application && <ApplicationCard reading={application} removes={removes} />}
+          {clusterFile && <ClusterCard reading={clusterFile} removes={removes} />}
+          <div className="grid items-start gap-5 empty:hidden xl:grid-cols-2">
             {outcome.files.map((reading) => (
-              <FileCard
-                key={reading.file}
-                reading={reading}
-                removes={"removeMissing" in plan.options}
-              />
+              <FileCard key={reading.file} reading={reading} removes={removes} />
             ))}
           </div>
         </>

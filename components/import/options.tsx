@@ -5,7 +5,15 @@ import { CheckField, More, SelectField, TextField } from "../forms/fields";
 import { readAmounts, type Values } from "../forms/values";
 import { useCluster } from "../shell/cluster-context";
 
-const GRID = "grid items-start gap-4 sm:grid-cols-2 xl:grid-cols-4";
+export const GRID = "grid items-start gap-4 sm:grid-cols-2 xl:grid-cols-4";
+
+/** What the chosen files are, which decides the fields that apply. */
+export interface Holds {
+  readonly export: boolean;
+  readonly tables: boolean;
+  readonly application: boolean;
+  readonly clusterFile: boolean;
+}
 
 /** The import's options, from what the fields hold. */
 export function optionsFrom(
@@ -23,14 +31,35 @@ export function optionsFrom(
   };
 }
 
-interface Props {
-  target: string;
-  /** Headers that could hold a role. */
-  unusedColumns: readonly string[];
-  hasExport: boolean;
+function MachineFields({ values, hint }: { values: Values; hint: string }): ReactNode {
+  return (
+    <>
+      <TextField
+        name="machine.cpu"
+        label="Machine CPU"
+        placeholder="Such as 32"
+        defaultValue={values["machine.cpu"]}
+        hint={hint}
+      />
+      <TextField
+        name="machine.memory"
+        label="Machine memory"
+        placeholder="Such as 128GiB"
+        defaultValue={values["machine.memory"]}
+      />
+    </>
+  );
 }
 
-export function ImportOptions({ target, unusedColumns, hasExport }: Props): ReactNode {
+interface Props {
+  target: string;
+  values: Values;
+  /** Headers that could hold a role. */
+  unusedColumns: readonly string[];
+  holds: Holds;
+}
+
+export function ImportOptions({ target, values, unusedColumns, holds }: Props): ReactNode {
   const { id, clusters, roles } = useCluster();
   const existing = clusters.find((cluster) => cluster.id === target);
   return (
@@ -47,20 +76,30 @@ export function ImportOptions({ target, unusedColumns, hasExport }: Props): Reac
               : "This makes a new cluster."
           }
         />
-        <TextField
-          name="roleColumn"
-          label="Role column"
-          placeholder="role"
-          suggestions={unusedColumns}
-          hint="The column that holds each workload's role."
-        />
+        <div hidden={!holds.tables}>
+          <TextField
+            name="roleColumn"
+            label="Role column"
+            placeholder="role"
+            suggestions={unusedColumns}
+            hint="The column that holds each workload's role."
+          />
+        </div>
         <TextField
           name="role"
           label="Default role"
           placeholder="*"
           suggestions={roles}
-          hint="For rows that name none."
+          hint={holds.application ? "For the application's services." : "For rows that name none."}
         />
+        <div hidden={!holds.application && !values.application}>
+          <TextField
+            name="application"
+            label="Application name"
+            placeholder="As its files say"
+            hint="Another name makes another instance."
+          />
+        </div>
         <div className="flex flex-col gap-3 sm:pt-7">
           <CheckField
             name="removeMissing"
@@ -68,36 +107,48 @@ export function ImportOptions({ target, unusedColumns, hasExport }: Props): Reac
             label="Remove what the files lack"
             hint="Otherwise it is only listed."
           />
-          <div hidden={!hasExport}>
+          <div hidden={!holds.export}>
             <CheckField name="replace" value="true" label="Replace the cluster with the export" />
           </div>
         </div>
       </div>
-      <More label="Numbers, dates and machine size">
-        <div className={GRID}>
-          <SelectField
-            name="decimal"
-            label="Decimal mark"
-            options={{
-              "": "Tell from the file",
-              point: "Point, as in 1.5",
-              comma: "Comma, as in 1,5",
-            }}
-          />
-          <SelectField
-            name="dateOrder"
-            label="Order of dates"
-            options={{ "": "Tell from the file", dmy: "Day first", mdy: "Month first" }}
-          />
-          <TextField
-            name="machine.cpu"
-            label="Machine CPU"
-            placeholder="32"
-            hint="For nodes with no size in the file."
-          />
-          <TextField name="machine.memory" label="Machine memory" placeholder="128GiB" />
-        </div>
-      </More>
+      {holds.clusterFile && (
+        <section aria-label="Machine size" className="-mx-4 flex flex-col gap-4 border-t px-4 pt-4">
+          <div>
+            <h2 className="font-semibold">How big are the machines?</h2>
+            <p className="text-muted">
+              A cluster file does not say. With no size and no capacity in the file, a node is
+              unlimited.
+            </p>
+          </div>
+          <div className={GRID}>
+            <MachineFields values={values} hint="Cores, for node types with no capacity." />
+          </div>
+        </section>
+      )}
+      <div hidden={!holds.tables}>
+        <More label={holds.clusterFile ? "Numbers and dates" : "Numbers, dates and machine size"}>
+          <div className={GRID}>
+            <SelectField
+              name="decimal"
+              label="Decimal mark"
+              options={{
+                "": "Tell from the file",
+                point: "Point, as in 1.5",
+                comma: "Comma, as in 1,5",
+              }}
+            />
+            <SelectField
+              name="dateOrder"
+              label="Order of dates"
+              options={{ "": "Tell from the file", dmy: "Day first", mdy: "Month first" }}
+            />
+            {!holds.clusterFile && (
+              <MachineFields values={values} hint="For nodes with no size in the file." />
+            )}
+          </div>
+        </More>
+      </div>
     </div>
   );
 }

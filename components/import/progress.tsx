@@ -3,7 +3,7 @@ import type { Stage } from "./upload";
 
 const STAGES: Readonly<Record<Stage, string>> = {
   uploading: "Uploading the files",
-  reading: "Reading the rows",
+  reading: "Reading the files",
   placing: "Placing the work",
   checking: "Checking the totals",
   saving: "Saving",

@@ -56,16 +56,43 @@ export function Totals({ cluster: { counts, resources } }: { cluster: ClusterIte
   );
 }
 
-function Names({ label, tally: { count, names } }: { label: string; tally: Tally }): ReactNode {
+function Names({
+  label,
+  noun,
+  tally: { count, names },
+}: {
+  label: string;
+  noun?: string;
+  tally: Tally;
+}): ReactNode {
   if (count === 0) return null;
   const rest = count > names.length ? [`${formatNumber(count - names.length)} more`] : [];
   return (
     <details className="open:basis-full">
       <summary className="w-fit rounded">
-        {formatNumber(count)} {label}
+        {noun ? counted(count, noun) : formatNumber(count)} {label}
       </summary>
       <p className="mt-1 text-xs wrap-anywhere text-muted">{listed([...names, ...rest])}</p>
     </details>
+  );
+}
+
+interface ChangesProps {
+  tallies: Record<"added" | "changed" | "unchanged" | "missing", Tally>;
+  /** What is counted, where the card's heading does not say. */
+  noun?: string;
+  removes: boolean;
+}
+
+export function Changes({ tallies, noun, removes }: ChangesProps): ReactNode {
+  const fate = removes ? "missing, to be removed" : "missing, to be kept";
+  return (
+    <div className="flex flex-wrap gap-x-5 gap-y-2 px-4 pb-3">
+      <Names label="added" noun={noun} tally={tallies.added} />
+      <Names label="changed" noun={noun} tally={tallies.changed} />
+      <Names label="unchanged" noun={noun} tally={tallies.unchanged} />
+      <Names label={fate} noun={noun} tally={tallies.missing} />
+    </div>
   );
 }
 
@@ -85,18 +112,13 @@ export function FileCard({
   reading: FileReading;
   removes: boolean;
 }): ReactNode {
-  const { file, kind, rows, columns, added, changed, unchanged, missing } = reading;
+  const { file, kind, rows, columns } = reading;
   return (
     <Card
       title={file}
       aside={<span className="text-muted">{counted(rows, kind.slice(0, -1))}</span>}
     >
-      <div className="flex flex-wrap gap-x-5 gap-y-2 px-4 pb-3">
-        <Names label="added" tally={added} />
-        <Names label="changed" tally={changed} />
-        <Names label="unchanged" tally={unchanged} />
-        <Names label={removes ? "missing, to be removed" : "missing, to be kept"} tally={missing} />
-      </div>
+      <Changes tallies={reading} removes={removes} />
       <Table
         label={`Columns of ${file}`}
         columns={COLUMNS}

@@ -1,15 +1,9 @@
 /** Sends files to the import route, and follows their progress. */
-import type { CsvKind } from "@/lib/model/imports";
 import { apiPath } from "@/lib/model/paths";
 import { PROGRESS_TYPE, type WriteStage } from "@/lib/model/progress";
 import type { Failure, ImportOutcome } from "@/lib/views/api/schemas";
 import { UNREACHABLE } from "../forms/api";
-
-export interface ChosenFile {
-  readonly file: File;
-  /** The form field that it goes in. `file` leaves it to the server to tell. */
-  readonly field: CsvKind | "file";
-}
+import type { ChosenFile } from "./choose";
 
 export interface ImportPlan {
   readonly cluster: string;
@@ -23,20 +17,6 @@ export type ImportReply =
 export type Stage = "uploading" | WriteStage;
 
 type Line = { stage: WriteStage } | { status: number; body: ImportOutcome | Failure };
-
-export function isExport({ name }: File): boolean {
-  return /\.json$/i.test(name);
-}
-
-/** A first guess from the file's name, which the person can change. */
-export function fieldFor(file: File): ChosenFile["field"] {
-  const { name } = file;
-  if (isExport(file)) return "file";
-  if (/reserv/i.test(name)) return "reservations";
-  if (/workload|pod|job|task|service/i.test(name)) return "workloads";
-  if (/node|machine|host|server|inventory/i.test(name)) return "nodes";
-  return /role|quota|team/i.test(name) ? "roles" : "file";
-}
 
 export function failureSaying(message: string, code: string = "invalid"): ImportReply {
   return { failure: { error: { code, message, detail: message } } };
@@ -65,7 +45,7 @@ export async function sendImport(
   onStage: (stage: Stage) => void,
 ): Promise<ImportReply> {
   const body = new FormData();
-  for (const { field, file } of files) body.append(field, file);
+  for (const { field, file, path } of files) body.append(field, file, path);
   for (const [name, value] of Object.entries({ ...options, digest }))
     body.append(name, value ?? "");
   onStage("uploading");

@@ -5,6 +5,7 @@ import { CSV_KINDS, type CsvKind } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import { CommandFailure, EXIT } from "./failure";
 import { givenValue, valueFlag, type WriteFlags } from "./flags";
+import { filesIn } from "./folder";
 import { inputName, readInput, STANDARD_STREAM } from "./input";
 import { formatBytes } from "./progress";
 
@@ -13,6 +14,9 @@ export const IMPORT_OPTIONS = [
   "role",
   "roleColumn",
   "machine",
+  "application",
+  "parameterFile",
+  "parameters",
   "removeMissing",
   "replace",
   "decimal",
@@ -46,6 +50,21 @@ export function machineJson(text: string): string {
   return JSON.stringify(Object.fromEntries(amounts));
 }
 
+/** Adds "Name=value", or a JSON map, to the JSON of the flags before it. */
+export function parametersJson(text: string, earlier: string = "{}"): string {
+  const at = text.indexOf("=");
+  try {
+    const isPair = at > 0 && !text.trimStart().startsWith("{");
+    const added: unknown = isPair
+      ? { [text.slice(0, at).trim()]: text.slice(at + 1) }
+      : JSON.parse(text);
+    if (added?.constructor === Object) return JSON.stringify({ ...JSON.parse(earlier), ...added });
+  } catch {
+    // Refused below.
+  }
+  throw new InvalidArgumentError("Give Name=value, or a JSON map.");
+}
+
 export function importFlags(): Option[] {
   return [
     ...CSV_KINDS.map((kind) =>
@@ -53,23 +72,31 @@ export function importFlags(): Option[] {
         (file: string, earlier: string[] = []) => [...earlier, givenValue(file)],
       ),
     ),
-    valueFlag("--role <role>", "the role of rows that name none"),
+    valueFlag("--role <role>", "the role of an application's services, and of rows that name none"),
     valueFlag("--role-column <header>", "the column that holds each row's role"),
     new Option(
       "--machine <amounts>",
       "the size of nodes that the file gives none: cpu=16,memory=64GiB",
     ).argParser(machineJson),
+    valueFlag(
+      "--application <name>",
+      "the name of a Service Fabric application, in place of its own",
+    ),
+    valueFlag("--parameter-file <name>", "which of its parameter files to use, or none"),
+    new Option("--parameters <values>", "Name=value, or a JSON map; may be repeated").argParser(
+      parametersJson,
+    ),
     new Option("--decimal <mark>", "settles numbers such as 1,234").choices(["point", "comma"]),
     new Option("--date-order <order>", "settles dates such as 01/02/2031").choices(["dmy", "mdy"]),
-    new Option("--remove-missing", "remove what the cluster has and the CSV files do not"),
+    new Option("--remove-missing", "remove what the cluster has and the files do not"),
     new Option("--replace", "let an exported cluster replace one that is not empty"),
   ];
 }
 
 export async function uploadOf(others: readonly string[], flags: ImportFlags): Promise<Upload> {
-  const files = [
+  const files: { field: string; file: string; sentAs?: string }[] = [
     ...CSV_KINDS.flatMap((field) => (flags[field] ?? []).map((file) => ({ field, file }))),
-    ...others.map((file) => ({ field: "file", file })),
+    ...(await Promise.all(others.map(filesIn))).flat().map((one) => ({ field: "file", ...one })),
   ];
   if (files.length === 0) {
     const message = "Name a file to import, as in `apportion import --nodes nodes.csv`.";
@@ -82,7 +109,7 @@ export async function uploadOf(others: readonly string[], flags: ImportFlags): P
   const form = new FormData();
   const paths = new Map<string, string>();
   let bytes = 0;
-  for (const { field, file } of files) {
+  for (const { field, file, sentAs } of files) {
     const content = await readInput(file, LIMITS.uploadBytes);
     if ((bytes += content.length) > LIMITS.uploadBytes) {
       const message = `Together the files are past the limit of ${formatBytes(LIMITS.uploadBytes)}.`;
@@ -90,12 +117,18 @@ export async function uploadOf(others: readonly string[], flags: ImportFlags): P
     }
     // The audit trail keeps the name, so the folders go only when two files need telling apart.
     const given = inputName(file);
-    const name = paths.has(path.basename(given)) ? path.resolve(given) : path.basename(given);
+    const short = sentAs ?? path.basename(given);
+    const name = paths.has(short) ? path.resolve(given) : short;
     paths.set(name, given);
     form.append(field, new Blob([content]), name);
   }
   for (const option of IMPORT_OPTIONS) {
     if (flags[option] !== undefined) form.set(option, String(flags[option]));
   }
+  // The server knows a parameter file by the name that it was sent under.
+  const chosen = [...paths].find(
+    ([, given]) => path.resolve(given) === path.resolve(String(flags.parameterFile)),
+  );
+  if (chosen) form.set("parameterFile", chosen[0]);
   return { form, bytes, pathOf: (name) => paths.get(name) ?? name };
 }

@@ -17,18 +17,30 @@ type Message = { stage: WriteStage } | { status: number; body: ImportOutcome | F
 
 const PREFIXES = { error: "", warning: "warning: ", info: "note: " };
 
+/** The server speaks of its options, which here are flags. */
+function withFlags(message: string): string {
+  return message.replace(
+    /\bthe option (\w+)/gi,
+    (words, option: string) => flagFor(option) ?? words,
+  );
+}
+
+function flagFor(option: string | undefined): string | undefined {
+  return importFlags().find((one) => one.attributeName() === option)?.long;
+}
+
 function diagnosticLines(diagnostics: readonly Diagnostic[], { pathOf }: Upload): string[] {
   return diagnostics.map(({ severity, file, line, message }) => {
     const place = line === undefined ? pathOf(file) : `${pathOf(file)}:${line}`;
-    return `${place}: ${PREFIXES[severity]}${message}`;
+    return `${place}: ${PREFIXES[severity]}${withFlags(message)}`;
   });
 }
 
 function refusalLines({ error, diagnostics }: Failure, upload: Upload): string[] {
   if (diagnostics) return [...diagnosticLines(diagnostics, upload), "Nothing was imported."];
   const [option] = error.field?.split(".") ?? [];
-  const flag = importFlags().find((one) => one.attributeName() === option);
-  if (flag) return [`${flag.long}: ${error.detail}`];
+  const flag = flagFor(option);
+  if (flag) return [`${flag}: ${error.detail}`];
   return [error.message.replace("the option replace=true", "--replace")];
 }
 
@@ -76,16 +88,18 @@ async function importFiles(files: string[], flags: ImportFlags): Promise<void> {
 
 export function addImport(program: Command): void {
   addFlags(program.command("import"), [...importFlags(), ...writeFlags()])
-    .summary("import CSV files or an exported cluster, all or nothing")
+    .summary("import CSV files, Service Fabric's files or an export, all or nothing")
     .description(
       "Import files into a cluster, all or nothing. A --cluster that does not exist is created.",
     )
-    .argument("[files...]", "files known by their content, such as an export; - for standard input")
+    .argument("[files...]", "files known by their content, or a folder; - for standard input")
     .addHelpText(
       "after",
       examples(
         "apportion import --cluster prod --nodes nodes.csv --workloads jobs.csv --dry-run",
         "apportion import --cluster prod --workloads jobs.csv --role-column team",
+        "apportion import --cluster prod ClusterManifest.xml --machine cpu=8,memory=32GiB",
+        "apportion import --cluster prod ./Shop --parameter-file Cloud.xml --role shop",
         "apportion import --cluster staging prod.json --replace",
       ),
     )

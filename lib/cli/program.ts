@@ -7,6 +7,7 @@ import { asFailure, EXIT, EXIT_HELP } from "./failure";
 import { examples } from "./flags";
 import { addGet } from "./get";
 import { addImport } from "./import";
+import { addJoin } from "./join";
 import { note } from "./output";
 import { printableLines } from "./printable";
 import { addServe } from "./serve";
@@ -28,7 +29,16 @@ export function createProgram(): Command {
       ),
     )
     .addHelpText("after", `\n${EXIT_HELP}`);
-  for (const add of [addServe, addImport, addApply, addGet, addExport, addBackup, addRestore]) {
+  for (const add of [
+    addServe,
+    addImport,
+    addJoin,
+    addApply,
+    addGet,
+    addExport,
+    addBackup,
+    addRestore,
+  ]) {
     add(program);
   }
   return program;

@@ -3,7 +3,7 @@ import type { Diagnostic } from "@/lib/model/imports";
 
 type Severity = Diagnostic["severity"];
 
-const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
+export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 export const MOST_PER_SEVERITY = 100;
 const LONGEST_MESSAGE = 1_000;
 const LONGEST_QUOTE = 80;

@@ -18,6 +18,17 @@ export const LIMITS = {
   /** Empty ones included: a spreadsheet may save all of its 1,048,576 rows. */
   csvLines: 2_000_000,
   csvRowsAboveHeader: 50,
+  archiveEntries: 100_000,
+  /** What is unpacked of an import's archives, counting the first look at each XML or JSON entry. */
+  unpackedBytes: 128 * 1024 * 1024,
+  /** One Service Fabric file, whether XML or JSON. */
+  manifestBytes: 8 * 1024 * 1024,
+  manifestsPerImport: 2_000,
+  /** Elements and attributes, over all the manifests of an import. */
+  manifestValues: 1_000_000,
+  xmlDepth: 32,
+  /** In one application, and likewise its packages. */
+  services: 5_000,
   /** Over an export's workloads, the sum of their highest task indexes. */
   taskIndexes: 10_000_000,
   clusters: 1_000,

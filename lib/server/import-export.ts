@@ -44,7 +44,7 @@ function* stateIn(file: UploadedFile, base: ClusterState, report: Report): Steps
   }
 }
 
-/** `ignored` names the options given that only a CSV import has a use for. */
+/** `ignored` names the options given that only other imports have a use for. */
 export function* understandExport(
   base: ClusterState,
   file: UploadedFile,
@@ -66,8 +66,7 @@ export function* understandExport(
   return {
     intent: [yield* hashOf([file.bytes])],
     inputs: [],
-    diagnostics: report.diagnostics(),
-    readings: [],
+    describe: () => ({ diagnostics: report.diagnostics(), files: [] }),
     decide: (now) => decideReplacement(base, imported, now),
   };
 }

@@ -4,9 +4,11 @@ import { requireAtMost } from "@/lib/engine/commands/edit";
 import type { ClusterState } from "@/lib/engine/state";
 import type { UploadedFile } from "@/lib/formats/csv/import";
 import { isMeantAsExport } from "@/lib/formats/export/read";
+import { type Gathered, gatherFiles } from "@/lib/formats/service-fabric/gather";
+import { NO_PARAMETER_FILE } from "@/lib/model/fabric-readings";
 import { clusterIdField, textField } from "@/lib/model/fields";
 import { listed } from "@/lib/model/format";
-import { CSV_KINDS, type Diagnostic, type FileReading } from "@/lib/model/imports";
+import { CSV_KINDS } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
 import type { WriteStage } from "@/lib/model/progress";
@@ -18,9 +20,9 @@ import { jsonText } from "@/lib/views/query";
 import { breathing } from "./breathe";
 import type { WriteOptions } from "./changes";
 import { hashOf } from "./digest";
-import { understandCsv } from "./import-csv";
+import { understandCommands } from "./import-commands";
 import { understandExport } from "./import-export";
-import { refuseImport } from "./import-refusal";
+import { hasErrors, refuseImport } from "./import-refusal";
 import type { Service } from "./service";
 import type { Batch } from "./write-path";
 
@@ -28,11 +30,20 @@ export const FILE_FIELDS = [...CSV_KINDS, "file"] as const;
 
 export const importOptionsSchema = z
   .strictObject({
-    role: textField.describe("The role of rows that name none."),
+    role: textField.describe("The role of an application's services, and of rows that name none."),
     roleColumn: textField.describe("The column that holds each row's role."),
     machine: jsonText
       .pipe(z.record(z.string(), z.union([z.number(), z.string()])))
       .describe("Amounts as JSON: the size of nodes that the file gives none."),
+    application: textField.describe(
+      "The name of a Service Fabric application, in place of its own.",
+    ),
+    parameterFile: textField.describe(
+      `Which of its parameter files to use, or \`${NO_PARAMETER_FILE}\` for the manifest's defaults.`,
+    ),
+    parameters: jsonText
+      .pipe(z.record(z.string(), z.union([textField, z.number(), z.boolean()])))
+      .describe("A JSON map of its parameters, which win over the parameter file."),
     removeMissing: z.stringbool().describe("Remove what the cluster has and the files do not."),
     replace: z.stringbool().describe("Let an exported cluster replace one that is not empty."),
     decimal: z.enum(["point", "comma"]).describe("Settles numbers such as 1,234."),
@@ -51,8 +62,9 @@ export interface ImportRequest extends WriteOptions {
 
 /** What a reader makes of the files. */
 export interface Understood extends Pick<Batch<unknown>, "intent" | "inputs" | "decide"> {
-  readonly diagnostics: readonly Diagnostic[];
-  readonly readings: readonly FileReading[];
+  readonly describe: (
+    after: ClusterState,
+  ) => Pick<ImportOutcome, "diagnostics" | "files" | "serviceFabric">;
 }
 
 type ReadingOptions = Omit<z.output<typeof importOptionsSchema>, "reason" | "digest">;
@@ -60,16 +72,17 @@ type ReadingOptions = Omit<z.output<typeof importOptionsSchema>, "reason" | "dig
 function understand(
   state: ClusterState,
   files: readonly UploadedFile[],
+  gathered: Gathered,
   { replace = false, ...options }: ReadingOptions,
 ): Steps<Understood> {
   const exported = files.find(isMeantAsExport);
   if (!exported) {
-    if (!replace) return understandCsv(state, files, options);
-    const message = "This is for an exported cluster. With CSV files, use removeMissing.";
+    if (!replace) return understandCommands(state, gathered, options);
+    const message = "This is for an exported cluster. With other files, use removeMissing.";
     throw new Refusal("invalid", message, { field: "replace" });
   }
   if (files.length > 1) {
-    const message = "JSON is read as an exported cluster, which must be the only file.";
+    const message = "This is an exported cluster, which must be the only file.";
     throw refuseImport("invalid", [{ severity: "error", file: exported.name, message }]);
   }
   const ignored = Object.entries(options).flatMap(([name, value]) => (value ? [name] : []));
@@ -79,16 +92,16 @@ function understand(
 function* prepareImport(
   state: ClusterState,
   files: readonly UploadedFile[],
+  gathered: Gathered,
   options: ReadingOptions,
 ): Steps<Batch<ImportOutcome>> {
-  const { diagnostics, readings, ...batch } = yield* understand(state, files, options);
+  const { describe, ...batch } = yield* understand(state, files, gathered, options);
   return {
     ...batch,
     summary: `Imported ${listed(files.map(({ name }) => name))}`,
     replyWith: (outcome, after) => ({
       ...outcome,
-      diagnostics,
-      files: readings,
+      ...describe(after),
       cluster: { ...clusterItem(after), revision: outcome.revision },
     }),
   };
@@ -107,6 +120,9 @@ export async function importFiles(
   }
   requireAtMost(files.length, LIMITS.filesPerImport, "files in an import");
 
+  const gathered = await gatherFiles(files);
+  if (hasErrors(gathered.diagnostics)) throw refuseImport("invalid", gathered.diagnostics);
+
   const contents = files.flatMap(({ kind, bytes }) => [[kind, bytes.length], bytes]);
   const idempotency = key
     ? { key, fingerprint: await breathing(hashOf([{ reason, digest, options }, ...contents])) }
@@ -120,6 +136,6 @@ export async function importFiles(
     idempotency,
     onStage,
     signal,
-    prepare: (state) => prepareImport(state, files, options),
+    prepare: (state) => prepareImport(state, files, gathered, options),
   });
 }

@@ -1,6 +1,6 @@
 /** An exported cluster back to its records. The file is not trusted: the first fault is refused, with its path. */
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { z } from "zod";
+import { kindOf } from "@/lib/model/file-kinds";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
 import type { Steps } from "@/lib/model/steps";
@@ -12,9 +12,8 @@ import { checkRole, reservationCheck } from "./policy";
 import * as schemas from "./schema";
 import { checkSpec, TaskReader } from "./tasks";
 
-/** The only JSON that an import takes is an export, so any other is refused as not being one. */
-export function isMeantAsExport({ kind, bytes }: UploadedFile): boolean {
-  return kind === undefined && /^\s*\{\s*"/.test(legacyHookDecode(bytes.subarray(0, 1_000)));
+export function isMeantAsExport({ name, kind, bytes }: UploadedFile): boolean {
+  return kind === undefined && kindOf(name, bytes) === "export";
 }
 
 const list = z.custom<unknown[]>(Array.isArray, "This must be a list");

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { FINDING_KINDS, SUBJECT_KINDS } from "@/lib/engine/findings/finding";
 import { UNLIMITED } from "@/lib/model/amounts";
+import { fabricReadingSchema } from "@/lib/model/fabric-readings";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { moveSchema, rebalanceReportSchema } from "@/lib/model/rebalancing";
 import {
@@ -283,6 +284,7 @@ export const importOutcomeSchema = outcomeSchema
         }),
       )
       .readonly(),
+    serviceFabric: fabricReadingSchema.optional(),
     cluster: clusterSchema.describe("The cluster as the import leaves it."),
   })
   .meta({ id: "ImportOutcome" });
@@ -299,6 +301,7 @@ export const failureSchema = z
     }),
     preview: outcomeSchema.optional().describe("With `stale-preview`: what it would do now."),
     diagnostics: diagnostics.optional(),
+    serviceFabric: fabricReadingSchema.optional(),
   })
   .meta({ id: "Failure" });
 export type Failure = z.output<typeof failureSchema>;

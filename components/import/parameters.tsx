@@ -1,0 +1,104 @@
+"use client";
+
+import { type ReactNode, useId } from "react";
+import { type FabricReading, NO_PARAMETER_FILE } from "@/lib/model/fabric-readings";
+import { TextField } from "../forms/fields";
+import type { Values } from "../forms/values";
+import { GRID } from "./options";
+
+export interface ParameterChoices {
+  readonly file?: string;
+  readonly values: Values;
+}
+
+export const NO_CHOICES: ParameterChoices = { values: {} };
+
+export function parameterOptions({ file, values }: ParameterChoices): Record<string, string> {
+  const typed = Object.entries(values).filter(([, value]) => value.trim() !== "");
+  return {
+    ...(file && { parameterFile: file }),
+    ...(typed.length > 0 && { parameters: JSON.stringify(Object.fromEntries(typed)) }),
+  };
+}
+
+const SOURCES = {
+  default: "The manifest's default.",
+  file: "From the parameter file.",
+  option: "Set here. Empty it to undo that.",
+};
+
+/** By their own names, unless two have the same. */
+function labelsOf(paths: readonly string[]): readonly string[] {
+  const names = paths.map((path) => path.slice(path.lastIndexOf("/") + 1));
+  return new Set(names).size === names.length ? names : paths;
+}
+
+interface Props {
+  reading: FabricReading;
+  choices: ParameterChoices;
+  onChange: (choices: ParameterChoices) => void;
+}
+
+export function Parameters({
+  reading: { parameterFiles, parameters },
+  choices,
+  onChange,
+}: Props): ReactNode {
+  const id = useId();
+  if (parameterFiles.length + parameters.length === 0) return null;
+  const chosen = choices.file ?? (parameterFiles.length === 1 ? parameterFiles[0] : undefined);
+  const labels = labelsOf(parameterFiles);
+  return (
+    <section aria-label="Parameters" className="flex flex-col gap-4 border-t p-4">
+      <div>
+        <h2 className="font-semibold">Parameters</h2>
+        <p className="text-muted">
+          {parameterFiles.length > 1 && !chosen
+            ? `The application has ${parameterFiles.length} parameter files. Pick the one to use.`
+            : parameters.length > 0
+              ? "These bear on its workloads. Type over a value to change it for this import."
+              : "None of them bears on its workloads."}
+        </p>
+      </div>
+      <div className={GRID}>
+        {parameterFiles.length > 0 && (
+          <div className="flex min-w-0 flex-col gap-1.5">
+            <label htmlFor={id} className="font-medium">
+              Parameter file
+            </label>
+            <select
+              id={id}
+              className="control"
+              value={chosen ?? ""}
+              onChange={({ target }) => onChange({ ...choices, file: target.value })}
+            >
+              {!chosen && <option value="">Pick one</option>}
+              {parameterFiles.map((path, at) => (
+                <option key={path} value={path}>
+                  {labels[at]}
+                </option>
+              ))}
+              <option value={NO_PARAMETER_FILE}>None: the manifest&apos;s defaults</option>
+            </select>
+          </div>
+        )}
+      </div>
+      <div className={`${GRID} wrap-anywhere empty:hidden`}>
+        {parameters.map(({ name, value, source }) => (
+          <TextField
+            key={name}
+            name={name}
+            label={name}
+            placeholder={source === "option" ? undefined : value}
+            hint={SOURCES[source]}
+            autoComplete="off"
+            value={Object.hasOwn(choices.values, name) ? choices.values[name] : ""}
+            onChange={({ target }) =>
+              onChange({ ...choices, values: { ...choices.values, [name]: target.value } })
+            }
+          />
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,88 @@
+/** Tells an import's files apart by how they begin. The page and the command use it to sift a folder. */
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+
+/** How much of a file is enough to tell. */
+export const HEAD_BYTES = 16 * 1024;
+
+export type FileKind =
+  | "export"
+  | "archive"
+  | "fabric-xml"
+  /** A reply of Service Fabric's REST API, whose `Manifest` holds the XML. */
+  | "fabric-reply"
+  | "fabric-config"
+  | "other-xml"
+  | "other-json"
+  | "binary"
+  | "text";
+
+const MANIFEST_ROOTS = ["ApplicationManifest", "ServiceManifest", "ClusterManifest"];
+
+/** A file under such a name is read whatever it holds, so that a damaged one is not passed over. */
+const XML_NAME =
+  /(^|\/)((Application|Service|Cluster)Manifest|ApplicationParameters\/[^./][^/]*)\.xml$/i;
+const CONFIG_NAME = /(^|\/)ClusterConfig[^/]*\.json$/i;
+
+export function headOf(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes.subarray(0, HEAD_BYTES));
+}
+
+/** The first element's name without its prefix, and the text of its attributes. */
+export function rootOf(head: string): { name: string; attributes: string } | undefined {
+  const uncommented = head.replace(/<!--[^]*?(-->|$)/g, "");
+  const [, name, attributes = ""] =
+    /<(?:[\w.-]+:)?([a-z_][\w.-]*)([^<>]*)/i.exec(uncommented) ?? [];
+  return name === undefined ? undefined : { name, attributes };
+}
+
+function xmlKind(head: string): FileKind {
+  const { name = "", attributes = "" } = rootOf(head) ?? {};
+  // Many formats have a root of this name.
+  const holdsParameters = name === "Application" && /fabric/i.test(attributes);
+  return holdsParameters || MANIFEST_ROOTS.includes(name) ? "fabric-xml" : "other-xml";
+}
+
+function jsonKind(head: string): FileKind {
+  if (/"format"\s*:\s*"apportion-cluster"|"lastSubmission"\s*:/.test(head)) return "export";
+  if (/"Manifest"\s*:\s*"(\s|\\[rnt]|\\ufeff)*(<|\\u003c)/i.test(head)) return "fabric-reply";
+  // Azure's deployment templates use the same words.
+  if (/deploymentTemplate\.json/i.test(head)) return "other-json";
+  const isConfig = /"(nodeTypeRef|nodeTypes|clusterConfigurationVersion)"\s*:/i.test(head);
+  return isConfig ? "fabric-config" : "other-json";
+}
+
+function kindByContent(head: string): FileKind {
+  if (/^PK(\x03\x04|\x05\x06)/.test(head)) return "archive";
+  if (head.includes("\0")) return "binary";
+  if (/^\s*<[?!a-z]/i.test(head)) return xmlKind(head);
+  return /^\s*(\/[/*][^{]*)?\{\s*["/}]/.test(head) ? jsonKind(head) : "text";
+}
+
+export function isFabric(kind: FileKind): boolean {
+  return kind.startsWith("fabric-");
+}
+
+export function kindOf(path: string, bytes: Uint8Array): FileKind {
+  const kind = kindByContent(headOf(bytes));
+  if (isFabric(kind) || kind === "export" || kind === "archive") return kind;
+  if (XML_NAME.test(path)) return "fabric-xml";
+  return CONFIG_NAME.test(path) ? "fabric-config" : kind;
+}
+
+/** Whether a file of a folder or an archive is worth a look. */
+export function mayBeManifest(path: string): boolean {
+  return /\.(xml|json)$/i.test(path) && !/(^|\/)(\.git|node_modules|__MACOSX)\//.test(path);
+}
+
+/** What an import takes of a folder: its Service Fabric files, or with none its packages and tables. */
+export async function siftFolder<Entry extends { readonly path: string }>(
+  entries: readonly Entry[],
+  readHead: (entry: Entry) => Promise<Uint8Array>,
+): Promise<Entry[]> {
+  const manifests: Entry[] = [];
+  for (const entry of entries.filter(({ path }) => mayBeManifest(path))) {
+    if (isFabric(kindOf(entry.path, await readHead(entry)))) manifests.push(entry);
+  }
+  if (manifests.length > 0) return manifests;
+  return entries.filter(({ path }) => /(^|\/)[^./][^/]*\.(sfpkg|csv|tsv)$/i.test(path));
+}
