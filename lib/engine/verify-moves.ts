@@ -11,25 +11,29 @@ interface Use {
   unreserved: number;
 }
 
-function usesOf({ spec, guest, draws }: TaskRecord): [string, Use][] {
-  return Object.entries(spec.requests).map(([resource, amount]) => {
-    const requested = guest && (resource === "cpu" || resource === "memory") ? 0 : amount;
-    const drawn = draws.reduce((sum, { amounts }) => sum + (amounts[resource] ?? 0), 0);
-    return [resource, { requested, unreserved: requested - drawn }];
-  });
+function useOf({ spec, guest, draws }: TaskRecord, resource: string): Use {
+  const paidByHost = guest && (resource === "cpu" || resource === "memory");
+  const requested = paidByHost ? 0 : (spec.requests[resource] ?? 0);
+  let unreserved = requested;
+  for (const { amounts } of draws) unreserved -= amounts[resource] ?? 0;
+  return { requested, unreserved };
 }
 
 export function* verifyMoves({ shifts, receivers }: Rebalancing, faults: string[]): Steps<void> {
   const sums = new Map<string | null, Map<string, Use>>();
   const post = (task: TaskRecord, sign: 1 | -1): void => {
     const onNode = sums.get(task.node);
-    for (const [resource, use] of onNode ? usesOf(task) : []) {
-      const { requested = 0, unreserved = 0 } = onNode?.get(resource) ?? {};
-      onNode?.set(resource, {
-        requested: requested + sign * use.requested,
-        unreserved: unreserved + sign * use.unreserved,
-      });
+    if (!onNode) return;
+    for (const resource in task.spec.requests) {
+      const { requested, unreserved } = useOf(task, resource);
+      let sum = onNode.get(resource);
+      if (!sum) onNode.set(resource, (sum = { requested: 0, unreserved: 0 }));
+      sum.requested += sign * requested;
+      sum.unreserved += sign * unreserved;
     }
+  };
+  const report = ({ node, workload }: TaskRecord, fault: string): void => {
+    faults.push(`node ${node}: a move of ${workload} ${fault}`);
   };
   for (const [name, { tasks }] of receivers) {
     sums.set(name, new Map());
@@ -38,16 +42,15 @@ export function* verifyMoves({ shifts, receivers }: Rebalancing, faults: string[
   }
   yield* pace(shifts.toReversed(), ({ left, arrived, heir }) => {
     const node = receivers.get(arrived.node as string);
-    const report = (fault: string): number =>
-      faults.push(`node ${arrived.node}: a move of ${arrived.workload} ${fault}`);
-    if (node?.record.state !== "active") report("has come to it while it is not active");
-    for (const [resource, own] of usesOf(arrived)) {
+    if (node?.record.state !== "active") report(arrived, "has come to it while it is not active");
+    for (const resource in arrived.spec.requests) {
+      const own = useOf(arrived, resource);
       const { hardCeiling = 0, reserved = 0 } = node?.accounts.get(resource) ?? {};
       const { requested = 0, unreserved = 0 } = sums.get(arrived.node)?.get(resource) ?? {};
       if (own.requested > 0 && requested > hardCeiling) {
-        report(`has taken ${resource} past its capacity`);
+        report(arrived, `has taken ${resource} past its capacity`);
       } else if (own.unreserved > 0 && unreserved > hardCeiling - reserved) {
-        report(`has taken reserved ${resource}`);
+        report(arrived, `has taken reserved ${resource}`);
       }
     }
     post(arrived, -1);

@@ -59,6 +59,8 @@ export class TaskWriter {
 
   close(): void {
     const { draft, spec, pending, running, guests } = this;
+    // As after a move, which is nothing to a role.
+    if (pending === 0 && running === 0 && guests === 0) return;
     this.book.pending += pending;
     this.book.running += running;
     openLineage(draft, spec.role).forEach((role, height) => {

@@ -2,6 +2,7 @@
 import type { TaskKey } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
 import { ProcessRoster } from "../commands/processes";
+import { taskCounts } from "../read";
 import type { ClusterState, Draft } from "../state";
 import { Board } from "./board";
 import { Budget } from "./budget";
@@ -11,8 +12,10 @@ import { search } from "./search";
 import type { Rebalancing } from "./shift";
 import { suspectsOn } from "./troubles";
 
-/** A small cluster is done well within this. A large one gets a little further with each edit. */
-const EFFORT = 300_000;
+/** A small cluster is done within the first. A large one gets a little further with each edit. */
+const EFFORT = { small: 3_000_000, large: 8_000 };
+/** In nodes and running tasks. */
+const SMALL = 2_000;
 /** Past this many tasks with rules, only those that the edit bears on are checked. */
 const MOST_CHECKED = 5_000;
 
@@ -55,7 +58,8 @@ export function* rebalanceByItself(
 ): Steps<Rebalancing> {
   const board = yield* Board.of(draft);
   const bench = { draft, now, processes: new ProcessRoster(draft), rebalancings: [] };
-  const mover = new Mover(bench, board, new Budget(EFFORT), Infinity);
+  const isSmall = board.nodes + taskCounts(draft).running <= SMALL;
+  const mover = new Mover(bench, board, new Budget(isSmall ? EFFORT.small : EFFORT.large), Infinity);
   const metrics = board.resources
     .map((_, column) => new Metric(board, column))
     .filter(({ settings }) => settings.weight > 0);

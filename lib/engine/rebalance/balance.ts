@@ -4,20 +4,24 @@
  */
 import type { Steps } from "@/lib/model/steps";
 import { Heap, type HeapItem } from "../heap";
-import type { Load, Piece } from "./board";
+import { taskCounts } from "../read";
+import type { Board, Load, Piece } from "./board";
 import type { Metric } from "./metrics";
-import type { Mover, Terms } from "./mover";
+import type { Mover, Offer, Terms } from "./mover";
 import { choicesOn, isFree, type Parcel } from "./parcels";
 
 const TERMS: Terms = { reason: "balance", ceiling: "normalCeiling", keepsUpgradeDomains: true };
 
-/** Up to this many nodes, each move considers them all. Beyond, it takes the next few in turn. */
-const FEW_NODES = 128;
-const PARTNERS = 24;
 /** A move must gain this part of what its parcel weighs, so that nothing moves for a crumb. */
 const MARGIN = 0.05;
-/** A round is kept if it takes this part off the variance of some metric. */
-const WORTHWHILE = 0.02;
+/** Up to this many nodes, every move is considered, and every gain is taken. */
+const FEW_NODES = 128;
+/** Beyond, a node above the mean tries the next so many that are below it. */
+const PARTNERS = 12;
+/** A move must do so many tasks' part of the whole job. */
+const LEAST_PARTS = 6;
+/** And a round is kept only if it takes this part off some metric's variance or range. */
+const WORTHWHILE = 0.2;
 /** How much more a gain counts when it disturbs no running task. */
 const UNSTARTED_BONUS = 4;
 
@@ -31,16 +35,69 @@ export interface Evening {
   readonly isUnstarted: (piece: Piece) => boolean;
 }
 
-interface Term {
-  readonly metric: Metric;
-  readonly crossed: boolean;
+/** One metric, as a round begins. */
+class Term {
+  readonly column: number;
   readonly mean: number;
   readonly variance: number;
-  /** Turns load² ÷ size into cost. */
-  readonly factor: number;
-  /** From the least loaded, as the round began, and how far along partners have been taken. */
-  readonly ascending: readonly number[];
-  cursor: number;
+  readonly range: number;
+  /** By node, what turns its load² into cost. */
+  readonly prices: Float64Array;
+  /** What a move must gain in this metric to count as improving it. */
+  readonly leastGain: number;
+  readonly sources: readonly number[];
+  /** From the least loaded. */
+  private readonly partners: readonly number[];
+  private cursor = 0;
+
+  constructor(
+    board: Board,
+    readonly metric: Metric,
+    crossed: boolean,
+  ) {
+    const { size, mean, variance, range } = metric.spread();
+    const factor = mean > 0 ? (metric.settings.weight || 1) / (mean * mean * size) : 0;
+    const levels = new Float64Array(board.nodes);
+    [this.column, this.mean, this.variance, this.range] = [metric.column, mean, variance, range];
+    this.prices = new Float64Array(board.nodes);
+    for (const node of metric.nodes) {
+      levels[node] = metric.levelOf(node);
+      this.prices[node] = factor / metric.sizeOf(node);
+    }
+    const isFew = metric.nodes.length <= FEW_NODES;
+    const taskPart = (factor * size * Math.min(variance, mean * mean)) / taskCounts(board.state).running;
+    this.leastGain = crossed ? (isFew ? 0 : LEAST_PARTS * taskPart) : Infinity;
+    const nodes = crossed && mean > 0 ? metric.nodes : [];
+    this.sources = nodes.filter((node) => (levels[node] as number) > (isFew ? 0 : mean));
+    this.partners = nodes
+      .filter((node) => isFew || (levels[node] as number) <= mean)
+      .sort((one, two) => (levels[one] as number) - (levels[two] as number));
+  }
+
+  get hasImproved(): boolean {
+    const { variance, range } = this.metric.spread();
+    return variance < (1 - WORTHWHILE) * this.variance || range < (1 - WORTHWHILE) * this.range;
+  }
+
+  urgencyOf(node: number): number {
+    return (this.metric.settings.weight || 1) * (this.metric.levelOf(node) / this.mean - 1);
+  }
+
+  partnersOf(node: number): number[] {
+    const { metric, partners, mean } = this;
+    const level = metric.levelOf(node);
+    if (metric.nodes.length <= FEW_NODES) {
+      return partners.filter((other) => metric.levelOf(other) < level);
+    }
+    const chosen: number[] = [];
+    const mostLooks = level > mean ? partners.length : 0;
+    for (let looks = 0; looks < mostLooks && chosen.length < PARTNERS; looks++) {
+      const other = partners[this.cursor] as number;
+      if (metric.levelOf(other) <= mean) chosen.push(other);
+      this.cursor = (this.cursor + 1) % partners.length;
+    }
+    return chosen;
+  }
 }
 
 interface Source extends HeapItem {
@@ -49,58 +106,36 @@ interface Source extends HeapItem {
   urgency: number;
 }
 
-function termOf(metric: Metric, crossed: boolean): Term {
-  const { size, mean, variance } = metric.spread();
-  const factor = mean > 0 ? (metric.settings.weight || 1) / (mean * mean * size) : 0;
-  const levels: number[] = [];
-  for (const node of crossed ? metric.nodes : []) levels[node] = metric.levelOf(node);
-  const ascending = (crossed ? metric.nodes : []).toSorted(
-    (one, two) => (levels[one] as number) - (levels[two] as number),
-  );
-  return { metric, crossed, mean, variance, factor, ascending, cursor: 0 };
-}
-
-function urgencyOf({ metric, mean }: Term, node: number): number {
-  return (metric.settings.weight || 1) * (metric.levelOf(node) / mean - 1);
+function compareSources(one: Source, two: Source): number {
+  return two.urgency - one.urgency || one.node - two.node || one.term.column - two.term.column;
 }
 
 class Round {
-  private readonly terms: readonly Term[];
+  readonly terms: Term[] = [];
 
   constructor(
     private readonly mover: Mover,
     private readonly evening: Evening,
-  ) {
-    this.terms = evening.metrics.map((metric) => termOf(metric, evening.crossed.has(metric)));
-  }
-
-  get wasWorthwhile(): boolean {
-    return this.terms.some(
-      ({ metric, variance }) => metric.spread().variance < (1 - WORTHWHILE) * variance,
-    );
-  }
+  ) {}
 
   *run(): Steps<void> {
-    const sources = new Heap<Source>(
-      (one, two) =>
-        two.urgency - one.urgency ||
-        one.node - two.node ||
-        one.term.metric.column - two.term.metric.column,
-    );
-    for (const term of this.terms) {
-      for (const node of term.ascending) {
-        if (term.metric.loadOn(node) === 0) continue;
-        sources.add({ node, term, urgency: urgencyOf(term, node), position: -1 });
+    const { mover, evening } = this;
+    const sources = new Heap(compareSources);
+    for (const metric of evening.metrics) {
+      const term = new Term(mover.board, metric, evening.crossed.has(metric));
+      this.terms.push(term);
+      for (const node of term.sources) {
+        sources.add({ node, term, urgency: term.urgencyOf(node), position: -1 });
       }
       yield;
     }
-    for (let source; (source = sources.first) && !this.mover.mustStop;) {
-      const urgency = urgencyOf(source.term, source.node);
+    for (let source; (source = sources.first) && !mover.mustStop; ) {
+      const urgency = source.term.urgencyOf(source.node);
       if (urgency !== source.urgency) {
         source.urgency = urgency;
         sources.reorder(source);
       } else if (!this.shed(source)) sources.remove(source);
-      if (this.mover.budget.needsBreath()) yield;
+      if (mover.budget.needsBreath()) yield;
     }
   }
 
@@ -108,81 +143,61 @@ class Round {
   private shed({ node, term }: Source): boolean {
     const { mover } = this;
     const { board, budget } = mover;
-    const partners = this.partnersOf(node, term);
+    const partners = term.partnersOf(node);
+    budget.spend(FEW_NODES);
     if (partners.length === 0) return false;
-    const choices = choicesOn(board, node, isFree).filter(
-      ({ leaving }) => leaving[term.metric.column] !== 0,
-    );
-    budget.spend(4 * board.piecesOn(node).length + choices.length * partners.length);
-    const offers: { parcel: Parcel; to: number; worth: number }[] = [];
+    const choices = choicesOn(board, node, isFree);
+    budget.spend(8 * board.piecesOn(node).length + choices.length * partners.length);
+    const offers: Offer[] = [];
     for (const parcel of choices) {
+      if (parcel.leaving[term.column] === 0) continue;
       const bonus = this.evening.isUnstarted(parcel.lead) ? UNSTARTED_BONUS : 1;
       for (const to of partners) {
         const arrival = mover.arrivalOf(parcel, to);
+        if (!board.mayHold(to, arrival, TERMS.ceiling)) continue;
         const gain = this.gainOf(parcel.leaving, node, arrival, to);
-        if (gain <= 0 || !board.mayHold(to, arrival, TERMS.ceiling)) continue;
+        if (gain <= 0 || this.opens(parcel, to)) continue;
         offers.push({ parcel, to, worth: (bonus * gain) / parcel.pieces.length });
       }
     }
-    const take = ({ parcel, to }: (typeof offers)[number]): boolean =>
-      !this.opens(parcel, to) && mover.carry(parcel, to, TERMS);
-    if (offers.length === 0) return false;
-    // The best is nearly always allowed, which spares the sorting.
-    if (take(offers.reduce((best, offer) => (offer.worth > best.worth ? offer : best))))
-      return true;
-    budget.spend(4 * offers.length);
-    return offers.sort((one, two) => two.worth - one.worth).some(take);
-  }
-
-  private partnersOf(node: number, term: Term): number[] {
-    const { metric, ascending } = term;
-    const level = metric.levelOf(node);
-    const isLighter = (other: number): boolean => metric.levelOf(other) < level;
-    this.mover.budget.spend(FEW_NODES);
-    if (ascending.length <= FEW_NODES) return ascending.filter(isLighter);
-    const partners: number[] = [];
-    for (let looks = 0; looks < FEW_NODES && partners.length < PARTNERS; looks++) {
-      const other = ascending[term.cursor] as number;
-      if (isLighter(other) && metric.levelOf(other) <= term.mean) partners.push(other);
-      // Those in the upper part were above the mean, and have shed no further than to it.
-      term.cursor = (term.cursor + 1) % ascending.length;
-      if (partners.length === 0 && looks === FEW_NODES / 2) term.cursor = 0;
-    }
-    return partners;
+    return mover.takeBest(offers, TERMS);
   }
 
   /** How much the cost falls, less the margin. 0 unless a crossed metric gains. */
   private gainOf(leaving: Load, from: number, arrival: Load, to: number): number {
-    let [total, helps] = [0, false];
-    for (const { metric, factor, crossed } of this.terms) {
-      const [out, into] = [leaving[metric.column] as number, arrival[metric.column] as number];
+    const { board } = this.mover;
+    let total = 0;
+    let helps = false;
+    for (const { column, prices, leastGain } of this.terms) {
+      const out = leaving[column] as number;
+      const into = arrival[column] as number;
       if (out === 0 && into === 0) continue;
-      const source = metric.sizeOf(from);
-      const target = metric.sizeOf(to);
-      const relief = source && (out * (2 * metric.loadOn(from) - (1 + MARGIN) * out)) / source;
-      const burden = into && (into * (2 * metric.loadOn(to) + (1 + MARGIN) * into)) / target;
-      total += factor * (relief - burden);
-      helps ||= crossed && relief > burden;
+      const relief = out * (2 * board.loadAt(from, column) - (1 + MARGIN) * out);
+      const burden = into * (2 * board.loadAt(to, column) + (1 + MARGIN) * into);
+      const gain = (prices[from] as number) * relief - (prices[to] as number) * burden;
+      total += gain;
+      helps ||= gain > leastGain;
     }
     return helps ? total : 0;
   }
 
   private opens({ opening }: Parcel, to: number): boolean {
-    return this.evening.packed.some(
-      (metric) => opening[metric.column] !== 0 && metric.loadOn(to) === 0,
-    );
+    for (const metric of this.evening.packed) {
+      if (opening[metric.column] !== 0 && metric.loadOn(to) === 0) return true;
+    }
+    return false;
   }
 }
 
 /** Goes once over the nodes. Returns whether anything moved. */
 export function* balanceRound(mover: Mover, evening: Evening): Steps<boolean> {
-  if (evening.crossed.size === 0) return false;
-  const mark = mover.journal.length;
+  if (evening.crossed.size === 0 || mover.mustStop) return false;
+  const { journal } = mover;
+  const mark = journal.length;
   const round = new Round(mover, evening);
   yield* round.run();
   // A round that a bound cut short had no chance to show its worth.
-  if (mover.journal.length > mark && !mover.mustStop && !round.wasWorthwhile) {
-    yield* mover.rollBackTo(mark);
-  }
-  return mover.journal.length > mark;
+  const isJudged = mover.board.active.length > FEW_NODES && !mover.mustStop;
+  if (isJudged && !round.terms.some((term) => term.hasImproved)) yield* mover.rollBackTo(mark);
+  return journal.length > mark;
 }

@@ -3,19 +3,17 @@
  * their loads in flat arrays. Searches read this to choose moves. It follows the books, and never
  * decides what is allowed.
  */
-import { compareText } from "@/lib/model/order";
 import type { TaskKey, TaskRecord, TaskSpec } from "@/lib/model/records";
 import { compareResources } from "@/lib/model/resources";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
 import { chargesOf, processKeyOf } from "../charges";
 import { compareTasks } from "../commands/processes";
-import { isActive, nodeAccount } from "../read";
 import type { Ceiling, ClusterState, NodeBook } from "../state";
-import { Selection } from "../table";
+import { censusOf, FIGURES_PER_RESOURCE, figuresOf, requestsNothing, upgradingIn } from "./census";
 
 /** One amount for each column of the board. */
-export type Load = Float64Array;
+export type Load = number[];
 
 interface Shape {
   /** What it is charged on a node where its process does not run. */
@@ -34,17 +32,6 @@ export interface Piece extends TaskKey, Shape {
   node: number;
 }
 
-function requestsNothing({ requests }: TaskSpec): boolean {
-  for (const resource in requests) if (requests[resource] !== 0) return false;
-  return true;
-}
-
-const CENSUS = new Selection((book: NodeBook) => {
-  let weightless = 0;
-  for (const task of book.tasks) if (!task.pinnedTo && requestsNothing(task.spec)) weightless++;
-  return [{ name: book.record.name, book, weightless }];
-});
-
 export class Board {
   /** Those that running tasks request. Each has a column. */
   readonly resources: readonly string[];
@@ -56,18 +43,28 @@ export class Board {
   readonly capacity: Float64Array;
   /** The most that could fit. Reservations may leave a given task less. */
   readonly room: Readonly<Record<Ceiling, Float64Array>>;
+  /** What would have to leave for the node not to be overfull. */
+  readonly excess: Float64Array;
   /** By column, the mean capacity of a node that has some, which makes columns comparable. */
   readonly unit: Load;
   readonly active: number[] = [];
+  /** The nodes with a taint that evicts. */
+  readonly evicting: number[] = [];
+  /** By node, how many of its tasks are not on every node. */
+  readonly tenants: number[] = [];
 
   private readonly books: NodeBook[] = [];
-  private readonly residents: (Piece[] | undefined)[] = [];
-  private readonly numbers = new Map<string, number>();
+  private readonly names: string[] = [];
+  /** Until a node is asked about, it has only the pieces that have moved to it. */
+  private readonly residents: (Piece[] | undefined)[];
+  private readonly isListed: Uint8Array;
+  private numbers: Map<string, number> | undefined;
   private readonly shapes = new Map<TaskSpec, Shape>();
 
   private constructor(
     readonly state: ClusterState,
     readonly nodes: number,
+    readonly upgrading: ReadonlySet<string>,
   ) {
     this.resources = [...(state.roles.get(ROOT_ROLE)?.accounts ?? [])]
       .flatMap(([resource, { requested }]) => (requested > 0 ? [resource] : []))
@@ -78,30 +75,38 @@ export class Board {
     this.load = grid();
     this.capacity = grid();
     this.room = { normalCeiling: grid(), hardCeiling: grid() };
+    this.excess = grid();
     this.unit = this.blank();
+    this.residents = new Array<undefined>(nodes).fill(undefined);
+    this.isListed = new Uint8Array(nodes);
   }
 
   static *of(state: ClusterState): Steps<Board> {
-    const census = yield* state.nodes.select(CENSUS);
-    census.sort((one, two) => compareText(one.name, two.name));
-    const board = new Board(state, census.length);
-    yield* pace(census, ({ name, book, weightless }) => {
-      const node = board.books.push(book) - 1;
+    const census = yield* censusOf(state);
+    const board = new Board(state, census.length, yield* upgradingIn(state));
+    const key = board.resources.join();
+    yield* pace(census, (entry) => {
+      const node = board.books.push(entry.book) - 1;
       const counted = node * board.width + board.countColumn;
-      board.numbers.set(name, node);
-      board.residents.push(undefined);
-      if (isActive(book)) board.active.push(node);
-      board.load[counted] = weightless;
+      board.names.push(entry.name);
+      board.tenants.push(entry.tenants);
+      if (entry.active) board.active.push(node);
+      if (entry.evicts) board.evicting.push(node);
+      board.load[counted] = entry.weightless;
       board.capacity[counted] = Infinity;
       board.room.normalCeiling[counted] = board.room.hardCeiling[counted] = Infinity;
-      board.read(node);
+      if (entry.figures?.key !== key) {
+        entry.figures = { key, values: figuresOf(entry.book, board.resources) };
+      }
+      board.enter(node, entry.figures.values);
     });
     for (let column = 0; column < board.width; column++) board.unit[column] = board.unitOf(column);
     return board;
   }
 
   blank(): Load {
-    return new Float64Array(this.width);
+    // Made from fractions, so that every load is an array of one kind, and fast to read.
+    return new Array<number>(this.width).fill(0.5).fill(0);
   }
 
   book(node: number): NodeBook {
@@ -109,10 +114,11 @@ export class Board {
   }
 
   nameOf(node: number): string {
-    return this.book(node).record.name;
+    return this.names[node] as string;
   }
 
   numberOf(name: string): number {
+    this.numbers ??= new Map(this.names.map((each, node) => [each, node]));
     return this.numbers.get(name) as number;
   }
 
@@ -134,7 +140,7 @@ export class Board {
   }
 
   /** One figure for a load, by which larger things are told from smaller. */
-  bulkOf(load: Load, offset: number = 0): number {
+  bulkOf(load: ArrayLike<number>, offset: number = 0): number {
     let bulk = 0;
     for (let column = 0; column < this.countColumn; column++) {
       bulk += (load[offset + column] as number) / (this.unit[column] as number);
@@ -144,9 +150,15 @@ export class Board {
 
   /** By workload, then index. */
   piecesOn(node: number): readonly Piece[] {
-    return (this.residents[node] ??= [...this.book(node).tasks]
-      .sort(compareTasks)
-      .map((task) => this.newPiece(task, node)));
+    const known = this.residents[node] ?? [];
+    if (this.isListed[node]) return known;
+    this.isListed[node] = 1;
+    const pieces: Piece[] = [];
+    for (const task of this.book(node).tasks) {
+      const piece = known[placeAmong(known, task)];
+      pieces.push(piece && compareTasks(piece, task) === 0 ? piece : this.newPiece(task, node));
+    }
+    return (this.residents[node] = pieces.sort(compareTasks));
   }
 
   pieceOf(task: TaskRecord): Piece {
@@ -158,37 +170,36 @@ export class Board {
     return this.state.workloads.get(workload)?.slots[index] as TaskRecord;
   }
 
-  /** Runs `write`, which moves the piece's task in the books, and follows it. */
-  follow(piece: Piece, to: number, write: () => void): void {
+  /** To be called once the piece's task has moved in the books. */
+  follow(piece: Piece, to: number): void {
     const from = piece.node;
-    const [left, joined] = [this.piecesOn(from) as Piece[], this.piecesOn(to) as Piece[]];
-    write();
+    const left = this.residents[from] as Piece[];
+    const joined = (this.residents[to] ??= []);
     left.splice(placeAmong(left, piece), 1);
     joined.splice(placeAmong(joined, piece), 0, piece);
     piece.node = to;
-    this.recount(from, -(piece.opening[this.countColumn] as number));
-    this.recount(to, piece.opening[this.countColumn] as number);
+    this.recount(from, piece, -1);
+    this.recount(to, piece, 1);
   }
 
-  private recount(node: number, more: number): void {
-    this.load[node * this.width + this.countColumn] = this.loadAt(node, this.countColumn) + more;
-    this.books[node] = this.state.nodes.get(this.nameOf(node)) as NodeBook;
-    this.read(node);
+  private recount(node: number, { opening }: Piece, sign: 1 | -1): void {
+    const { countColumn, width } = this;
+    const book = (this.books[node] = this.state.nodes.get(this.nameOf(node)) as NodeBook);
+    this.tenants[node] = (this.tenants[node] as number) + sign;
+    this.load[node * width + countColumn] =
+      this.loadAt(node, countColumn) + sign * (opening[countColumn] as number);
+    this.enter(node, figuresOf(book, this.resources));
   }
 
-  private read(node: number): void {
-    const book = this.book(node);
+  private enter(node: number, figures: readonly number[]): void {
     for (let column = 0; column < this.countColumn; column++) {
-      const account = nodeAccount(book, this.resources[column] as string);
-      const { requested, capacity, reserved, normalCeiling, hardCeiling } = account;
       const cell = node * this.width + column;
-      this.load[cell] = requested;
-      this.capacity[cell] = capacity;
-      this.room.normalCeiling[cell] = Math.max(
-        0,
-        (reserved ? capacity : normalCeiling) - requested,
-      );
-      this.room.hardCeiling[cell] = Math.max(0, hardCeiling - requested);
+      const at = column * FIGURES_PER_RESOURCE;
+      this.load[cell] = figures[at] as number;
+      this.capacity[cell] = figures[at + 1] as number;
+      this.room.normalCeiling[cell] = figures[at + 2] as number;
+      this.room.hardCeiling[cell] = figures[at + 3] as number;
+      this.excess[cell] = figures[at + 4] as number;
     }
   }
 
@@ -205,24 +216,25 @@ export class Board {
 
   private newPiece({ workload, index, spec, pinnedTo }: TaskRecord, node: number): Piece {
     const { opening, joining, process } = this.shapeOf(spec);
-    const upgrading = this.state.workloads.get(workload)?.record.upgrading === true;
+    const upgrading = this.upgrading.has(workload);
     const pinned = pinnedTo !== null;
     return { workload, index, spec, opening, joining, process, pinned, upgrading, node };
+  }
+
+  private loadOf(spec: TaskSpec, guest: boolean): Load {
+    const load = this.blank();
+    for (const { resource, request } of chargesOf(spec, guest)) {
+      if (request > 0) load[this.resources.indexOf(resource)] = request;
+    }
+    load[this.countColumn] = Number(requestsNothing(spec));
+    return load;
   }
 
   private shapeOf(spec: TaskSpec): Shape {
     let shape = this.shapes.get(spec);
     if (shape) return shape;
-    const loadAs = (guest: boolean): Load => {
-      const load = this.blank();
-      for (const { resource, request } of chargesOf(spec, guest)) {
-        if (request > 0) load[this.resources.indexOf(resource)] = request;
-      }
-      load[this.countColumn] = Number(requestsNothing(spec));
-      return load;
-    };
-    const [opening, process] = [loadAs(false), processKeyOf(spec)];
-    shape = { opening, joining: process === undefined ? opening : loadAs(true), process };
+    const [opening, process] = [this.loadOf(spec, false), processKeyOf(spec)];
+    shape = { opening, joining: process === undefined ? opening : this.loadOf(spec, true), process };
     this.shapes.set(spec, shape);
     return shape;
   }

@@ -1,7 +1,7 @@
 /** Effort is counted in looks at one node for one task. These cost so many looks. */
 export const COST = { check: 12, move: 400 } as const;
 
-const EFFORT_PER_STEP = 40_000;
+const EFFORT_PER_STEP = 20_000;
 
 /** What bounds a search, and tells it when to yield. */
 export class Budget {

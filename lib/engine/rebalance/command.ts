@@ -14,7 +14,7 @@ import { type Aim, search } from "./search";
 import { survey } from "./survey";
 import { suspectsOn } from "./troubles";
 
-const EFFORT = 90_000_000;
+const EFFORT = 55_000_000;
 
 type Choice = Pick<Aim, "metrics" | "keptPacked" | "packsEverything">;
 

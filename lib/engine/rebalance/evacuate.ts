@@ -2,56 +2,17 @@
 import type { Steps } from "@/lib/model/steps";
 import { bandedResources } from "../capacity";
 import type { Ceiling } from "../state";
-import type { Board, Piece } from "./board";
-import type { Mover, Terms } from "./mover";
+import { type Cargo, sizeOf } from "./cargo";
+import type { Mover, Offer, Terms } from "./mover";
 import { isFree, type Parcel, wholeParcels } from "./parcels";
 
-/** Whether a task is of what is being packed. A node that has none such is empty. */
-export type Cargo = (piece: Piece) => boolean;
-
 /** A parcel goes to the best of the next so many nodes that have room for it. */
-const CANDIDATES = 32;
+const CANDIDATES = 16;
 /** How full the nodes that stay are expected to get. */
-const EXPECTED_FILL = 0.95;
+const EXPECTED_FILL = 0.99;
 
 export function packingTerms(ceiling: Ceiling): Terms {
   return { reason: "defragment", ceiling, keepsUpgradeDomains: true };
-}
-
-/** The active nodes that hold cargo, from the one most worth keeping. */
-export function* nodesInUse(board: Board, isCargo: Cargo): Steps<number[]> {
-  const used: { node: number; stuck: number; bulk: number; size: number; tasks: number }[] = [];
-  for (const node of board.active) {
-    const cargo = board.piecesOn(node).filter(isCargo);
-    yield;
-    if (cargo.length === 0) continue;
-    used.push({
-      node,
-      stuck: Number(!cargo.every(isFree)),
-      bulk: board.bulkOf(board.load, node * board.width),
-      size: sizeOf(board, node),
-      tasks: cargo.length,
-    });
-  }
-  // Both count: a large node holds more in the end, and a full one takes more moves to empty.
-  return used
-    .sort(
-      (one, two) =>
-        two.stuck - one.stuck ||
-        two.size + two.bulk - (one.size + one.bulk) ||
-        two.tasks - one.tasks,
-    )
-    .map(({ node }) => node);
-}
-
-/** An unlimited resource counts as much as it does on many nodes. */
-function sizeOf(board: Board, node: number): number {
-  let size = 0;
-  for (let column = 0; column < board.countColumn; column++) {
-    const unit = board.unit[column] as number;
-    if (unit < Infinity) size += Math.min(board.capacityAt(node, column) / unit, board.nodes);
-  }
-  return size;
 }
 
 class Evacuation {
@@ -61,7 +22,7 @@ class Evacuation {
 
   constructor(
     private readonly mover: Mover,
-    private readonly isCargo: Cargo,
+    private readonly cargo: Cargo,
     /** Those that may receive. A node leaves as it is emptied. */
     private readonly open: number[],
     private readonly ceilings: readonly Ceiling[],
@@ -92,7 +53,7 @@ class Evacuation {
 
   private *empty(node: number): Steps<boolean> {
     const { board, budget } = this.mover;
-    const cargo = board.piecesOn(node).filter(this.isCargo);
+    const cargo = this.cargo.on(node);
     budget.spend(4 * cargo.length);
     if (!cargo.every(isFree)) return false;
     const largestFirst = wholeParcels(cargo).sort(
@@ -121,21 +82,16 @@ class Evacuation {
     const from = parcel.lead.node;
     if (parcel.pieces.some(({ node }) => node !== from)) return false;
     const keepers = Math.min(this.keepers, open.length);
-    let offers: { to: number; match: number }[] = [];
-    const takeBest = (): boolean => {
-      const best = offers.sort((one, two) => two.match - one.match);
-      offers = [];
-      return best.some(({ to }) => mover.carry(parcel, to, terms));
-    };
+    const offers: Offer[] = [];
     let [looks, isStowed] = [0, false];
     while (looks < keepers && !isStowed) {
       const to = open[(this.cursor = (this.cursor + 1) % keepers)] as number;
       looks++;
       if (!mover.board.mayHold(to, parcel.joining, terms.ceiling)) continue;
-      offers.push({ to, match: this.matchOf(parcel, to, terms.ceiling) });
-      if (offers.length === CANDIDATES) isStowed = takeBest();
+      offers.push({ parcel, to, worth: this.matchOf(parcel, to, terms.ceiling) });
+      if (offers.length === CANDIDATES) isStowed = mover.takeBest(offers.splice(0), terms);
     }
-    isStowed ||= takeBest();
+    isStowed ||= mover.takeBest(offers, terms);
     for (; looks < open.length && !isStowed; looks++) {
       const to = open[looks] as number;
       isStowed =
@@ -151,10 +107,11 @@ class Evacuation {
     if (this.mover.arrivalOf(parcel, to) !== parcel.opening) return Number.MAX_VALUE;
     let [product, squares] = [0, 0];
     for (let column = 0; column < board.countColumn; column++) {
-      const [room, unit] = [board.room[ceiling][to * board.width + column], board.unit[column]];
+      const room = board.room[ceiling][to * board.width + column] as number;
+      const unit = board.unit[column] as number;
       if (room === Infinity) continue;
-      const free = (room as number) / (unit as number);
-      product += (free * (parcel.opening[column] as number)) / (unit as number);
+      const free = room / unit;
+      product += (free * (parcel.opening[column] as number)) / unit;
       squares += free * free;
     }
     return squares > 0 ? product / Math.sqrt(squares) : 0;
@@ -162,8 +119,9 @@ class Evacuation {
 }
 
 /** Takes up the largest empty node, if two or more others can then be emptied. */
-function* tradeUp(mover: Mover, isCargo: Cargo, used: readonly number[]): Steps<boolean> {
+function* tradeUp(mover: Mover, cargo: Cargo, used: readonly number[]): Steps<boolean> {
   const { board } = mover;
+  if (mover.mustStop) return false;
   const inUse = new Set(used);
   const smallest = used.reduce((least, node) => Math.min(least, sizeOf(board, node)), Infinity);
   const [largest] = board.active
@@ -171,19 +129,19 @@ function* tradeUp(mover: Mover, isCargo: Cargo, used: readonly number[]): Steps<
     .sort((one, two) => sizeOf(board, two) - sizeOf(board, one));
   if (largest === undefined) return false;
   const mark = mover.journal.length;
-  const evacuation = new Evacuation(mover, isCargo, [largest, ...used], ["normalCeiling"]);
+  const evacuation = new Evacuation(mover, cargo, [largest, ...used], ["normalCeiling"]);
   if ((yield* evacuation.run(1)) > 1) return true;
   yield* mover.rollBackTo(mark);
   return false;
 }
 
 /** Returns whether fewer nodes are in use. The band above the normal ceiling is the last resort. */
-export function* evacuateRound(mover: Mover, isCargo: Cargo): Steps<boolean> {
-  const used = yield* nodesInUse(mover.board, isCargo);
+export function* evacuateRound(mover: Mover, cargo: Cargo): Steps<boolean> {
+  const used = cargo.nodesInUse();
   const emptyUnder = (...ceilings: Ceiling[]): Steps<number> =>
-    new Evacuation(mover, isCargo, [...used], ceilings).run();
-  if ((yield* emptyUnder("normalCeiling")) > 0 || (yield* tradeUp(mover, isCargo, used)))
+    new Evacuation(mover, cargo, [...used], ceilings).run();
+  if ((yield* emptyUnder("normalCeiling")) > 0 || (yield* tradeUp(mover, cargo, used)))
     return true;
-  if (bandedResources(mover.board.state.cluster.settings).length === 0) return false;
+  if (mover.mustStop || bandedResources(mover.board.state.cluster.settings).length === 0) return false;
   return (yield* emptyUnder("normalCeiling", "hardCeiling")) > 0;
 }

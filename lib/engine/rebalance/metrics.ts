@@ -45,16 +45,20 @@ export class Metric {
     return this.loadOn(node) / this.sizeOf(node);
   }
 
-  /** The mean and the variance of the levels, with each node counted by its size. */
-  spread(): { size: number; mean: number; variance: number } {
-    let [size, load, squares] = [0, 0, 0];
+  /** Of the levels. In the mean and the variance, each node counts by its size. */
+  spread(): { size: number; mean: number; variance: number; range: number } {
+    let size = 0;
+    let load = 0;
     for (const node of this.nodes) {
       size += this.sizeOf(node);
       load += this.loadOn(node);
     }
-    const mean = size > 0 ? load / size : 0;
+    if (load === 0) return { size, mean: 0, variance: 0, range: 0 };
+    const mean = load / size;
+    let squares = 0;
     for (const node of this.nodes) squares += this.sizeOf(node) * (this.levelOf(node) - mean) ** 2;
-    return { size, mean, variance: size > 0 ? squares / size : 0 };
+    const { most, least } = this.extremesOf(this.nodes);
+    return { size, mean, variance: squares / size, range: this.levelOf(most) - this.levelOf(least) };
   }
 
   /** There must be some. Ties go to the name. */

@@ -32,6 +32,13 @@ export interface Entry extends Shift {
   readonly terms: Terms;
 }
 
+/** A move that a search would like, and how much. */
+export interface Offer {
+  readonly parcel: Parcel;
+  readonly to: number;
+  readonly worth: number;
+}
+
 export type Workbench = Pick<Editing, "draft" | "processes" | "now" | "rebalancings">;
 
 export class Mover {
@@ -91,6 +98,18 @@ export class Mover {
     );
   }
 
+  /** Carries out the best that is allowed. Ties go to the earlier. */
+  takeBest(offers: Offer[], terms: Terms): boolean {
+    let best = offers[0];
+    if (!best) return false;
+    for (const offer of offers) if (offer.worth > best.worth) best = offer;
+    // The best is nearly always allowed, which spares the sorting.
+    if (this.carry(best.parcel, best.to, terms)) return true;
+    this.budget.spend(4 * offers.length);
+    offers.sort((one, two) => two.worth - one.worth);
+    return offers.slice(1).some(({ parcel, to }) => this.carry(parcel, to, terms));
+  }
+
   /** Moves all of it, or none. */
   carry({ pieces }: Parcel, to: number, terms: Terms): boolean {
     const mark = this.journal.length;
@@ -113,8 +132,9 @@ export class Mover {
 
     const arrived = { ...left, node: this.board.nameOf(to), draws, guest, startedAt: now };
     const from = piece.node;
-    let heir: Shift["heir"];
-    this.relocate(piece, to, arrived, () => (heir = bequeath(this.bench, left)));
+    this.rewrite(piece, to, arrived);
+    const heir = bequeath(this.bench, left);
+    this.board.follow(piece, to);
     const entry = { left, arrived, heir, reason: terms.reason, piece, from, to, terms };
     this.journal.push(entry);
     this.leavers?.add(entry);
@@ -132,23 +152,51 @@ export class Mover {
     }
   }
 
+  /**
+   * Joins two moves of a task into one, at the time of the second, where that needs no new check: it
+   * shares and draws nothing, and its first node took nobody meanwhile. The books stay as they are.
+   */
+  skipStopovers(): void {
+    if (this.leavers) return;
+    const lastArrival = new Map<number, number>();
+    const lastMove = new Map<Piece, number>();
+    const joined: (Entry | undefined)[] = this.journal.splice(0);
+    joined.forEach((each, at) => {
+      const entry = each as Entry;
+      const { piece, to } = entry;
+      const earlier = lastMove.get(piece) ?? -1;
+      const first = earlier < 0 ? undefined : joined[earlier];
+      const isPlain =
+        first?.reason === "defragment" &&
+        piece.process === undefined &&
+        !piece.spec.apart &&
+        !this.owesRoom &&
+        first.left.draws.length + first.arrived.draws.length === 0;
+      lastArrival.set(to, at);
+      lastMove.set(piece, at);
+      if (!isPlain || (lastArrival.get(first.from) ?? -1) > earlier) return;
+      joined[earlier] = undefined;
+      joined[at] = { ...entry, left: first.left, from: first.from };
+    });
+    for (const entry of joined) if (entry) this.journal.push(entry);
+  }
+
   private undo(): void {
     const entry = this.journal.pop() as Entry;
     const { piece, from, left, heir } = entry;
     this.leavers?.remove(entry);
-    this.relocate(piece, from, left, () => heir && writeTask(this.bench.draft, heir.before));
+    this.rewrite(piece, from, left);
+    if (heir) writeTask(this.bench.draft, heir.before);
+    this.board.follow(piece, from);
   }
 
-  private relocate(piece: Piece, to: number, task: TaskRecord, settleProcess: () => void): void {
+  private rewrite(piece: Piece, to: number, task: TaskRecord): void {
     const { board, bench } = this;
     const layout = this.layoutOf(piece);
     layout?.post(board.book(piece.node).record, -1);
     layout?.post(board.book(to).record, 1);
-    board.follow(piece, to, () => {
-      writeTask(bench.draft, task);
-      bench.processes.note(board.nameOf(to), task);
-      settleProcess();
-    });
+    writeTask(bench.draft, task);
+    bench.processes.note(board.nameOf(to), task);
     this.budget.spend(COST.move);
   }
 

@@ -19,6 +19,8 @@ export interface Packing {
   readonly start: readonly number[];
 }
 
+const EXCHANGES_PER_LOOK = 4;
+
 export class OverflowSearch {
   readonly binOf: Int32Array;
   private readonly bins: number;
@@ -45,7 +47,7 @@ export class OverflowSearch {
       }
       if (++steps > mostSteps || budget.isSpent) return false;
       sound = 0;
-      budget.spend(this.improve(bin));
+      budget.spend(this.improve(bin) / EXCHANGES_PER_LOOK);
       if (budget.needsBreath()) yield;
     }
     this.sendHome();

@@ -49,7 +49,7 @@ export class Repairer {
     const { board, layouts, journal } = mover;
     const mark = journal.length;
     const misplaced = yield* misplacedTasks(board, layouts, this.suspects);
-    const overfull = yield* overfullNodes(board);
+    const overfull = overfullNodes(board);
     // Whatever takes one move comes before whatever takes several.
     for (const depth of new Set([0, this.chain])) {
       for (const task of misplaced) yield* this.mendBreach(task, depth, false);
@@ -170,7 +170,7 @@ export class Repairer {
       if (!board.mayHold(node, parcel.joining, terms.ceiling)) continue;
       const arrival = this.mover.arrivalOf(parcel, node);
       // Among nodes that are alike in that, as unlimited ones are, the one with fewer tasks.
-      let fullest = board.book(node).tasks.size * Number.EPSILON;
+      let fullest = (board.tenants[node] as number) * Number.EPSILON;
       for (let column = 0; column < board.countColumn; column++) {
         const load = board.loadAt(node, column) + (arrival[column] as number);
         if (load > 0) fullest = Math.max(fullest, load / board.capacityAt(node, column));

@@ -3,7 +3,8 @@ import type { Goal } from "@/lib/model/rebalancing";
 import type { Steps } from "@/lib/model/steps";
 import { balanceRound } from "./balance";
 import type { Piece } from "./board";
-import { type Cargo, evacuateRound } from "./evacuate";
+import { Cargo } from "./cargo";
+import { evacuateRound } from "./evacuate";
 import type { Metric } from "./metrics";
 import type { Mover } from "./mover";
 import { Repairer } from "./repair";
@@ -65,9 +66,9 @@ class Search {
 
   private *improve(): Steps<boolean> {
     const { mover, aim } = this;
-    const isCargo = this.cargo();
-    if (isCargo && (yield* evacuateRound(mover, isCargo))) return true;
-    if (isCargo && aim.squeezes && (yield* squeezeRound(mover, isCargo))) return true;
+    const cargo = this.cargo();
+    if (cargo && (yield* evacuateRound(mover, cargo))) return true;
+    if (cargo && aim.squeezes && (yield* squeezeRound(mover, cargo))) return true;
     return yield* balanceRound(mover, {
       metrics: aim.metrics.balance,
       crossed: this.crossedFor("balance"),
@@ -89,10 +90,9 @@ class Search {
     const { packsEverything, metrics } = this.aim;
     const columns = [...this.crossedFor("defragment")].map(({ column }) => column);
     if (packsEverything && columns.length === metrics.defragment.length) {
-      return ({ pinned }) => !pinned;
+      return new Cargo(this.mover.board);
     }
-    if (columns.length === 0) return undefined;
-    return ({ pinned, opening }) => !pinned && columns.some((column) => opening[column] !== 0);
+    return columns.length > 0 ? new Cargo(this.mover.board, columns) : undefined;
   }
 }
 
@@ -104,7 +104,9 @@ export function* search(mover: Mover, aim: Aim): Steps<Rebalancing> {
     const wasCutShort = mover.hitMostMoves || mover.budget.ranOut;
     // In another order tasks may draw on other reservations, which may open further moves.
     const isOpen = mover.hitMostMoves || (!wasCutShort && board.state.reservations.size > 0);
-    if (!(yield* shorten(mover)) || !isOpen) break;
+    const length = journal.length;
+    yield* shorten(mover);
+    if (journal.length === length || !isOpen || pass === MOST_PASSES - 1) break;
     mover.hitMostMoves = false;
   }
   const receivers = new Map<string, NodeAfterMoves>();

@@ -83,12 +83,14 @@ export function* redo(
   return false;
 }
 
-/** Sends each task that moved more than once straight to its last node. Returns whether it could. */
-export function* shorten(mover: Mover): Steps<boolean> {
+/** Sends each task that moved more than once straight to its last node. */
+export function* shorten(mover: Mover): Steps<void> {
   const { journal } = mover;
+  mover.skipStopovers();
+  yield;
   const lastMoves = new Map(journal.map(({ piece }, at) => [piece, at]));
   const mark = journal.findIndex(({ piece }, at) => lastMoves.get(piece) !== at);
-  if (mark < 0) return false;
+  if (mark < 0) return;
   yield;
-  return yield* redo(mover, mark, [...errandsOf(journal.slice(mark)).values()], journal.length);
+  yield* redo(mover, mark, [...errandsOf(journal.slice(mark)).values()], journal.length);
 }

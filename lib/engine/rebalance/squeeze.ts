@@ -4,7 +4,8 @@ import { acceptsPool, portsFit } from "../placement/fit";
 import { nodeAccount, roomUnder } from "../read";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import type { Piece } from "./board";
-import { type Cargo, nodesInUse, packingTerms } from "./evacuate";
+import type { Cargo } from "./cargo";
+import { packingTerms } from "./evacuate";
 import type { Mover } from "./mover";
 import { OverflowSearch, type Packing } from "./overflow-search";
 import { isFree, type Parcel, wholeParcels } from "./parcels";
@@ -27,7 +28,7 @@ function packingOf(
   const { board } = mover;
   const width = board.countColumn;
   const start = parcels.map(({ lead }) => bins.indexOf(lead.node));
-  const sizes = Float64Array.from(parcels.flatMap(({ opening }) => [...opening].slice(0, width)));
+  const sizes = Float64Array.from(parcels.flatMap(({ opening }) => opening.slice(0, width)));
   const limits = Float64Array.from(
     bins.flatMap((node) =>
       board.resources.map((resource) => {
@@ -109,11 +110,16 @@ function* carryOut(mover: Mover, targets: ReadonlyMap<Piece, number>): Steps<boo
 }
 
 /** Returns whether fewer nodes are in use. */
-export function* squeezeRound(mover: Mover, isCargo: Cargo): Steps<boolean> {
+export function* squeezeRound(mover: Mover, packed: Cargo): Steps<boolean> {
   const { board, budget } = mover;
-  const used = yield* nodesInUse(board, isCargo);
-  const cargo = used.map((node) => board.piecesOn(node).filter(isCargo));
-  if (used.length < 2 || cargo.flat().length > MOST_TASKS || board.countColumn === 0) return false;
+  const used = packed.nodesInUse();
+  if (used.length < 2 || used.length > MOST_TASKS || board.countColumn === 0) return false;
+  const cargo: Piece[][] = [];
+  let tasks = 0;
+  for (const node of used) {
+    cargo.push(packed.on(node));
+    if ((tasks += cargo.at(-1)?.length ?? 0) > MOST_TASKS) return false;
+  }
   // What lives on a reservation stays, since the search knows only unreserved room.
   const isLoose = (piece: Piece): boolean =>
     isFree(piece) &&

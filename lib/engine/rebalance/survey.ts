@@ -1,7 +1,7 @@
 /** The figures by which a cluster is compared before and after a rebalance. */
 import { toPublic } from "@/lib/model/amounts";
 import type { Goal, ResourceSurvey, Survey } from "@/lib/model/rebalancing";
-import { pace, type Steps } from "@/lib/model/steps";
+import type { Steps } from "@/lib/model/steps";
 import type { Board } from "./board";
 import type { Metric } from "./metrics";
 import type { Mover } from "./mover";
@@ -45,10 +45,6 @@ export function* survey(
   metrics: readonly Metric[],
   goal: Goal,
 ): Steps<Survey> {
-  let nodesInUse = 0;
-  yield* pace(board.active, (node) => {
-    for (const { pinnedTo } of board.book(node).tasks) if (pinnedTo === null) return nodesInUse++;
-  });
   const resources: ResourceSurvey[] = [];
   for (const metric of metrics) {
     resources.push(...surveyMetric(board, metric, goal));
@@ -56,8 +52,8 @@ export function* survey(
   }
   return {
     activeNodes: board.active.length,
-    nodesInUse,
-    overfullNodes: (yield* overfullNodes(board)).length,
+    nodesInUse: board.active.filter((node) => board.tenants[node] !== 0).length,
+    overfullNodes: overfullNodes(board).length,
     misplacedTasks: (yield* misplacedTasks(board, layouts, suspects)).length,
     resources,
   };

@@ -5,33 +5,23 @@ import type { NodeRecord, TaskRecord } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
 import { mayStayOn, meetsConstraint } from "../eligibility";
 import type { Layouts } from "../layouts";
-import { nodeAccount, tasksOf } from "../read";
+import { tasksOf } from "../read";
 import type { WorkloadBook } from "../state";
 import { Selection } from "../table";
 import type { Board, Load } from "./board";
 
 /** By column, how much would have to leave the node. Undefined if nothing. */
 export function excessOn(board: Board, node: number): Load | undefined {
-  let excess: Load | undefined;
-  for (let column = 0; column < board.countColumn; column++) {
-    const account = nodeAccount(board.book(node), board.resources[column] as string);
-    const { requested, drawn, reserved, hardCeiling } = account;
-    // Unreserved use must also leave the reservations whole.
-    const over = Math.max(
-      requested - hardCeiling,
-      requested - drawn - Math.max(0, hardCeiling - reserved),
-    );
-    if (over > 0) (excess ??= board.blank())[column] = over;
-  }
-  return excess;
+  const excess = [...board.excess.subarray(node * board.width, (node + 1) * board.width)];
+  return excess.some(Boolean) ? excess : undefined;
 }
 
-export function* overfullNodes(board: Board): Steps<number[]> {
-  const overfull: number[] = [];
-  yield* pace(new Array<void>(board.nodes).keys(), (node) => {
-    if (excessOn(board, node)) overfull.push(node);
-  });
-  return overfull;
+export function overfullNodes({ excess, width }: Board): number[] {
+  const overfull = new Set<number>();
+  for (let cell = 0; cell < excess.length; cell++) {
+    if (excess[cell] !== 0) overfull.add(Math.floor(cell / width));
+  }
+  return [...overfull];
 }
 
 const CROWDINGS = { node: "same-node", fault: "fault-domain", upgrade: "upgrade-domain" } as const;
@@ -52,10 +42,8 @@ const RULED = new Selection(({ record, running }: WorkloadBook) =>
 /** The workloads that have a rule to break, or a task on a node that evicts. In no order. */
 export function* suspectsOn(board: Board): Steps<Set<string>> {
   const suspects = new Set(yield* board.state.workloads.select(RULED));
-  yield* pace(new Array<void>(board.nodes).keys(), (node) => {
-    const { record, tasks } = board.book(node);
-    if (!record.taints?.some(({ effect }) => effect === "NoExecute")) return;
-    for (const { workload } of tasks) suspects.add(workload);
+  yield* pace(board.evicting, (node) => {
+    for (const { workload } of board.book(node).tasks) suspects.add(workload);
   });
   return suspects;
 }
