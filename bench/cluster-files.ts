@@ -1,7 +1,7 @@
 /** Clusters as the CSV files that a person would upload. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeCsv } from "@/lib/formats/csv/write";
+import { writeCsv } from "@/lib/model/csv-writing";
 import type { CsvKind } from "@/lib/model/imports";
 import type { LargeCluster } from "./large-cluster";
 

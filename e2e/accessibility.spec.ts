@@ -10,6 +10,7 @@ const LISTS = [
   "/shares",
   "/reservations",
   "/workloads",
+  "/rebalance",
   "/import",
   "/settings",
 ];

@@ -22,9 +22,15 @@ export async function callApi<Reply>(
   path: string,
   method: string = "GET",
   body?: object,
+  signal?: AbortSignal,
 ): Promise<Reply> {
   const headers = { "content-type": "application/json" };
-  const { ok, reply } = await fetch(path, { method, headers, body: body && JSON.stringify(body) })
+  const { ok, reply } = await fetch(path, {
+    method,
+    headers,
+    signal,
+    body: body && JSON.stringify(body),
+  })
     .then(async (response) => ({ ok: response.ok, reply: (await response.json()) as unknown }))
     .catch(() => {
       throw new FormError(UNREACHABLE, undefined, "unreachable");

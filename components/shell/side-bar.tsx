@@ -1,7 +1,17 @@
 "use client";
 
 import clsx from "clsx";
-import { Bookmark, Boxes, ChartPie, Gauge, Server, Settings, Upload, Users } from "lucide-react";
+import {
+  Bookmark,
+  Boxes,
+  ChartPie,
+  Gauge,
+  Scale,
+  Server,
+  Settings,
+  Upload,
+  Users,
+} from "lucide-react";
 import { useSelectedLayoutSegment } from "next/navigation";
 import type { ReactNode } from "react";
 import { formatNumber } from "@/lib/model/format";
@@ -20,6 +30,7 @@ const PAGES = [
   { segment: "shares", label: "Shares", Icon: ChartPie },
   { segment: "reservations", label: "Reservations", Icon: Bookmark },
   { segment: "workloads", label: "Workloads", Icon: Boxes },
+  { segment: "rebalance", label: "Rebalance", Icon: Scale },
   { segment: "import", label: "Import", Icon: Upload },
   { segment: "settings", label: "Settings", Icon: Settings },
 ] as const;

@@ -1,5 +1,5 @@
 /** The lists that `get` prints. Each is named as its route is. */
-import { csvLines } from "@/lib/formats/csv/write";
+import { csvLines } from "@/lib/model/csv-writing";
 import type { ClusterItem } from "@/lib/views/api/schemas";
 import * as columns from "./columns";
 import type { FilterName } from "./list-filters";

@@ -59,7 +59,12 @@ export function* rebalanceByItself(
   const board = yield* Board.of(draft);
   const bench = { draft, now, processes: new ProcessRoster(draft), rebalancings: [] };
   const isSmall = board.nodes + taskCounts(draft).running <= SMALL;
-  const mover = new Mover(bench, board, new Budget(isSmall ? EFFORT.small : EFFORT.large), Infinity);
+  const mover = new Mover(
+    bench,
+    board,
+    new Budget(isSmall ? EFFORT.small : EFFORT.large),
+    Infinity,
+  );
   const metrics = board.resources
     .map((_, column) => new Metric(board, column))
     .filter(({ settings }) => settings.weight > 0);

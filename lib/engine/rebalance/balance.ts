@@ -65,7 +65,8 @@ class Term {
       this.prices[node] = factor / metric.sizeOf(node);
     }
     const isFew = metric.nodes.length <= FEW_NODES;
-    const taskPart = (factor * size * Math.min(variance, mean * mean)) / taskCounts(board.state).running;
+    const taskPart =
+      (factor * size * Math.min(variance, mean * mean)) / taskCounts(board.state).running;
     this.leastGain = crossed ? (isFew ? 0 : LEAST_PARTS * taskPart) : Infinity;
     const nodes = crossed && mean > 0 ? metric.nodes : [];
     this.sources = nodes.filter((node) => (levels[node] as number) > (isFew ? 0 : mean));
@@ -129,7 +130,7 @@ class Round {
       }
       yield;
     }
-    for (let source; (source = sources.first) && !mover.mustStop; ) {
+    for (let source; (source = sources.first) && !mover.mustStop;) {
       const urgency = source.term.urgencyOf(source.node);
       if (urgency !== source.urgency) {
         source.urgency = urgency;

@@ -234,7 +234,11 @@ export class Board {
     let shape = this.shapes.get(spec);
     if (shape) return shape;
     const [opening, process] = [this.loadOf(spec, false), processKeyOf(spec)];
-    shape = { opening, joining: process === undefined ? opening : this.loadOf(spec, true), process };
+    shape = {
+      opening,
+      joining: process === undefined ? opening : this.loadOf(spec, true),
+      process,
+    };
     this.shapes.set(spec, shape);
     return shape;
   }

@@ -28,7 +28,8 @@ export class Cargo {
     }
     for (const workload of board.upgrading) {
       for (const task of tasksOf(board.state.workloads.get(workload))) {
-        if (task.node !== null && this.includes(task)) worth[board.numberOf(task.node)] = Number.MAX_VALUE;
+        if (task.node !== null && this.includes(task))
+          worth[board.numberOf(task.node)] = Number.MAX_VALUE;
       }
     }
     return used.sort(
@@ -48,7 +49,8 @@ export class Cargo {
   private includes({ pinnedTo, spec }: TaskRecord): boolean {
     const { resources } = this.board;
     return (
-      pinnedTo === null && (this.columns?.some((at) => spec.requests[resources[at] as string]) ?? true)
+      pinnedTo === null &&
+      (this.columns?.some((at) => spec.requests[resources[at] as string]) ?? true)
     );
   }
 }

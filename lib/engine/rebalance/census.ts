@@ -62,7 +62,9 @@ export function* censusOf(state: ClusterState): Steps<CensusEntry[]> {
   return census.sort((one, two) => compareText(one.name, two.name));
 }
 
-const UPGRADING = new Selection(({ record }: WorkloadBook) => (record.upgrading ? [record.name] : []));
+const UPGRADING = new Selection(({ record }: WorkloadBook) =>
+  record.upgrading ? [record.name] : [],
+);
 
 export function* upgradingIn(state: ClusterState): Steps<Set<string>> {
   return new Set(yield* state.workloads.select(UPGRADING));

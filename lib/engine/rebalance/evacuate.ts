@@ -140,8 +140,8 @@ export function* evacuateRound(mover: Mover, cargo: Cargo): Steps<boolean> {
   const used = cargo.nodesInUse();
   const emptyUnder = (...ceilings: Ceiling[]): Steps<number> =>
     new Evacuation(mover, cargo, [...used], ceilings).run();
-  if ((yield* emptyUnder("normalCeiling")) > 0 || (yield* tradeUp(mover, cargo, used)))
-    return true;
-  if (mover.mustStop || bandedResources(mover.board.state.cluster.settings).length === 0) return false;
+  if ((yield* emptyUnder("normalCeiling")) > 0 || (yield* tradeUp(mover, cargo, used))) return true;
+  if (mover.mustStop || bandedResources(mover.board.state.cluster.settings).length === 0)
+    return false;
   return (yield* emptyUnder("normalCeiling", "hardCeiling")) > 0;
 }

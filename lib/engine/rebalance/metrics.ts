@@ -58,7 +58,12 @@ export class Metric {
     let squares = 0;
     for (const node of this.nodes) squares += this.sizeOf(node) * (this.levelOf(node) - mean) ** 2;
     const { most, least } = this.extremesOf(this.nodes);
-    return { size, mean, variance: squares / size, range: this.levelOf(most) - this.levelOf(least) };
+    return {
+      size,
+      mean,
+      variance: squares / size,
+      range: this.levelOf(most) - this.levelOf(least),
+    };
   }
 
   /** There must be some. Ties go to the name. */

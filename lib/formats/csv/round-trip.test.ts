@@ -10,7 +10,7 @@ import { listRoles } from "@/lib/views/api/roles";
 import { listWorkloads } from "@/lib/views/api/workloads";
 import { type Lister, sortedRows } from "@/lib/views/listing";
 import { read } from "./testing/read";
-import { writeCsv } from "./write";
+import { writeCsv } from "@/lib/model/csv-writing";
 
 const LISTS = {
   nodes: listNodes,

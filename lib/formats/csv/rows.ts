@@ -3,7 +3,7 @@ import Papa from "papaparse";
 import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { countLineBreaks } from "../text";
-import { isEscaped } from "./write";
+import { isEscaped } from "@/lib/model/csv-writing";
 
 export interface Row {
   readonly line: number;

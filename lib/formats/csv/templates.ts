@@ -1,5 +1,5 @@
 import type { CsvKind } from "@/lib/model/imports";
-import { writeCsv } from "./write";
+import { writeCsv } from "@/lib/model/csv-writing";
 
 type Template = readonly [header: string[], ...rows: (string | number | null)[][]];
 

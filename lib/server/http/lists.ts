@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { csvTemplate } from "@/lib/formats/csv/templates";
-import { csvLines } from "@/lib/formats/csv/write";
+import { csvLines } from "@/lib/model/csv-writing";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { writeCsv } from "./write";
+import { writeCsv } from "./csv-writing";
 
 test("text that a spreadsheet would run is escaped, and negative numbers are not", () => {
   const rows = [
