@@ -28,6 +28,7 @@ export function Import(): ReactNode {
   const [values, setValues] = useState<Values>({});
   const [choices, setChoices] = useState(NO_CHOICES);
   const hasExport = files.some(({ kind }) => kind === "export");
+  const hasTables = files.length === 0 || files.some(({ kind }) => kind === "text");
   const plan = useMemo(
     () => ({
       cluster: values.cluster || id,
@@ -100,9 +101,11 @@ export function Import(): ReactNode {
               values={values}
               holds={{
                 export: hasExport,
-                tables: files.length === 0 || files.some(({ kind }) => kind === "text"),
+                tables: hasTables,
                 application: fabric?.application !== undefined,
-                clusterFile: fabric?.cluster !== undefined,
+                // A size that is still sent must stay within reach.
+                clusterFile:
+                  fabric?.cluster !== undefined || (!hasTables && "machine" in plan.options),
               }}
             />
           </form>

@@ -80,8 +80,12 @@ function amount(fields: Fields, name: string, rule: NumberRule): number {
 }
 
 function boundsOf(fields: Fields, name: string, rule: NumberRule): Bounds {
-  const [request, limit] = [amount(fields, name, rule), amount(fields, `${name}Limit`, rule)];
-  if (limit > 0 && limit < request) {
+  const request = amount(fields, name, rule);
+  const isBelow = (limit: number): boolean => limit > 0 && limit < request;
+  // A limit that is also too small in itself is told the rule that asks more of it.
+  const accepts = (limit: number): boolean => isBelow(limit) || rule.accepts(limit);
+  const limit = amount(fields, `${name}Limit`, { ...rule, accepts });
+  if (isBelow(limit)) {
     fields.refuse(`${name}Limit`, `a limit cannot be below its request, and ${name} is ${request}`);
   }
   return { request, limit };
