@@ -93,7 +93,7 @@ const SERVICES: readonly Column<ServiceReading>[] = [
       <WithNote
         note={
           service.activation === "SharedProcess"
-            ? "charged once a node"
+            ? "charged once on a node"
             : "charged for each replica"
         }
       >

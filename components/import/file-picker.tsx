@@ -119,11 +119,13 @@ function Source({ name, files, onChange }: Props & { name: string }): ReactNode 
   return (
     <li className="flex flex-wrap items-center gap-x-3 gap-y-1 py-2 last:pb-0">
       <Icon className="size-4 shrink-0 text-muted" />
-      <span className="min-w-0 font-medium wrap-anywhere">{name}</span>
-      <span className="mr-auto text-muted">
-        {!loose && `${counted(files.length, "file")} taken, `}
-        {formatNumber(Math.ceil(bytes / 1024))} KiB
-      </span>
+      <div className="flex min-w-40 flex-1 flex-wrap gap-x-3">
+        <span className="min-w-0 font-medium wrap-anywhere">{name}</span>
+        <span className="text-muted">
+          {!loose && `${counted(files.length, "file")} taken, `}
+          {formatNumber(Math.ceil(bytes / 1024))} KiB
+        </span>
+      </div>
       {isTable && (
         <select
           aria-label={`What ${name} holds`}

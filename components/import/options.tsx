@@ -5,7 +5,7 @@ import { CheckField, More, SelectField, TextField } from "../forms/fields";
 import { readAmounts, type Values } from "../forms/values";
 import { useCluster } from "../shell/cluster-context";
 
-export const GRID = "grid items-start gap-4 sm:grid-cols-2 xl:grid-cols-4";
+const GRID = "grid items-start gap-4 sm:grid-cols-2 xl:grid-cols-4";
 
 /** What the chosen files are, which decides the fields that apply. */
 export interface Holds {

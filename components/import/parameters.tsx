@@ -4,7 +4,6 @@ import { type ReactNode, useId } from "react";
 import { type FabricReading, NO_PARAMETER_FILE } from "@/lib/model/fabric-readings";
 import { TextField } from "../forms/fields";
 import type { Values } from "../forms/values";
-import { GRID } from "./options";
 
 export interface ParameterChoices {
   readonly file?: string;
@@ -20,6 +19,9 @@ export function parameterOptions({ file, values }: ParameterChoices): Record<str
     ...(typed.length > 0 && { parameters: JSON.stringify(Object.fromEntries(typed)) }),
   };
 }
+
+/** Wide, since names such as `StatefulBackendService_TargetReplicaSetSize` are usual. */
+const GRID = "grid grid-cols-[repeat(auto-fill,minmax(min(21rem,100%),1fr))] items-end gap-4";
 
 const SOURCES = {
   default: "The manifest's default.",

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { ownEntries } from "@/lib/formats/service-fabric/nodes";
 import type { CommandInput } from "@/lib/model/commands";
 import { describeAmounts } from "@/lib/model/format";
 import { apiPath } from "@/lib/model/paths";
@@ -27,14 +28,6 @@ function addLabel(text: string, earlier: Labels = {}): Labels {
   return { ...earlier, [text.slice(0, at).trim()]: text.slice(at + 1).trim() };
 }
 
-/** What a node has that it did not get from the type that it is leaving. */
-function without<Value>(
-  own: Record<string, Value> = {},
-  type: Record<string, Value> = {},
-): Record<string, Value> {
-  return Object.fromEntries(Object.entries(own).filter(([key, value]) => type[key] !== value));
-}
-
 /** `putNode` replaces a node, so all that joining does not set is given again. */
 export function joinCommand(
   machine: Machine,
@@ -47,13 +40,13 @@ export function joinCommand(
   return {
     type: "putNode",
     name: flags.name ?? machine.name,
-    machine: { ...without(current?.machine, left?.machine), ...machine.size },
+    machine: { ...ownEntries(current?.machine, left?.machine), ...machine.size },
     os: machine.os ?? current?.os,
     nodeType,
     faultDomain: flags.faultDomain ?? current?.faultDomain,
     upgradeDomain: flags.upgradeDomain ?? current?.upgradeDomain,
-    labels: { ...without(current?.labels, left?.labels), ...flags.label },
-    capacity: without(current?.capacity, left?.capacity),
+    labels: { ...ownEntries(current?.labels, left?.labels), ...flags.label },
+    capacity: ownEntries(current?.capacity, left?.capacity),
     ports: current?.ports.slice(),
     taints: current?.taints.slice(),
     agentId: current?.agentId,

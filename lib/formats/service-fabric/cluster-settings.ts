@@ -1,10 +1,12 @@
 /** A cluster file's settings. What it leaves out is set to Service Fabric's default. */
 import type { ClusterReading } from "@/lib/model/fabric-readings";
+import { listed } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
 import { type MetricSettings, type Settings, settingsSchema } from "@/lib/model/settings";
-import { type FileReport, quoted } from "../report";
+import { type FileReport, quoted, shortened } from "../report";
 import type { Section } from "./cluster-file";
-import { type Attribute, sameName, someOf } from "./element";
-import { anyCase, described, flagIn, Names, numberIn, type NumberRule } from "./fields";
+import { type Attribute, sameName } from "./element";
+import { anyCase, atMost, described, flagIn, Names, numberIn, type NumberRule } from "./fields";
 import type { MetricNames } from "./metrics";
 
 export interface FileSettings {
@@ -25,6 +27,8 @@ const METRIC_SECTIONS: Readonly<Record<keyof MetricSettings, string>> = {
 
 /** The sections that steer placement, of the many that a cluster has. */
 const OF_PLACEMENT = /metric|defragment|placement|balancing|reservedload|movecost/i;
+
+const NAMES_PER_NOTE = 20;
 
 const ANY_NUMBER: NumberRule = { decimals: true, accepts: () => true, expected: "a number" };
 const FRACTION: NumberRule = {
@@ -52,7 +56,8 @@ function readMetrics(
 ): Settings["metrics"] {
   const metrics: Settings["metrics"] = {};
   for (const [setting, section] of Object.entries(METRIC_SECTIONS)) {
-    for (const parameter of parametersOf(sections, section, report)) {
+    const parameters = parametersOf(sections, section, report);
+    for (const parameter of atMost(parameters, LIMITS.resourceNames, "metrics", report)) {
       const resource = names.resourceFor(parameter.name, report, parameter.line);
       const value =
         setting === "defragment"
@@ -71,6 +76,23 @@ function readMetrics(
     }
   }
   return metrics;
+}
+
+function listUnread(unread: readonly Attribute[], report: FileReport): void {
+  const isRule = ({ name }: Attribute): boolean => /Priority$|Domain|Affinity|MoveCost/.test(name);
+  const groups = [
+    ["warning", "rules", unread.filter(isRule)],
+    ["info", "settings", unread.filter((one) => !isRule(one))],
+  ] as const;
+  for (const [severity, noun, group] of groups) {
+    for (let at = 0; at < group.length; at += NAMES_PER_NOTE) {
+      const names = group.slice(at, at + NAMES_PER_NOTE).map(({ name }) => shortened(name));
+      report[severity](
+        `These ${noun} of placement are not modelled: ${listed(names)}`,
+        group[at]?.line,
+      );
+    }
+  }
 }
 
 export function readSettings(
@@ -113,13 +135,7 @@ export function readSettings(
     metrics: readMetrics(sections, names, applied, report),
   } as const;
 
-  const left = [...unread.values()];
-  if (left.length > 0) {
-    // Those that change a rule go before those that tune Service Fabric's own search.
-    const isRule = ({ name }: Attribute): number => Number(/Priority$|Domain|Affinity/.test(name));
-    const ordered = left.toSorted((one, two) => isRule(two) - isRule(one)).map(({ name }) => name);
-    report.warning(`Of ${MAIN_SECTION}, these are not modelled: ${someOf(ordered)}`, left[0]?.line);
-  }
+  listUnread([...unread.values()], report);
   const known = [MAIN_SECTION, ...Object.values(METRIC_SECTIONS)];
   for (const { name, line } of sections) {
     if (!OF_PLACEMENT.test(name) || known.some((one) => sameName(one, name))) continue;

@@ -1,5 +1,6 @@
 /** An element's attributes as checked values. Each fault names its line, attribute, value and rule. */
 import { formatNumber } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
 import { type FileReport, quoted, shortened } from "../report";
 import { type Attribute, attributeOf, type Element } from "./element";
 
@@ -50,6 +51,18 @@ export function flagIn(value: Value, report: FileReport): boolean | undefined {
   return refuseValue(value, "true or false", report);
 }
 
+/** The items, or none once they are refused as too many. */
+export function atMost<Item extends { readonly line: number }>(
+  items: readonly Item[],
+  most: number,
+  what: string,
+  report: FileReport,
+): readonly Item[] {
+  const extra = items[most];
+  if (extra) report.error(`This is past the limit of ${formatNumber(most)} ${what}`, extra.line);
+  return extra ? [] : items;
+}
+
 export class Fields {
   private readonly values = new Map<string, Value | undefined>();
 
@@ -84,6 +97,9 @@ export class Fields {
 
   required(name: string): string | undefined {
     const text = this.text(name);
+    if (text !== undefined && text.length > LIMITS.nameLength) {
+      return void this.refuse(name, `that is past the limit of ${LIMITS.nameLength} characters`);
+    }
     const isReported = attributeOf(this.element, name) && !this.value(name);
     if (text === undefined && !isReported) {
       const owner = this.element.name ? `<${this.element.name}>` : "This entry";

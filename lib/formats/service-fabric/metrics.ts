@@ -4,7 +4,7 @@ import { LIMITS } from "@/lib/model/limits";
 import { resourceNameProblem, STANDARD_RESOURCES } from "@/lib/model/resources";
 import { type FileReport, quoted } from "../report";
 import { elementsAt } from "./element";
-import { type Fields, MOST_UINT32, Names, wholeFrom } from "./fields";
+import { atMost, type Fields, MOST_UINT32, Names, wholeFrom } from "./fields";
 
 export type LoadMetric = ServiceReading["loadMetrics"][number];
 
@@ -83,11 +83,7 @@ export function readMetrics(
   const { report } = owner;
   const names = new Names("The metric Name", report);
   const elements = elementsAt(owner.element, "LoadMetrics", "LoadMetric");
-  if (elements.length > LIMITS.resourceNames) {
-    report.error(`This is past the limit of ${LIMITS.resourceNames} metrics`, owner.element.line);
-    return [];
-  }
-  return elements.flatMap((element) => {
+  return atMost(elements, LIMITS.resourceNames, "metrics", report).flatMap((element) => {
     const fields = owner.of(element);
     const name = fields.required("Name");
     if (name === undefined || !names.isNew(name, element.line)) return [];

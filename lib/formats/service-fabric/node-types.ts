@@ -1,11 +1,12 @@
 /** A cluster file's node types, with the machine size that the file cannot give. */
 import { type Amounts, publicAmounts } from "@/lib/model/amounts";
+import { LIMITS } from "@/lib/model/limits";
 import type { NodeTypeRecord } from "@/lib/model/records";
 import type { SourcedCommand } from "../csv/types";
 import { quoted } from "../report";
 import type { TypeEntry } from "./cluster-file";
 import type { Document } from "./element";
-import { MOST_UINT32, Names, numberIn, type NumberRule, wholeFrom } from "./fields";
+import { atMost, MOST_UINT32, Names, numberIn, type NumberRule, wholeFrom } from "./fields";
 import type { MetricNames } from "./metrics";
 import { commandFrom, type FabricOptions } from "./plan";
 
@@ -24,7 +25,7 @@ const CORES: NumberRule = {
 function capacityOf({ fields: { report }, capacities }: TypeEntry, metrics: MetricNames): Amounts {
   const names = new Names("The capacity", report);
   return Object.fromEntries(
-    capacities.flatMap((given) => {
+    atMost(capacities, LIMITS.resourceNames, "capacities", report).flatMap((given) => {
       const resource = metrics.resourceFor(given.name, report, given.line);
       if (resource === undefined || !names.isNew(resource, given.line)) return [];
       const amount = numberIn(

@@ -10,7 +10,10 @@ export type NodeInput = Extract<CommandInput, { type: "putNode" }>;
 type Entries<Value> = Readonly<Record<string, Value>>;
 
 /** What a node has that it did not get from its type. */
-function own<Value>(node: Entries<Value> = {}, type: Entries<Value> = {}): Entries<Value> {
+export function ownEntries<Value>(
+  node: Entries<Value> = {},
+  type: Entries<Value> = {},
+): Entries<Value> {
   return Object.fromEntries(Object.entries(node).filter(([key, value]) => type[key] !== value));
 }
 
@@ -25,10 +28,16 @@ export function nodeOf(
     type: "putNode",
     name,
     nodeType: type.name,
-    capacity: publicAmounts({ ...own(current?.capacity, formerType?.capacity), ...type.capacity }),
-    labels: { ...own(current?.labels, formerType?.labels), ...type.labels },
+    capacity: publicAmounts({
+      ...ownEntries(current?.capacity, formerType?.capacity),
+      ...type.capacity,
+    }),
+    labels: { ...ownEntries(current?.labels, formerType?.labels), ...type.labels },
     // A size that was measured on the machine is better than one given for its whole type.
-    machine: publicAmounts({ ...type.machine, ...own(current?.machine, formerType?.machine) }),
+    machine: publicAmounts({
+      ...type.machine,
+      ...ownEntries(current?.machine, formerType?.machine),
+    }),
     faultDomain: fields.text("FaultDomain") ?? current?.faultDomain,
     upgradeDomain: fields.text("UpgradeDomain") ?? current?.upgradeDomain,
     os: os ?? current?.os,

@@ -121,7 +121,7 @@ function readGovernance(fields: Fields, name: string, manifest: Document | undef
   }
   const policy = own ? readPackagePolicy(own) : UNGOVERNED.policy;
   const code = manifest ? declaredCode(manifest) : codeNamedBy(policies);
-  if (code.size > LIMITS.containers) {
+  if (Math.max(code.size, named(CODE_POLICY).length) > LIMITS.containers) {
     const message = `${quoted(name)} is past the limit of ${LIMITS.containers} code packages`;
     report.error(message, element.line);
     return UNGOVERNED;

@@ -1,5 +1,7 @@
 /** An application's parameters: the manifest's defaults, then a parameter file, then single values. */
 import { NO_PARAMETER_FILE, type ParameterReading } from "@/lib/model/fabric-readings";
+import { formatNumber } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
 import { type FileReport, quoted, shortened } from "../report";
 import { attributeOf, type Document, elementsAt, someOf } from "./element";
 import { anyCase, Fields, Names, type Substitute } from "./fields";
@@ -110,6 +112,10 @@ export class Parameters {
     const parameter = this.declared.get(anyCase(name));
     if (!parameter) {
       const message = `${attribute.name} names the parameter ${quoted(name)}, which is not declared in <Parameters>`;
+      return void this.manifest.report.error(message, attribute.line);
+    }
+    if (parameter.value.length > LIMITS.textLength) {
+      const message = `${attribute.name} names the parameter ${quoted(name)}, which is past the limit of ${formatNumber(LIMITS.textLength)} characters`;
       return void this.manifest.report.error(message, attribute.line);
     }
     this.used.add(parameter);

@@ -125,6 +125,8 @@ test.each([
     stateless("", "", { outer: 'ServicePackageActivationMode="Alone"' }),
     "must be SharedProcess or ExclusiveProcess",
   ],
+  [stateless("", "", { name: "a".repeat(254) }), "past the limit of 253 characters"],
+  [stateless("", metrics(...Array(65).fill('Name="R"'))), "past the limit of 64 metrics"],
   [stateless() + stateless(), 'The service Name "Web" is repeated'],
   [stateless().replace("WebType", "Other"), "no imported service manifest declares that type"],
   [stateless().replace("WebType", "CartType"), "that is not a stateless type"],
