@@ -34,7 +34,10 @@ function sumOfSet(amounts: readonly (number | undefined)[]): number | undefined 
 }
 
 function resourcesOf(...holders: readonly Written[]): string[] {
-  return resourcesIn(...holders.flatMap(({ requests, limits }) => [requests, limits]));
+  return resourcesIn(
+    ...holders.map(({ requests }) => requests),
+    ...holders.map(({ limits }) => limits),
+  );
 }
 
 export function taskSpecOf(workload: WorkloadRecord): TaskSpec {

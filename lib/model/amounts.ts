@@ -17,7 +17,9 @@ export function amountOf(amounts: Amounts, resource: string): number {
 
 /** Every resource that any of the maps names, in display order. */
 export function resourcesIn(...maps: readonly (Amounts | Limits)[]): string[] {
-  return [...new Set(maps.flatMap((map) => Object.keys(map)))].sort(compareResources);
+  const names: string[] = [];
+  for (const map of maps) for (const name in map) if (!names.includes(name)) names.push(name);
+  return names.sort(compareResources);
 }
 
 export function amountsFrom(

@@ -37,10 +37,13 @@ export function scaleOf(resource: string): number {
   return resource === "cpu" ? 1_000_000 : 1_000;
 }
 
+function rank(resource: string): number {
+  const at = STANDARD_RESOURCES.indexOf(resource);
+  return at < 0 ? STANDARD_RESOURCES.length : at;
+}
+
 /** The four standard resources first, then the custom ones by name. */
 export function compareResources(left: string, right: string): number {
-  const rank = (resource: string): number =>
-    LABELS.has(resource) ? STANDARD_RESOURCES.indexOf(resource) : STANDARD_RESOURCES.length;
   return rank(left) - rank(right) || compareText(left, right);
 }
 

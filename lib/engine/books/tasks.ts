@@ -50,6 +50,13 @@ export class TaskWriter {
     this.post(task, 1);
   }
 
+  /** `write`, for one of its pending tasks that starts on a node already open for writing. */
+  start(task: TaskRecord, node: NodeBook): void {
+    this.pending--;
+    this.book.slots[task.index] = task;
+    this.postOn(node, task, 1);
+  }
+
   erase(task: TaskRecord): void {
     const { slots } = this.book;
     this.post(task, -1);
@@ -83,12 +90,12 @@ export class TaskWriter {
   }
 
   private post(task: TaskRecord, sign: 1 | -1): void {
-    if (task.node === null) {
-      this.pending += sign;
-      return;
-    }
+    if (task.node === null) this.pending += sign;
+    else this.postOn(this.draft.nodes.edit(task.node), task, sign);
+  }
+
+  private postOn(node: NodeBook, task: TaskRecord, sign: 1 | -1): void {
     const { draft, spec } = this;
-    const node = draft.nodes.edit(task.node);
     this.running += sign;
     if (task.guest) this.guests += sign;
     if (sign === 1) node.tasks.add(task);

@@ -1,19 +1,18 @@
 import type { TaskRecord, TaskSpec } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import type { Steps } from "@/lib/model/steps";
-import { type Charge, chargesOf, placingKeyOf, processKeyOf } from "../charges";
+import { type Charge, chargesOf, processKeyOf } from "../charges";
 import { partitionOf } from "../partitions";
 import type { ClusterState, WorkloadBook } from "../state";
 import { Selection } from "../table";
 import { acceptsPool } from "./fit";
+import type { Vector } from "./space";
 
 /** Pending tasks that are alike and next to each other in line. If one cannot start, none can. */
 export interface Run {
   readonly workload: string;
   readonly spec: TaskSpec;
   readonly charges: readonly Charge[];
-  /** Equal for runs that fit and are allowed in the same places, but for `pinnedTo` and `partition`. */
-  readonly shape: string;
   // Copied from the spec, since every search reads them.
   readonly role: string;
   readonly holdsPorts: boolean;
@@ -26,6 +25,8 @@ export interface Run {
   readonly firstIndex: number;
   readonly pinnedTo: string | null;
   readonly tasks: TaskRecord[];
+  /** Its requests in the space last asked for. A run that waits is tried again at every edit. */
+  requests: { readonly space: string; readonly vector: Vector } | undefined;
 }
 
 export function compareRuns(one: Run, two: Run): number {
@@ -54,7 +55,6 @@ function runsOf({ pending, slots }: WorkloadBook): Run[] {
       workload,
       spec,
       charges: chargesOf(spec, false),
-      shape: placingKeyOf(spec),
       role: spec.role,
       holdsPorts: spec.ports.length > 0,
       reservedOnly: !acceptsPool(spec, DEFAULT_ROLE),
@@ -65,6 +65,7 @@ function runsOf({ pending, slots }: WorkloadBook): Run[] {
       firstIndex: index,
       pinnedTo,
       tasks: [task],
+      requests: undefined,
     };
     runs.push(run);
   }

@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
+import { nodeFree } from "../read";
 import { clusterWith } from "../testing/cluster";
-import { node } from "../testing/commands";
+import { node, work } from "../testing/commands";
+import { Random } from "../testing/random";
 import { NodeIndex } from "./node-index";
 import { Space } from "./space";
+import { freeProportions, fullness, mismatch, proportions } from "./strategy";
 
 test("a failed search is remembered until another node is admitted", () => {
   const { state } = clusterWith(
@@ -24,3 +27,38 @@ test("a failed search is remembered until another node is admitted", () => {
   expect(index.hasMissed(requests)).toBe(false);
   expect(index.find(requests, requests)?.record.name).toBe("both");
 });
+
+test.for(["spread", "pack"] as const)(
+  "%s finds what a scan finds, also once its leaves are arranged",
+  (strategy) => {
+    const random = new Random(1);
+    const size = (most: number) => `${random.between(1, most)}/${random.between(1, most)}`;
+    const names = Array.from({ length: 150 }, (_, at) => `n${at}`);
+    const { state } = clusterWith(
+      names.map((name) => node(name, size(12))),
+      names.slice(30).map((name) => work(name, size(4), 1, { node: name })),
+    );
+    const [space, nodes] = [new Space(state), state.nodes.values()];
+    const index = new NodeIndex([...nodes], space, strategy, {});
+    // Refusing most nodes leads searches astray, which is what sets off an arrangement.
+    for (let search = 0; search < 1_500; search++) {
+      const requests = [random.between(0, 6) * 1e6, random.between(0, 6) * 1e3];
+      const accepted = nodes.filter(() => random.chance(0.05));
+      const cost = (one: (typeof nodes)[number]) =>
+        strategy === "spread"
+          ? fullness(one)
+          : mismatch(
+              proportions(space, requests),
+              freeProportions(space, one),
+              0,
+              one.tasks.size === 0,
+            );
+      const [best] = accepted
+        .filter(
+          (one) => nodeFree(one, "cpu") >= requests[0]! && nodeFree(one, "memory") >= requests[1]!,
+        )
+        .sort((one, two) => cost(one) - cost(two) || (one.record.name < two.record.name ? -1 : 1));
+      expect(index.find(requests, requests, (one) => accepted.includes(one))).toBe(best);
+    }
+  },
+);

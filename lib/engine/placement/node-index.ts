@@ -1,7 +1,8 @@
 /** Finds the best node with enough room, among all of them, without visiting them all. */
 import type { Strategy } from "@/lib/model/settings";
-import { nodeAccount, roomUnder, unreservedRoom } from "../read";
+import { nodeAccount, roomUnder } from "../read";
 import type { Ceiling, NodeBook } from "../state";
+import { arranged } from "./arrange";
 import type { Space, Vector } from "./space";
 import { freeProportions, fullness, mismatch, proportions } from "./strategy";
 
@@ -18,8 +19,8 @@ export interface Scope {
 const NONE = -1;
 const REMEMBERED_MISSES = 128;
 
-/** Putting the leaves in order takes longer than a small edit's few searches would gain by it. */
-const UPDATES_BEFORE_ARRANGING = 256;
+/** For each node. By then, searching astray has cost more than putting the leaves in order will. */
+const DETOURS_BEFORE_ARRANGING = 80;
 
 /**
  * A complete binary tree in arrays, with a node at each leaf. Each branch holds the most of each
@@ -27,23 +28,26 @@ const UPDATES_BEFORE_ARRANGING = 256;
  */
 export class NodeIndex {
   private nodes: NodeBook[];
-  private names: string[] = [];
+  private names: string[];
   private readonly slotByName = new Map<string, number>();
   private readonly leaves: number;
-  /** The columns are the room in each resource, then these, of which `spread` has only the first. */
+  /** The columns are the room in each resource, then these, of which `spread` lacks the last. */
   private readonly balanceColumn: number;
-  private readonly busyColumn: number;
+  /** More is better: for `spread` the node's fullness negated, and for `pack` 1 if it runs a task. */
+  private readonly meritColumn: number;
   private readonly proportionsColumn: number;
+  private readonly packs: boolean;
   private readonly width: number;
   private readonly cells: Float64Array;
   /** Of each branch, the slot that is least full, and then first by name. To `pack` none is full. */
   private readonly leaders: Int32Array;
-  private readonly fullness: Float64Array;
   private readonly cpu: number;
   private readonly memory: number;
   /** Requests for which no node had room. One at least as large needs no search. */
   private misses: Vector[] = [];
-  private updatesUntilArranging = UPDATES_BEFORE_ARRANGING;
+  /** The branches searched beyond the one way down to each answer, since the leaves were arranged. */
+  private detours = 0;
+  private readonly depth: number;
 
   // The search in hand.
   private requests: Vector = [];
@@ -57,7 +61,7 @@ export class NodeIndex {
   constructor(
     nodes: NodeBook[],
     private readonly space: Space,
-    private readonly strategy: Strategy,
+    strategy: Strategy,
     private readonly scope: Scope,
   ) {
     const resources = space.resources.length;
@@ -65,14 +69,17 @@ export class NodeIndex {
     this.cpu = space.resources.indexOf("cpu");
     this.memory = space.resources.indexOf("memory");
     this.balanceColumn = resources;
-    this.busyColumn = resources + 1;
+    this.meritColumn = resources + 1;
     this.proportionsColumn = resources + 2;
-    this.width = strategy === "pack" ? 2 * resources + 2 : resources + 1;
-    this.leaves = 2 ** Math.ceil(Math.log2(Math.max(1, nodes.length)));
-    this.cells = new Float64Array(2 * this.leaves * this.width).fill(NONE);
+    this.packs = strategy === "pack";
+    this.width = this.packs ? 2 * resources + 2 : resources + 2;
+    this.depth = Math.ceil(Math.log2(Math.max(1, nodes.length)));
+    this.leaves = 2 ** this.depth;
+    this.cells = new Float64Array(2 * this.leaves * this.width).fill(-Infinity);
     this.leaders = new Int32Array(2 * this.leaves).fill(NONE);
-    this.fullness = new Float64Array(nodes.length);
-    this.fill();
+    this.names = nodes.map(({ record }) => record.name);
+    for (let slot = 0; slot < nodes.length; slot++) this.measure(slot);
+    this.summariseAll();
   }
 
   /** Takes note of a node's new book. A node that is not in the index is ignored. */
@@ -84,7 +91,6 @@ export class NodeIndex {
     if (slot === undefined) return;
     this.nodes[slot] = node;
     if (this.leaders[this.leaves + slot] === NONE) this.misses = [];
-    if (--this.updatesUntilArranging === 0) return this.arrange();
     this.measure(slot);
     for (let branch = (this.leaves + slot) >> 1; branch > 0; branch >>= 1) this.summarise(branch);
   }
@@ -106,11 +112,13 @@ export class NodeIndex {
     this.requests = requests;
     this.balance = this.balanceOf(requests, 0);
     if (!this.hasRoom(1)) return undefined;
+    if (this.detours > DETOURS_BEFORE_ARRANGING * this.nodes.length) this.arrange();
+    this.detours -= this.depth;
     this.accepts = accepts;
     this.best = NONE;
     this.lowestCost = Infinity;
     this.anyHadRoom = false;
-    if (this.strategy === "pack") this.wanted = proportions(this.space, size);
+    if (this.packs) this.wanted = proportions(this.space, size);
     this.search(1, this.leastCostBelow(1));
     if (!this.anyHadRoom && this.misses.length < REMEMBERED_MISSES) this.misses.push(requests);
     return this.best === NONE ? undefined : this.nodes[this.best];
@@ -123,18 +131,21 @@ export class NodeIndex {
 
   private search(branch: number, leastCost: number): void {
     if (leastCost === Infinity || leastCost > this.lowestCost) return;
-    const leader = this.leaders[branch] as number;
-    if (leastCost === this.lowestCost && !this.leads(leader, this.best)) return;
+    const { leaders } = this;
+    if (leastCost === this.lowestCost && !this.isFirstByName(leaders[branch] as number, this.best))
+      return;
     if (branch >= this.leaves) {
+      const slot = branch - this.leaves;
       this.anyHadRoom = true;
-      if (this.accepts && !this.accepts(this.nodes[leader] as NodeBook)) return;
-      this.best = leader;
+      if (this.accepts && !this.accepts(this.nodes[slot] as NodeBook)) return;
+      this.best = slot;
       this.lowestCost = leastCost;
       return;
     }
+    this.detours++;
     const left = this.leastCostBelow(2 * branch);
     const right = this.leastCostBelow(2 * branch + 1);
-    const leftFirst = left < right || (left === right && this.leaders[2 * branch] === leader);
+    const leftFirst = left < right || (left === right && leaders[2 * branch] === leaders[branch]);
     this.search(leftFirst ? 2 * branch : 2 * branch + 1, leftFirst ? left : right);
     this.search(leftFirst ? 2 * branch + 1 : 2 * branch, leftFirst ? right : left);
   }
@@ -142,10 +153,10 @@ export class NodeIndex {
   /** Exact at a leaf. Infinity where the task has no room. */
   private leastCostBelow(branch: number): number {
     if (!this.hasRoom(branch)) return Infinity;
-    if (this.strategy === "spread") return this.fullness[this.leaders[branch] as number] as number;
     const row = branch * this.width;
-    const allEmpty = this.cells[row + this.busyColumn] === 0;
-    return mismatch(this.wanted, this.cells, row + this.proportionsColumn, allEmpty);
+    const merit = this.cells[row + this.meritColumn] as number;
+    if (!this.packs) return -merit;
+    return mismatch(this.wanted, this.cells, row + this.proportionsColumn, merit === 0);
   }
 
   private hasRoom(branch: number): boolean {
@@ -170,48 +181,40 @@ export class NodeIndex {
     return Math.min(cores, bytes) || 0;
   }
 
-  private leads(one: number, two: number): boolean {
+  private isFirstByName(one: number, two: number): boolean {
     if (one === NONE || two === NONE) return one !== NONE;
-    const difference = (this.fullness[one] as number) - (this.fullness[two] as number);
-    return difference === 0
-      ? (this.names[one] as string) < (this.names[two] as string)
-      : difference < 0;
+    return (this.names[one] as string) < (this.names[two] as string);
   }
 
   /** Puts like nodes side by side, so that one look at a branch can rule them all out. */
   private arrange(): void {
-    const packs = this.strategy === "pack";
-    const keyed = this.nodes.map((node, slot) => {
-      const row = (this.leaves + slot) * this.width;
-      const direction = this.cells[row + this.proportionsColumn + this.cpu] ?? 0;
-      const gpu = nodeAccount(node, "gpu");
-      return packs
-        ? {
-            node,
-            first: Math.sign(node.tasks.size),
-            second: Math.sign(unreservedRoom(gpu)),
-            third: direction,
-          }
-        : {
-            node,
-            first: gpu.capacity,
-            second: nodeAccount(node, "cpu").capacity,
-            third: nodeAccount(node, "memory").capacity,
-          };
-    });
-    keyed.sort(
-      (one, two) => one.first - two.first || one.second - two.second || one.third - two.third || 0,
+    const { cells, leaves, width, nodes, names } = this;
+    const rooms = this.space.resources.map((_, at) => at);
+    const columns = [
+      this.meritColumn,
+      ...rooms.map((at) => (this.packs ? this.proportionsColumn : 0) + at),
+    ];
+    const rows = cells.slice(leaves * width);
+    const leaders = this.leaders.slice(leaves);
+    const order = arranged(
+      nodes.length,
+      leaves,
+      columns,
+      (slot, column) => rows[slot * width + column] as number,
     );
-    this.nodes = keyed.map(({ node }) => node);
+    this.nodes = Array.from(order, (old) => nodes[old] as NodeBook);
+    this.names = Array.from(order, (old) => names[old] as string);
+    order.forEach((old, slot) => {
+      for (let at = 0; at < width; at++)
+        cells[(leaves + slot) * width + at] = rows[old * width + at] as number;
+      this.leaders[leaves + slot] = leaders[old] === NONE ? NONE : slot;
+    });
     this.slotByName.clear();
-    // Sizes stay as they are, while what is free drifts.
-    this.updatesUntilArranging = packs ? UPDATES_BEFORE_ARRANGING + this.nodes.length : Infinity;
-    this.fill();
+    this.detours = 0;
+    this.summariseAll();
   }
 
-  private fill(): void {
-    this.names = this.nodes.map(({ record }) => record.name);
-    for (let slot = 0; slot < this.nodes.length; slot++) this.measure(slot);
+  private summariseAll(): void {
     for (let branch = this.leaves - 1; branch > 0; branch--) this.summarise(branch);
   }
 
@@ -220,7 +223,7 @@ export class NodeIndex {
     const node = this.nodes[slot] as NodeBook;
     const row = (this.leaves + slot) * this.width;
     if (scope.admits && !scope.admits(node)) {
-      cells.fill(NONE, row, row + this.width);
+      cells.fill(-Infinity, row, row + this.width);
       this.leaders[this.leaves + slot] = NONE;
       return;
     }
@@ -233,12 +236,8 @@ export class NodeIndex {
     }
     cells[row + this.balanceColumn] = this.balanceOf(cells, row);
     this.leaders[this.leaves + slot] = slot;
-    if (this.strategy === "spread") {
-      this.fullness[slot] = fullness(node);
-    } else {
-      cells[row + this.busyColumn] = Math.sign(node.tasks.size);
-      cells.set(freeProportions(space, node), row + this.proportionsColumn);
-    }
+    cells[row + this.meritColumn] = this.packs ? Math.sign(node.tasks.size) : -fullness(node);
+    if (this.packs) cells.set(freeProportions(space, node), row + this.proportionsColumn);
   }
 
   private summarise(branch: number): void {
@@ -250,6 +249,8 @@ export class NodeIndex {
     }
     const left = leaders[2 * branch] as number;
     const right = leaders[2 * branch + 1] as number;
-    leaders[branch] = this.leads(right, left) ? right : left;
+    const merit = 2 * branch * width + this.meritColumn;
+    const lead = this.packs ? 0 : (cells[merit + width] as number) - (cells[merit] as number);
+    leaders[branch] = (lead ? lead > 0 : this.isFirstByName(right, left)) ? right : left;
   }
 }

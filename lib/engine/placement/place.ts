@@ -129,8 +129,8 @@ class Pass {
       this.writers.push(turn.writer);
     }
     const task = started(run.tasks[turn.started++] as TaskRecord, seat, this.now);
-    turn.writer.write(task);
     const node = this.draft.nodes.edit(seat.node.record.name);
+    turn.writer.start(task, node);
     for (const indexes of this.indexes) indexes.noteStarted(run, node);
     turn.layout?.post(node.record, 1);
     const requests = seat.guest ? turn.guestRequests : turn.requests;

@@ -1,5 +1,6 @@
 /** Chooses where a task goes: usable reservations first, then the strategy, then the name. */
 import { compareText } from "@/lib/model/order";
+import { placingKeyOf } from "../charges";
 import { mayStartOn } from "../eligibility";
 import { isActive } from "../read";
 import type { ClusterState, NodeBook } from "../state";
@@ -19,7 +20,7 @@ const LONG_SEARCH = 4;
 
 /** Searches under one ceiling for one pass of placement, in which room only ever shrinks. */
 export class SeatFinder {
-  /** By shape of run, what a long search came to. `unreserved`: no reservation has room for it. */
+  /** By placing key, what a long search came to. `unreserved`: no reservation has room for it. */
   private readonly lessons = new Map<string, "none" | "held" | "unreserved">();
   /** The shapes of which `held` is still true. */
   private readonly heldBack = new Set<string>();
@@ -45,12 +46,14 @@ export class SeatFinder {
   }
 
   find(turn: Turn, keepsUpgradeDomains: boolean): Search {
-    const { shape, pinnedTo, process } = turn.run;
+    const { spec, pinnedTo, process } = turn.run;
     const goesByShape = pinnedTo === null && process === undefined && !turn.layout;
-    const known =
-      goesByShape && turn.started === 0 && this.lessons.size > 0 && this.lessons.get(shape);
-    if (known === "none" || (known === "held" && this.heldBack.has(shape))) return known;
-    if (known === "unreserved") turn.outOfReservations = true;
+    if (goesByShape && turn.started === 0 && this.lessons.size > 0) {
+      const shape = placingKeyOf(spec);
+      const known = this.lessons.get(shape);
+      if (known === "none" || (known === "held" && this.heldBack.has(shape))) return known;
+      if (known === "unreserved") turn.outOfReservations = true;
+    }
 
     const visits = this.visits;
     this.best = undefined;
@@ -77,9 +80,10 @@ export class SeatFinder {
   }
 
   private learnFrom({ run, outOfReservations }: Turn): void {
-    if (!this.best) this.lessons.set(run.shape, this.held ? "held" : "none");
-    else if (outOfReservations && this.isNormal) this.lessons.set(run.shape, "unreserved");
-    if (!this.best && this.held) this.heldBack.add(run.shape);
+    const shape = placingKeyOf(run.spec);
+    if (!this.best) this.lessons.set(shape, this.held ? "held" : "none");
+    else if (outOfReservations && this.isNormal) this.lessons.set(shape, "unreserved");
+    if (!this.best && this.held) this.heldBack.add(shape);
   }
 
   private searchEverywhere(turn: Turn): void {

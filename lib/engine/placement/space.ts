@@ -11,16 +11,21 @@ export class Space {
   readonly resources: readonly string[];
   /** What shares and proportions are fractions of. Infinity where there is none, or no end of it. */
   readonly totals: Vector;
+  /** Equal for spaces that number the same resources. */
+  readonly key: string;
+  private readonly zeros: readonly number[];
 
   constructor(state: ClusterState) {
     const asked = state.roles.get(ROOT_ROLE)?.accounts.keys() ?? [];
     this.resources = [...new Set([...state.room.keys(), ...asked])].sort();
     this.totals = this.resources.map((resource) => clusterCapacity(state, resource) || Infinity);
+    this.key = this.resources.join();
+    // Made from fractions, so that every vector is an array of one kind, and fast to read.
+    this.zeros = this.totals.map(() => 0.5).fill(0);
   }
 
-  /** All zeros. Made from fractions, so that every vector is an array of one kind, and fast to read. */
   blank(): number[] {
-    return this.totals.map(() => 0.5).fill(0);
+    return this.zeros.slice();
   }
 
   requestsIn(charges: readonly Charge[]): Vector {

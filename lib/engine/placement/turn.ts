@@ -23,7 +23,10 @@ export interface Turn extends HeapItem {
 }
 
 export function newTurn(run: Run, space: Space, ledger: Ledger, layouts: Layouts): Turn {
-  const requests = space.requestsIn(run.charges);
+  if (run.requests?.space !== space.key) {
+    run.requests = { space: space.key, vector: space.requestsIn(run.charges) };
+  }
+  const requests = run.requests.vector;
   return {
     run,
     tenant: ledger.tenant(run.role),
