@@ -78,8 +78,11 @@ export async function gatherFiles(files: readonly UploadedFile[]): Promise<Gathe
   for (const [file, kind] of others) {
     const reason = whyForeign(file, kind);
     const isTable = file.kind !== undefined || /\.[ct]sv$/i.test(file.name);
-    if (manifests.length > 0 && !isTable && file.name.includes("/")) skipped.push(file.name);
-    else if (reason) report.about(file.name)[manifests.length > 0 ? "warning" : "error"](reason);
+    const isSpare = manifests.length > 0 && !isTable;
+    if (isSpare && file.name.includes("/")) skipped.push(file.name);
+    else if (isSpare && kind !== "text") {
+      report.about(file.name).warning(`${reason ?? "This is not a manifest"}. It is left out`);
+    } else if (reason) report.about(file.name).error(reason);
     else rest.push(file);
   }
   noteSkipped(skipped, report.about(skipped[0]?.split("/").find(Boolean) ?? ""));
