@@ -18,7 +18,7 @@ import {
   type Row,
   variant,
 } from "./measure";
-import { PACKING_INSTANCES, packingCommands } from "./vector-packing";
+import { PACKING_INSTANCES, packingCommands } from "@/lib/engine/testing/vector-packing";
 
 const EDITS = 10;
 

@@ -18,8 +18,6 @@ const MARGIN = 0.05;
 const FEW_NODES = 128;
 /** Beyond, a node above the mean tries the next so many that are below it. */
 const PARTNERS = 12;
-/** A move must do so many tasks' part of the whole job. */
-const LEAST_PARTS = 6;
 /** And a round is kept only if it takes this part off some metric's variance or range. */
 const WORTHWHILE = 0.2;
 /** How much more a gain counts when it disturbs no running task. */
@@ -65,9 +63,10 @@ class Term {
       this.prices[node] = factor / metric.sizeOf(node);
     }
     const isFew = metric.nodes.length <= FEW_NODES;
+    // Among many nodes, a move must do at least one task's part of the whole job.
     const taskPart =
       (factor * size * Math.min(variance, mean * mean)) / taskCounts(board.state).running;
-    this.leastGain = crossed ? (isFew ? 0 : LEAST_PARTS * taskPart) : Infinity;
+    this.leastGain = crossed ? (isFew ? 0 : taskPart) : Infinity;
     const nodes = crossed && mean > 0 ? metric.nodes : [];
     this.sources = nodes.filter((node) => (levels[node] as number) > (isFew ? 0 : mean));
     this.partners = nodes

@@ -20,7 +20,7 @@ export function packingCommands(
   resources: readonly string[] = ["cpu", "memory", "disk"],
   recorded: boolean = true,
 ): CommandInput[] {
-  const corpus = process.env.APPORTION_CORPUS ?? "../shared/data";
+  const corpus = process.env.APPORTION_CORPUS || "../shared/data";
   const text = readFileSync(join(corpus, "bin-packing", `${instance}.vbp`), "utf8");
   const [, capacity = [], , ...rows] = text
     .trim()
