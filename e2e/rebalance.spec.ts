@@ -16,7 +16,7 @@ test("shows before beside after and the moves, then applies them", async ({ page
   await visit(page, api.id, "/rebalance");
   const main = page.getByRole("main");
   await expect(main).toContainText(
-    "9 moves would mend 1 overfull node, and narrow the nodes' CPU load from 0%–150% to 38%–38%.",
+    "9 moves would mend 1 overfull node, and even out CPU, taking the highest load from 150% to 38%.",
   );
   await expect(count(page, "Nodes in use")).toContainText("1 to 4");
   await expect(count(page, "Overfull nodes")).toContainText("1 to 0");

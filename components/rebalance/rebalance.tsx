@@ -62,7 +62,7 @@ export function Rebalance({ address, page }: { address: Address; page: number })
 
   const applyForm = plan && plan.moves.length > 0 && (
     <form
-      className="flex flex-wrap gap-2"
+      className="flex flex-wrap gap-2 max-sm:mb-1.5"
       onSubmit={(event) => {
         event.preventDefault();
         if (!isBusy) void apply(plan);

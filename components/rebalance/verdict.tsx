@@ -1,7 +1,7 @@
 /** A plan in a sentence or two: what it achieves, or why nothing moves. */
 import type { ReactNode } from "react";
 import { counted, formatNumber, formatPercent, listed } from "@/lib/model/format";
-import type { RebalanceReport, ResourceSurvey, Survey } from "@/lib/model/rebalancing";
+import type { RebalanceReport, Survey } from "@/lib/model/rebalancing";
 import { resourceNoun } from "@/lib/model/resources";
 import type { Plan } from "./use-plan";
 
@@ -10,10 +10,6 @@ function troublesIn(overfullNodes: number, misplacedTasks: number): string {
     ...(overfullNodes > 0 ? [counted(overfullNodes, "overfull node")] : []),
     ...(misplacedTasks > 0 ? [counted(misplacedTasks, "misplaced task")] : []),
   ]);
-}
-
-function rangeOf({ least, most }: ResourceSurvey): string {
-  return `${formatPercent(least.level)}–${formatPercent(most.level)}`;
 }
 
 /** Of the resource whose nodes come closest together. */
@@ -26,9 +22,12 @@ function evening(before: Survey, after: Survey): string | undefined {
     );
   if (!best) return undefined;
   const noun = resourceNoun(best.was.resource);
-  return best.was.unlimitedAs !== undefined || rangeOf(best.was) === rangeOf(best.is)
+  const [was, is] = [best.was, best.is].map(({ most }) => formatPercent(most.level));
+  return best.was.unlimitedAs !== undefined ||
+    best.is.most.level > best.was.most.level ||
+    was === is
     ? `even out ${noun}`
-    : `narrow the nodes' ${noun} load from ${rangeOf(best.was)} to ${rangeOf(best.is)}`;
+    : `even out ${noun}, taking the highest load from ${was} to ${is}`;
 }
 
 function achievements({ goal, before, after }: RebalanceReport): string {
@@ -76,7 +75,7 @@ export function Verdict({ plan }: { plan: Plan }): ReactNode {
             {counted(moves, "move")} would {achievements(plan.report)}.
           </b>
           {started > 0 && ` ${counted(started, "waiting task")} would then start.`}
-          {stoppedBy === "maxMoves" && " More moves could do more."}
+          {stoppedBy === "maxMoves" && " More moves may do more."}
           {stoppedBy === "effort" && " The search stopped at its bound, so another may find more."}
         </>
       )}

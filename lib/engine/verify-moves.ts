@@ -11,7 +11,7 @@ interface Use {
   unreserved: number;
 }
 
-function useOf({ spec, guest, draws }: TaskRecord, resource: string): Use {
+function chargeOf({ spec, guest, draws }: TaskRecord, resource: string): Use {
   const paidByHost = guest && (resource === "cpu" || resource === "memory");
   const requested = paidByHost ? 0 : (spec.requests[resource] ?? 0);
   let unreserved = requested;
@@ -25,7 +25,7 @@ export function* verifyMoves({ shifts, receivers }: Rebalancing, faults: string[
     const onNode = sums.get(task.node);
     if (!onNode) return;
     for (const resource in task.spec.requests) {
-      const { requested, unreserved } = useOf(task, resource);
+      const { requested, unreserved } = chargeOf(task, resource);
       let sum = onNode.get(resource);
       if (!sum) onNode.set(resource, (sum = { requested: 0, unreserved: 0 }));
       sum.requested += sign * requested;
@@ -44,7 +44,7 @@ export function* verifyMoves({ shifts, receivers }: Rebalancing, faults: string[
     const node = receivers.get(arrived.node as string);
     if (node?.record.state !== "active") report(arrived, "has come to it while it is not active");
     for (const resource in arrived.spec.requests) {
-      const own = useOf(arrived, resource);
+      const own = chargeOf(arrived, resource);
       const { hardCeiling = 0, reserved = 0 } = node?.accounts.get(resource) ?? {};
       const { requested = 0, unreserved = 0 } = sums.get(arrived.node)?.get(resource) ?? {};
       if (own.requested > 0 && requested > hardCeiling) {

@@ -12,10 +12,8 @@ import { search } from "./search";
 import type { Rebalancing } from "./shift";
 import { suspectsOn } from "./troubles";
 
-/** A small cluster is done within the first. A large one gets a little further with each edit. */
-const EFFORT = { small: 3_000_000, large: 8_000 };
-/** In nodes and running tasks. */
-const SMALL = 2_000;
+/** The larger a cluster, the more a move costs to verify and store, and the less effort it gets. */
+const EFFORT = { most: 3_000_000, least: 8_000, timesSize: 1_200_000_000, repairs: 500_000 };
 /** Past this many tasks with rules, only those that the edit bears on are checked. */
 const MOST_CHECKED = 5_000;
 
@@ -58,13 +56,10 @@ export function* rebalanceByItself(
 ): Steps<Rebalancing> {
   const board = yield* Board.of(draft);
   const bench = { draft, now, processes: new ProcessRoster(draft), rebalancings: [] };
-  const isSmall = board.nodes + taskCounts(draft).running <= SMALL;
-  const mover = new Mover(
-    bench,
-    board,
-    new Budget(isSmall ? EFFORT.small : EFFORT.large),
-    Infinity,
-  );
+  const size = board.nodes + taskCounts(draft).running;
+  const goal = Math.max(EFFORT.least, Math.min(EFFORT.most, EFFORT.timesSize / size));
+  const budget = new Budget({ goal, repairs: Math.max(goal, EFFORT.repairs) });
+  const mover = new Mover(bench, board, budget, Infinity);
   const metrics = board.resources
     .map((_, column) => new Metric(board, column))
     .filter(({ settings }) => settings.weight > 0);

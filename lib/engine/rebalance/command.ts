@@ -14,7 +14,8 @@ import { type Aim, search } from "./search";
 import { survey } from "./survey";
 import { suspectsOn } from "./troubles";
 
-const EFFORT = 55_000_000;
+/** A few seconds' worth. Balancing gets less, since its list more often has to be shortened after. */
+const EFFORT = { repairs: 100_000_000, balance: 45_000_000, defragment: 60_000_000 };
 
 type Choice = Pick<Aim, "metrics" | "keptPacked" | "packsEverything">;
 
@@ -53,7 +54,8 @@ export function* rebalance(editing: Editing, command: CommandOf<"rebalance">): S
   }
 
   const board = yield* Board.of(draft);
-  const mover = new Mover(editing, board, new Budget(EFFORT), maxMoves);
+  const budget = new Budget({ repairs: EFFORT.repairs, goal: EFFORT[goal] });
+  const mover = new Mover(editing, board, budget, maxMoves);
   const choice = chooseMetrics(board, command);
   const suspects = yield* suspectsOn(board);
   const before = yield* survey(mover, suspects, choice.metrics[goal], goal);

@@ -1,4 +1,5 @@
 /** The one way in which a rebalance changes the draft: a move that placement's own rules allow. */
+import { isNothing } from "@/lib/model/amounts";
 import type { MoveReason } from "@/lib/model/rebalancing";
 import type { NodeRecord, TaskRecord } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
@@ -9,7 +10,7 @@ import type { Layout } from "../domains";
 import { mayStartOn } from "../eligibility";
 import { Layouts } from "../layouts";
 import { fits, type Seat, seatOn } from "../placement/fit";
-import { clusterAccount, isActive, tasksOf } from "../read";
+import { isActive, quotaInForce, tasksOf } from "../read";
 import type { Ceiling } from "../state";
 import type { Board, Load, Piece } from "./board";
 import { type Budget, COST } from "./budget";
@@ -48,7 +49,7 @@ export class Mover {
   hitMostMoves = false;
   readonly layouts: Layouts;
   private readonly leavers: Leavers | undefined;
-  private readonly owesRoom: boolean;
+  private readonly hasGuarantees: boolean;
 
   constructor(
     private readonly bench: Workbench,
@@ -58,14 +59,17 @@ export class Mover {
   ) {
     const { draft, rebalancings } = bench;
     this.layouts = new Layouts(draft);
-    this.owesRoom = board.resources.some((name) => clusterAccount(draft, name).owedToChildren > 0);
+    this.hasGuarantees = draft.roles
+      .values()
+      .some(({ record }) => !isNothing(quotaInForce(record)?.guarantee ?? {}));
     this.leavers = draft.cluster.settings.preventTransientOvercommit ? new Leavers() : undefined;
     for (const { shifts } of rebalancings) shifts.forEach((shift) => this.leavers?.add(shift));
   }
 
   get mustStop(): boolean {
     if (this.journal.length < this.mostMoves) return this.budget.isSpent;
-    return (this.hitMostMoves = true);
+    this.hitMostMoves = true;
+    return true;
   }
 
   /** What the parcel would be charged on the node. */
@@ -122,12 +126,15 @@ export class Mover {
   move(piece: Piece, to: number, terms: Terms): boolean {
     const seat = this.seatFor(piece, to, terms);
     if (!seat) return false;
-    if (this.journal.length >= this.mostMoves) return !(this.hitMostMoves = true);
+    if (this.journal.length >= this.mostMoves) {
+      this.hitMostMoves = true;
+      return false;
+    }
     const { draft, now } = this.bench;
     const left = this.board.taskOf(piece);
     const { draws, guest } = seat;
     const touchesQuota =
-      this.owesRoom || piece.process !== undefined || left.draws.length + draws.length > 0;
+      this.hasGuarantees || piece.process !== undefined || left.draws.length + draws.length > 0;
     const slacks = touchesQuota ? slacksOf(draft, piece.spec) : undefined;
 
     const arrived = { ...left, node: this.board.nameOf(to), draws, guest, startedAt: now };
@@ -170,7 +177,7 @@ export class Mover {
         first?.reason === "defragment" &&
         piece.process === undefined &&
         !piece.spec.apart &&
-        !this.owesRoom &&
+        !this.hasGuarantees &&
         first.left.draws.length + first.arrived.draws.length === 0;
       lastArrival.set(to, at);
       lastMove.set(piece, at);

@@ -100,7 +100,9 @@ function replay(world: World, moves: readonly Move[]) {
   // The cluster as it would be if no task had yet left its node.
   const overlapping = structuredClone(world);
   return moves.flatMap((move) => {
-    const task = world.tasks.find((t) => t.workload.name === move.workload && t.index === move.index)!;
+    const task = world.tasks.find(
+      (t) => t.workload.name === move.workload && t.index === move.index,
+    )!;
     const node = nodeNamed(world, move.to);
     const isRepair = (REPAIRS as readonly string[]).includes(move.reason);
     const [origin, before, wereCrowded] = [task.node, slacks(world, task), crowded(world)];
@@ -165,7 +167,8 @@ test("the moves owe nothing to the state's history, and a second rebalance has n
     const { moves, effects, rebalancings } = restored.apply(command);
     expect(moves, label).toEqual(twins.cluster.preview(command).moves);
 
-    const wasBound = rebalancings[0]?.report?.stoppedBy || state.cluster.settings.preventTransientOvercommit;
+    const wasBound =
+      rebalancings[0]?.report?.stoppedBy || state.cluster.settings.preventTransientOvercommit;
     if (wasBound || effects.started.length > 0) return;
     expect(restored.preview(command).moves, label).toEqual([]);
   });

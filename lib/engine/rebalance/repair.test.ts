@@ -1,7 +1,18 @@
 import { describe, expect, test } from "vitest";
 import { runToEnd } from "@/lib/model/steps";
 import { clusterWith } from "../testing/cluster";
-import { guarantee, limit, node, nodes, nodeState, ports, reserve, scale, settings, workload } from "../testing/commands";
+import {
+  guarantee,
+  limit,
+  node,
+  nodes,
+  nodeState,
+  ports,
+  reserve,
+  scale,
+  settings,
+  workload,
+} from "../testing/commands";
 import { balance, movesOf, on, reportOf } from "../testing/rebalancing";
 import { verify } from "../verify";
 
@@ -12,7 +23,11 @@ describe("an overfull node whose task fits nowhere as things stand", () => {
   const cluster = () =>
     clusterWith(
       noBalancing,
-      [node("N0", { cpu: 5, R: 100 }), node("N1", { cpu: 5, R: 100 }), node("N2", { cpu: 5, R: 10 })],
+      [
+        node("N0", { cpu: 5, R: 100 }),
+        node("N1", { cpu: 5, R: 100 }),
+        node("N2", { cpu: 5, R: 10 }),
+      ],
       [on("N0", "X", { cpu: 2, R: 50 }), on("N1", "Y", "2")],
       workload("Z", { requests: { cpu: 2 }, replicas: 3, apart: "nodes" }),
     );
@@ -21,7 +36,10 @@ describe("an overfull node whose task fits nowhere as things stand", () => {
   test("has room made for it, in an order that overfills nothing", () => {
     const plan = cluster().apply(shrink, balance());
     expect(movesOf(plan)).toEqual(["Y N1>N2 make-room", "X N0>N1 overfull"]);
-    expect(reportOf(plan)).toMatchObject({ before: { overfullNodes: 1 }, after: { overfullNodes: 0 } });
+    expect(reportOf(plan)).toMatchObject({
+      before: { overfullNodes: 1 },
+      after: { overfullNodes: 0 },
+    });
   });
 
   test("stays as it is when transient overcommit is prevented", () => {
@@ -38,7 +56,10 @@ describe("an overfull node whose task fits nowhere as things stand", () => {
 
   test("fails the audit with its moves in the other order", () => {
     const plan = cluster().preview(shrink, balance());
-    const rebalancings = plan.rebalancings.map((one) => ({ ...one, shifts: one.shifts.toReversed() }));
+    const rebalancings = plan.rebalancings.map((one) => ({
+      ...one,
+      shifts: one.shifts.toReversed(),
+    }));
     expect(runToEnd(verify({ ...plan, rebalancings }))).toEqual([
       "node N1: a move of X has taken cpu past its capacity",
     ]);
@@ -46,28 +67,44 @@ describe("an overfull node whose task fits nowhere as things stand", () => {
 });
 
 test("the smallest task that ends the excess is the one that leaves", () => {
-  const cluster = clusterWith(
-    settings({ metrics: { memory: { weight: 0 } } }),
-    nodes(2, "/4096"),
-    [on("n1", "grown", "/2048"), on("n1", "large", "/1792"), on("n1", "fitting", "/512"), on("n1", "small", "/256")],
-  );
+  const cluster = clusterWith(settings({ metrics: { memory: { weight: 0 } } }), nodes(2, "/4096"), [
+    on("n1", "grown", "/2048"),
+    on("n1", "large", "/1792"),
+    on("n1", "fitting", "/512"),
+    on("n1", "small", "/256"),
+  ]);
   expect(movesOf(cluster.apply(balance()))).toEqual(["fitting n1>n2 overfull"]);
 });
 
 test("a task leaves a node that no longer meets its constraint, or evicts it", () => {
   const ssd = { labels: { disk: "ssd" } };
-  const cluster = clusterWith(noBalancing, node("n1", "4", ssd), node("n2", "4"), node("n3", "4", ssd));
+  const cluster = clusterWith(
+    noBalancing,
+    node("n1", "4", ssd),
+    node("n2", "4"),
+    node("n3", "4", ssd),
+  );
   cluster.apply(on("n1", "db", "1", { constraint: "disk == ssd" }), on("n2", "web", "1"));
-  cluster.apply(node("n1", "4"), node("n2", "4", { taints: [{ key: "old", effect: "NoSchedule" }] }));
+  cluster.apply(
+    node("n1", "4"),
+    node("n2", "4", { taints: [{ key: "old", effect: "NoSchedule" }] }),
+  );
   expect(movesOf(cluster.apply(balance()))).toEqual(["db n1>n3 constraint"]);
   cluster.apply(node("n2", "4", { taints: [{ key: "old", effect: "NoExecute" }] }));
   expect(movesOf(cluster.apply(balance()))).toEqual(["web n2>n1 taint"]);
 });
 
 test("a task that holds the port is moved out of the way", () => {
-  const cluster = clusterWith(noBalancing, nodes(3, "4"), on("n2", "proxy", "1", { ports: ports(8080) }));
+  const cluster = clusterWith(
+    noBalancing,
+    nodes(3, "4"),
+    on("n2", "proxy", "1", { ports: ports(8080) }),
+  );
   cluster.apply(on("n1", "web", "1", { ports: ports(8080), constraint: "NodeName == n2" }));
-  expect(movesOf(cluster.apply(balance()))).toEqual(["proxy n2>n3 make-room", "web n1>n2 constraint"]);
+  expect(movesOf(cluster.apply(balance()))).toEqual([
+    "proxy n2>n3 make-room",
+    "web n1>n2 constraint",
+  ]);
 });
 
 describe("five replicas over five fault and upgrade domains", () => {
@@ -78,7 +115,10 @@ describe("five replicas over five fault and upgrade domains", () => {
   };
   /** The replicas start on the nodes given, before the others up to `last` are there. */
   const startingOn = (numbers: number[], last: number) => {
-    const cluster = clusterWith(noBalancing, numbers.map((number) => node(`N${number}`, "4")));
+    const cluster = clusterWith(
+      noBalancing,
+      numbers.map((number) => node(`N${number}`, "4")),
+    );
     cluster.apply(workload("db", { requests: { cpu: 1 }, replicas: 5, apart: "domains" }));
     cluster.apply(Array.from({ length: last }, (_, at) => machine(at + 1)));
     return cluster;
@@ -110,9 +150,14 @@ test("replicas that share a node are parted, and the primary stays", () => {
 });
 
 test("an upgrading workload moves only for a repair, and only if that is allowed", () => {
-  const cluster = clusterWith(nodes(2, "4"), on("n1", "web", "1", { replicas: 5, upgrading: true }));
+  const cluster = clusterWith(
+    nodes(2, "4"),
+    on("n1", "web", "1", { replicas: 5, upgrading: true }),
+  );
   expect(movesOf(cluster.preview(balance()))).toEqual(["web n1>n2 overfull"]);
-  expect(cluster.preview(settings({ allowRepairsDuringUpgrade: false }), balance()).moves).toEqual([]);
+  expect(cluster.preview(settings({ allowRepairsDuringUpgrade: false }), balance()).moves).toEqual(
+    [],
+  );
 });
 
 test("a repair uses the buffer only when it must, and only active nodes receive", () => {
@@ -126,8 +171,13 @@ test("a repair uses the buffer only when it must, and only active nodes receive"
 });
 
 test("a repair takes no room that is reserved for, or owed to, another role", () => {
-  const cluster = clusterWith(noBalancing, nodes(2, "4"), on("n1", "web", "3", { replicas: 2, role: "web" }));
-  const movesAfter = (edit: ReturnType<typeof balance>) => cluster.preview(edit, balance()).moves.length;
+  const cluster = clusterWith(
+    noBalancing,
+    nodes(2, "4"),
+    on("n1", "web", "3", { replicas: 2, role: "web" }),
+  );
+  const movesAfter = (edit: ReturnType<typeof balance>) =>
+    cluster.preview(edit, balance()).moves.length;
   expect(movesAfter(reserve("n2", "db", "2"))).toBe(0);
   expect(movesAfter(reserve("n2", "web", "2"))).toBe(1);
   expect(movesAfter(guarantee("db", "3"))).toBe(0);
@@ -137,7 +187,11 @@ test("a repair takes no room that is reserved for, or owed to, another role", ()
 });
 
 test("a shared process leaves an overfull node with all its tasks", () => {
-  const cluster = clusterWith(noBalancing, nodes(2, "4"), on("n1", "fixed", "4", { constraint: "NodeName == n1" }));
+  const cluster = clusterWith(
+    noBalancing,
+    nodes(2, "4"),
+    on("n1", "fixed", "4", { constraint: "NodeName == n1" }),
+  );
   cluster.apply(["a", "b"].map((name) => on("n1", name, "2", { process: "host" })));
   expect(movesOf(cluster.apply(balance()))).toEqual(["b n1>n2 overfull", "a n1>n2 overfull"]);
   expect(cluster.state.nodes.get("n2")?.accounts.get("cpu")?.requested).toBe(2_000_000);

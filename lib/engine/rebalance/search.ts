@@ -55,12 +55,12 @@ class Search {
     }
   }
 
-  /** What cannot be mended must not use up all the effort. */
   private *repair(): Steps<boolean> {
-    const release = this.mover.budget.holdBackHalf();
+    const { budget } = this.mover;
+    budget.purpose = "repairs";
     let moved = false;
     while (yield* this.repairer.round()) moved = true;
-    release();
+    budget.purpose = "goal";
     return moved;
   }
 

@@ -1,6 +1,7 @@
 /** From where each task is to end, to an order of moves that can be made one at a time. */
 import type { Steps } from "@/lib/model/steps";
 import type { Piece } from "./board";
+import { COST } from "./budget";
 import type { Entry, Mover, Terms } from "./mover";
 
 export interface Errand {
@@ -10,8 +11,8 @@ export interface Errand {
   readonly terms: Terms;
 }
 
-/** Each sweep makes every move that has become possible. */
-const MOST_SWEEPS = 400;
+/** The effort that finding an order may take, beyond twice that of the moves themselves. */
+const PATIENCE = 2_000_000;
 
 /** Where the moves take each piece in the end, for the reason that first made it leave. */
 export function errandsOf(entries: readonly Entry[]): Map<Piece, Errand> {
@@ -30,11 +31,13 @@ export function errandsOf(entries: readonly Entry[]): Map<Piece, Errand> {
 }
 
 /** Where moves wait for each other in a ring, one task steps aside to a node that has room. */
-function* stepAside(mover: Mover, waiting: readonly Errand[]): Steps<boolean> {
+function* stepAside(mover: Mover, waiting: readonly Errand[], until: number): Steps<boolean> {
   const { board, budget } = mover;
   const awaited = new Set(waiting.map(({ to }) => to));
+  budget.spend(COST.check * board.active.length);
   const lanes = board.active.toSorted((one, two) => +awaited.has(one) - +awaited.has(two));
   for (const { piece, from, terms } of waiting) {
+    if (budget.spent > until) break;
     if (piece.node !== from || !awaited.has(from)) continue;
     const aside: Terms = { ...terms, reason: "make-room" };
     budget.spend(lanes.length);
@@ -48,7 +51,9 @@ function* stepAside(mover: Mover, waiting: readonly Errand[]): Steps<boolean> {
 
 function* run(mover: Mover, errands: readonly Errand[]): Steps<boolean> {
   let waiting = errands;
-  for (let sweeps = 0; sweeps < MOST_SWEEPS; sweeps++) {
+  const until = mover.budget.spent + 2 * COST.move * errands.length + PATIENCE;
+  // Each sweep makes every move that has become possible.
+  while (mover.budget.spent <= until) {
     const blocked: Errand[] = [];
     for (const errand of waiting) {
       const { piece, to, terms } = errand;
@@ -56,7 +61,7 @@ function* run(mover: Mover, errands: readonly Errand[]): Steps<boolean> {
       if (mover.budget.needsBreath()) yield;
     }
     if (blocked.length === 0) return true;
-    if (blocked.length === waiting.length && !(yield* stepAside(mover, blocked))) break;
+    if (blocked.length === waiting.length && !(yield* stepAside(mover, blocked, until))) break;
     waiting = blocked;
   }
   return false;

@@ -6,13 +6,25 @@ import { type Size, size, workload } from "./commands";
 
 type Options = Omit<Extract<CommandInput, { type: "rebalance" }>, "type" | "goal">;
 
-export const balance = (options: Options = {}): CommandInput => ({ type: "rebalance", goal: "balance", ...options });
+export const balance = (options: Options = {}): CommandInput => ({
+  type: "rebalance",
+  goal: "balance",
+  ...options,
+});
 
-export const defragment = (options: Options = {}): CommandInput => ({ type: "rebalance", goal: "defragment", ...options });
+export const defragment = (options: Options = {}): CommandInput => ({
+  type: "rebalance",
+  goal: "defragment",
+  ...options,
+});
 
 /** A workload whose tasks already run on the node. */
-export const on = (node: string, name: string, requests: Size, more: Parameters<typeof workload>[1] = {}) =>
-  workload(name, { node, requests: size(requests), ...more });
+export const on = (
+  node: string,
+  name: string,
+  requests: Size,
+  more: Parameters<typeof workload>[1] = {},
+) => workload(name, { node, requests: size(requests), ...more });
 
 /** Such as "web n1>n2 balance". */
 export const movesOf = ({ moves }: Plan) =>
