@@ -15,7 +15,7 @@ import { survey } from "./survey";
 import { suspectsOn } from "./troubles";
 
 /** A few seconds' worth. Balancing gets less, since its list more often has to be shortened after. */
-const EFFORT = { repairs: 100_000_000, balance: 45_000_000, defragment: 60_000_000 };
+const EFFORT = { repairs: 100_000_000, balance: 40_000_000, defragment: 60_000_000 };
 
 type Choice = Pick<Aim, "metrics" | "keptPacked" | "packsEverything">;
 

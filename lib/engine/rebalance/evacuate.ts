@@ -138,6 +138,7 @@ function* tradeUp(mover: Mover, cargo: Cargo, used: readonly number[]): Steps<bo
 /** Returns whether fewer nodes are in use. The band above the normal ceiling is the last resort. */
 export function* evacuateRound(mover: Mover, cargo: Cargo): Steps<boolean> {
   const used = cargo.nodesInUse();
+  yield;
   const emptyUnder = (...ceilings: Ceiling[]): Steps<number> =>
     new Evacuation(mover, cargo, [...used], ceilings).run();
   if ((yield* emptyUnder("normalCeiling")) > 0 || (yield* tradeUp(mover, cargo, used))) return true;

@@ -109,6 +109,7 @@ export function* search(mover: Mover, aim: Aim): Steps<Rebalancing> {
     if (journal.length === length || !isOpen || pass === MOST_PASSES - 1) break;
     mover.hitMostMoves = false;
   }
+  yield;
   const receivers = new Map<string, NodeAfterMoves>();
   for (const node of new Set(journal.map(({ to }) => to))) {
     const { record, tasks, accounts } = board.book(node);

@@ -1,5 +1,5 @@
 /** From where each task is to end, to an order of moves that can be made one at a time. */
-import type { Steps } from "@/lib/model/steps";
+import { pace, type Steps } from "@/lib/model/steps";
 import type { Piece } from "./board";
 import { COST } from "./budget";
 import type { Entry, Mover, Terms } from "./mover";
@@ -13,6 +13,7 @@ export interface Errand {
 
 /** The effort that finding an order may take, beyond twice that of the moves themselves. */
 const PATIENCE = 2_000_000;
+const ATTEMPTS = 3;
 
 /** Where the moves take each piece in the end, for the reason that first made it leave. */
 export function errandsOf(entries: readonly Entry[]): Map<Piece, Errand> {
@@ -33,7 +34,11 @@ export function errandsOf(entries: readonly Entry[]): Map<Piece, Errand> {
 /** Where moves wait for each other in a ring, one task steps aside to a node that has room. */
 function* stepAside(mover: Mover, waiting: readonly Errand[], until: number): Steps<boolean> {
   const { board, budget } = mover;
-  const awaited = new Set(waiting.map(({ to }) => to));
+  // Stepping aside does nothing for a move that a rule forbids.
+  const wantRoom = waiting.filter(({ piece, to, terms }) =>
+    mover.admits(piece, to, terms.keepsUpgradeDomains),
+  );
+  const awaited = new Set(wantRoom.map(({ to }) => to));
   budget.spend(COST.check * board.active.length);
   const lanes = board.active.toSorted((one, two) => +awaited.has(one) - +awaited.has(two));
   for (const { piece, from, terms } of waiting) {
@@ -49,53 +54,74 @@ function* stepAside(mover: Mover, waiting: readonly Errand[], until: number): St
   return false;
 }
 
-function* run(mover: Mover, errands: readonly Errand[]): Steps<boolean> {
+/** Returns the errands that it could not run. Those of one piece keep their order. */
+function* run(mover: Mover, errands: readonly Errand[]): Steps<readonly Errand[]> {
+  const { budget } = mover;
+  const until = budget.spent + 2 * COST.move * errands.length + PATIENCE;
   let waiting = errands;
-  const until = mover.budget.spent + 2 * COST.move * errands.length + PATIENCE;
   // Each sweep makes every move that has become possible.
-  while (mover.budget.spent <= until) {
+  while (waiting.length > 0 && budget.spent <= until) {
     const blocked: Errand[] = [];
+    const heldUp = new Set<Piece>();
     for (const errand of waiting) {
       const { piece, to, terms } = errand;
-      if (piece.node !== to && !mover.move(piece, to, terms)) blocked.push(errand);
-      if (mover.budget.needsBreath()) yield;
+      if (heldUp.has(piece) || (piece.node !== to && !mover.move(piece, to, terms))) {
+        blocked.push(errand);
+        heldUp.add(piece);
+      }
+      if (budget.needsBreath()) yield;
     }
-    if (blocked.length === 0) return true;
     if (blocked.length === waiting.length && !(yield* stepAside(mover, blocked, until))) break;
     waiting = blocked;
   }
+  return waiting;
+}
+
+/** Back to the moves as they were from `mark` on. */
+function* restore(mover: Mover, mark: number, entries: readonly Entry[]): Steps<void> {
+  yield* mover.rollBackTo(mark);
+  for (const { piece, to, terms } of entries) {
+    if (!mover.move(piece, to, terms)) throw new Error("A move that was allowed no longer is");
+    if (mover.budget.needsBreath()) yield;
+  }
+}
+
+/** Puts the errands in place of all the moves so far. If it cannot, those stay as they were. */
+export function* redo(mover: Mover, errands: readonly Errand[]): Steps<boolean> {
+  const earlier = [...mover.journal];
+  yield* mover.rollBackTo(0);
+  if ((yield* run(mover, errands)).length === 0) return true;
+  yield* restore(mover, 0, earlier);
   return false;
 }
 
 /**
- * Puts the errands in place of the moves from `mark` on, if that leaves fewer than `fewerThan` in
- * all. Otherwise the moves stay as they were.
+ * Sends each task that moved more than once straight to its last node. A workload for which that
+ * finds no order, as the domain rules can prevent, keeps its detours in the next attempt.
  */
-export function* redo(
-  mover: Mover,
-  mark: number,
-  errands: readonly Errand[],
-  fewerThan: number,
-): Steps<boolean> {
-  const earlier = mover.journal.slice(mark);
-  yield* mover.rollBackTo(mark);
-  if ((yield* run(mover, errands)) && mover.journal.length < fewerThan) return true;
-  yield* mover.rollBackTo(mark);
-  for (const { piece, to, terms } of earlier) {
-    if (!mover.move(piece, to, terms)) throw new Error("A move that was allowed no longer is");
-    if (mover.budget.needsBreath()) yield;
-  }
-  return false;
-}
-
-/** Sends each task that moved more than once straight to its last node. */
 export function* shorten(mover: Mover): Steps<void> {
   const { journal } = mover;
+  yield;
   mover.skipStopovers();
   yield;
-  const lastMoves = new Map(journal.map(({ piece }, at) => [piece, at]));
-  const mark = journal.findIndex(({ piece }, at) => lastMoves.get(piece) !== at);
-  if (mark < 0) return;
-  yield;
-  yield* redo(mover, mark, [...errandsOf(journal.slice(mark)).values()], journal.length);
+  const lastMoves = new Map<Piece, Entry>();
+  yield* pace(journal, (entry) => lastMoves.set(entry.piece, entry));
+  if (lastMoves.size === journal.length) return;
+  const mark = journal.findIndex((entry) => lastMoves.get(entry.piece) !== entry);
+  const earlier = journal.slice(mark);
+  const direct = errandsOf(earlier);
+  const detouring = new Set<string>();
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    yield* mover.rollBackTo(mark);
+    const errands = earlier.flatMap((entry): Errand[] => {
+      if (detouring.has(entry.piece.workload)) return [entry];
+      return lastMoves.get(entry.piece) === entry ? [direct.get(entry.piece) as Errand] : [];
+    });
+    const stuck = yield* run(mover, errands);
+    if (stuck.length === 0 && journal.length < mark + earlier.length) return;
+    const known = detouring.size;
+    for (const { piece } of stuck) detouring.add(piece.workload);
+    if (detouring.size === known) break;
+  }
+  yield* restore(mover, mark, earlier);
 }

@@ -105,8 +105,8 @@ function* carryOut(mover: Mover, targets: ReadonlyMap<Piece, number>): Steps<boo
   const isRepair = ({ terms }: Errand): boolean => terms.reason !== TERMS.reason;
   const isRuled = ({ piece }: Errand): boolean => piece.spec.apart !== undefined || !isFree(piece);
   const mayTrade = !plain.some((errand) => isRepair(errand) || isRuled(errand));
-  if (mayTrade && (yield* redo(mover, 0, keptAtHome(mover, plain), Infinity))) return true;
-  return yield* redo(mover, 0, plain, Infinity);
+  if (mayTrade && (yield* redo(mover, keptAtHome(mover, plain)))) return true;
+  return yield* redo(mover, plain);
 }
 
 /** Returns whether fewer nodes are in use. */
