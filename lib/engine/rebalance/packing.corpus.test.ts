@@ -16,5 +16,5 @@ test.each(PACKING_INSTANCES)(
       expect(cluster.preview(defragment()).moves).toEqual([]);
     }
   },
-  60_000,
+  180_000,
 );

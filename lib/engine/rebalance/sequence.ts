@@ -13,10 +13,10 @@ export interface Errand {
 
 /** The effort that finding an order may take, beyond twice that of the moves themselves. */
 const PATIENCE = 2_000_000;
-const ATTEMPTS = 3;
+const ATTEMPTS = 4;
 
 /** Where the moves take each piece in the end, for the reason that first made it leave. */
-export function errandsOf(entries: readonly Entry[]): Map<Piece, Errand> {
+export function errandsOf(entries: readonly Errand[]): Map<Piece, Errand> {
   const errands = new Map<Piece, Errand>();
   for (const { piece, from, to, terms } of entries) {
     const first = errands.get(piece);
@@ -71,8 +71,12 @@ function* run(mover: Mover, errands: readonly Errand[]): Steps<readonly Errand[]
       }
       if (budget.needsBreath()) yield;
     }
-    if (blocked.length === waiting.length && !(yield* stepAside(mover, blocked, until))) break;
+    const isStuck = blocked.length === waiting.length;
     waiting = blocked;
+    if (!isStuck) continue;
+    // A stop on the way may have filled up, and need not be made.
+    if (heldUp.size < blocked.length) waiting = [...errandsOf(blocked).values()];
+    else if (!(yield* stepAside(mover, blocked, until))) break;
   }
   return waiting;
 }
