@@ -31,7 +31,9 @@ test("a node is added by its machine size, edited, drained and removed", async (
   await press(twin, "Cancel");
 
   await page.getByRole("link", { name: "rack/1 #50%" }).click();
-  await expect(page.getByText("8 cores: 80% of the machine's 10 cores")).toBeVisible();
+  await expect(page.getByRole("region", { name: "How its capacity is derived" })).toContainText(
+    /10 cores\s*80% for work\s*8 cores/,
+  );
   await save(await openForm(page, "Edit"), "Save node", { "CPU capacity": "6" });
   await expect(page.getByRole("list", { name: "Findings" })).toContainText(
     "requests come to 8 of 6 cores",

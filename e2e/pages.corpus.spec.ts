@@ -29,7 +29,9 @@ test("openb imports through the page, and every page shows it", async ({ page, a
   await visit(page, api.id, "/nodes");
   await expect(page.getByRole("img", { name: /Heat map of 1,523 nodes/ })).toBeVisible();
   await rowNames(page).first().click();
-  await expect(page.getByText("32 cores: the manual 32 cores")).toBeVisible();
+  await expect(page.getByRole("region", { name: "How its capacity is derived" })).toContainText(
+    /Manual capacity\s*32 cores/,
+  );
 
   const roles = ["BE", "Burstable", "Guaranteed", "LS"];
   for (const path of ["/roles", "/shares"]) {

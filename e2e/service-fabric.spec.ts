@@ -54,19 +54,17 @@ test("a cluster file asks for the machine size, and loose manifests of one name 
   await visit(page, "demo", "/import");
   await page.getByLabel("Into the cluster").fill(api.id);
   const second = sf.serviceManifest(["C"], { name: "Two" }).replace(/<ServiceTypes>.*/, "");
-  await page
-    .getByLabel("Choose files")
-    .setInputFiles([
-      upload(
-        "ClusterManifest.xml",
-        sf.clusterManifest(undefined, undefined, {
-          PlacementAndLoadBalancing: { CpuPercentageNodeCapacity: 0.5 },
-        }),
-      ),
-      upload("ApplicationManifest.xml", sf.application(sf.imported() + sf.imported("", "Two"))),
-      upload("ServiceManifest.xml", sf.serviceManifest()),
-      upload("ServiceManifest.xml", second),
-    ]);
+  await page.getByLabel("Choose files").setInputFiles([
+    upload(
+      "ClusterManifest.xml",
+      sf.clusterManifest(undefined, undefined, {
+        PlacementAndLoadBalancing: { CpuPercentageNodeCapacity: 0.5 },
+      }),
+    ),
+    upload("ApplicationManifest.xml", sf.application(sf.imported() + sf.imported("", "Two"))),
+    upload("ServiceManifest.xml", sf.serviceManifest()),
+    upload("ServiceManifest.xml", second),
+  ]);
   await expect(cell(row(page, "Main"), "Machine")).toContainText("unlimited CPU and memory");
   await expect(cell(row(page, "CpuPercentageNodeCapacity"), "Value")).toHaveText("0.5");
   await expect(cell(row(page, "WebPkg"), "Code packages")).toHaveText("A and B");

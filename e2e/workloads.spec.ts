@@ -44,8 +44,9 @@ test("a workload is added with containers, scaled, trimmed and removed", async (
   await expect(cell(row(page, "<b>shop</b>/api"), "Waiting")).toHaveText("2");
 
   await page.getByRole("link", { name: "<b>shop</b>/api" }).click();
-  await expect(page.getByRole("row", { name: /^app/ })).toContainText("limit 0.667 cores");
-  await expect(page.getByRole("row", { name: /^proxy/ })).toContainText("limit 0.333 cores");
+  const sizes = page.getByRole("table", { name: "Requests against limits" });
+  await expect(sizes.getByRole("row", { name: /^app/ })).toContainText("limit 0.667 cores");
+  await expect(sizes.getByRole("row", { name: /^proxy/ })).toContainText("limit 0.333 cores");
 
   const { items: before } = await api.get("/workloads");
   await save(await openForm(page, "Edit"), "Save workload");

@@ -63,3 +63,22 @@ export function DeleteClusterForm(_props: object): ReactNode {
     </Form>
   );
 }
+
+export function CopyClusterForm(_props: object): ReactNode {
+  const { id, name } = useCluster();
+  return (
+    <Form
+      title={`Make a managed copy of ${name}`}
+      intro="The copy starts with the same nodes, quotas, reservations and tasks. You can edit it freely, and the engine places its work. It does not follow the original."
+      submitLabel="Make the copy"
+      save={async (values) => {
+        const copy = requireText(values, "id", "the copy an id");
+        await callApi(apiPath(id, "copy"), "POST", { id: copy, name: readText(values, "name") });
+        return { message: `Copied to ${copy}.`, goTo: clusterPath(copy) };
+      }}
+    >
+      <TextField name="id" label="Id" defaultValue={`${id.slice(0, 58)}-copy`} />
+      <TextField name="name" label="Name" placeholder="Optional" />
+    </Form>
+  );
+}

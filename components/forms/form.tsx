@@ -10,6 +10,7 @@ import { useCluster } from "../shell/cluster-context";
 import { Button } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
 import { callApi, describeEffects, FormError } from "./api";
+import { CopyForMesos } from "./mesos-script";
 import { Sheet } from "./sheet";
 import { useSheets } from "./sheet-context";
 import { type EditedRecord, useChangeGuard } from "./use-change-guard";
@@ -127,6 +128,8 @@ interface CommandFormProps extends Frame {
   done: string;
   goTo?: string;
   edits?: EditedRecord;
+  /** Whether Mesos has calls for this edit. */
+  forMesos?: boolean;
 }
 
 /** A form whose fields make one batch of commands. */
@@ -135,6 +138,7 @@ export function CommandForm({
   done,
   goTo,
   edits,
+  forMesos,
   children,
   ...frame
 }: CommandFormProps): ReactNode {
@@ -153,6 +157,11 @@ export function CommandForm({
         <span className="font-medium">Reason</span>
         <input name="reason" className="control" placeholder="Optional, kept in the audit trail" />
       </label>
+      {forMesos && (
+        <FormContext.Consumer>
+          {({ values }) => <CopyForMesos values={values} commands={commands} />}
+        </FormContext.Consumer>
+      )}
     </Form>
   );
 }

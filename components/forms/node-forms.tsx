@@ -7,6 +7,7 @@ import { DEFAULT_NODE_PORTS, formatPorts } from "@/lib/model/ports";
 import { type NodeRecord, type NodeState, OPERATING_SYSTEMS } from "@/lib/model/records";
 import { formatTaints, parseTaints } from "@/lib/model/taints";
 import { useCluster } from "../shell/cluster-context";
+import { AgentResourcesField, readAgentResources } from "./agent-resources";
 import { UNITS_HINT } from "./amount-fields";
 import { FormError } from "./api";
 import { ChoiceField, LinesField, More, Pair, SelectField, TextField } from "./fields";
@@ -65,7 +66,10 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
           readAmounts(values, "capacity"),
         ];
         const nodeType = readText(values, "nodeType");
-        if (!node && !machine && !capacity && !nodeTypes.includes(nodeType ?? ""))
+        const agent = readAgentResources(values, name);
+        if (agent && (capacity ?? machine))
+          throw new FormError("Give these, or a size above, but not both.", "agentResources");
+        if (!node && !machine && !capacity && !agent && !nodeTypes.includes(nodeType ?? ""))
           throw new FormError("Give a machine size, a capacity or a node type.", "machine");
         if (!node) await requireNewName(id, "node", name);
         return [
@@ -73,8 +77,8 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
             type: "putNode",
             name,
             machine,
-            capacity,
-            ports: readPorts(values),
+            capacity: agent?.capacity ?? capacity,
+            ports: agent?.ports ?? readPorts(values),
             labels: readEditedLabels(values, node?.labels),
             taints: readList(values, "taints", parseTaints),
             nodeType,
@@ -83,11 +87,13 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
             upgradeDomain: readText(values, "upgradeDomain"),
             agentId: readText(values, "agentId"),
           },
+          ...(agent?.reservations ?? []),
         ];
       }}
     >
       {!node && <TextField name="name" label="Name" />}
       <NodeSizeFields of={node} />
+      {!node && <AgentResourcesField />}
       <Pair>
         <TextField name="faultDomain" label="Fault domain" defaultValue={node?.faultDomain} />
         <TextField name="upgradeDomain" label="Upgrade domain" defaultValue={node?.upgradeDomain} />

@@ -6,6 +6,7 @@ import type { CommandInput } from "@/lib/model/commands";
 import { parseConstraint } from "@/lib/model/constraint";
 import { apiPath } from "@/lib/model/paths";
 import { SEPARATIONS, type WorkloadRecord } from "@/lib/model/records";
+import { formatSpreads, parseSpreads } from "@/lib/model/spread";
 import { formatTaints, parseTolerations } from "@/lib/model/taints";
 import type { Matches } from "@/lib/views/api/matches";
 import { useCluster } from "../shell/cluster-context";
@@ -31,6 +32,7 @@ export function readPlacement(values: Values): Omit<Put, "type" | "name"> {
     constraint: readText(values, "constraint"),
     tolerations: readList(values, "tolerations", parseTolerations),
     apart: readChoice(values, "apart", SEPARATIONS),
+    spread: readList(values, "spread", parseSpreads),
     partitions: readNumber(values, "partitions"),
     primaryRequests: values.stateful ? (readAmounts(values, "primaryRequests") ?? {}) : undefined,
   };
@@ -104,6 +106,13 @@ export function ReplicaSetFields({ workload }: { workload?: WorkloadRecord }): R
           options={APART}
         />
       </Pair>
+      <TextField
+        name="spread"
+        label="Spread over"
+        defaultValue={formatSpreads(workload?.spread)}
+        placeholder="zone, rack=2"
+        hint="Labels over whose values to keep replicas even, or to put at most so many on each."
+      />
       <CheckField
         name="stateful"
         label="Each partition has a primary"

@@ -118,6 +118,7 @@ export function ReserveForm({ nodes }: { nodes?: readonly string[] }): ReactNode
   const each = nodes && nodes.length > 1 ? " Each node gets these amounts." : "";
   return (
     <CommandForm
+      forMesos
       title={nodes ? `Reserve on ${describeNodes(nodes)}` : "New reservation"}
       intro={`Sets free room aside for a role and the roles below it.${each} ${UNITS_HINT}`}
       submitLabel="Reserve"
@@ -146,6 +147,7 @@ export function EditReservationForm({ record }: { record: ReservationRecord }): 
   const isStatic = record.kind === "static";
   return (
     <CommandForm
+      forMesos
       title={`Edit ${record.id} on ${record.node}`}
       intro={isStatic ? "A static reservation changes only while its node is drained." : UNITS_HINT}
       submitLabel="Save reservation"
@@ -214,6 +216,7 @@ function ReleaseFields({ record, used }: ReleaseProps): ReactNode {
 export function ReleaseForm({ record, used }: ReleaseProps): ReactNode {
   return (
     <CommandForm
+      forMesos
       title={`Release ${record.id} on ${record.node}`}
       intro={`Opens what is set aside for ${record.role} to every role. What tasks are using cannot be released.`}
       submitLabel="Release"

@@ -10,7 +10,7 @@ import {
   useRef,
   useState,
 } from "react";
-import { DeleteClusterForm, NewClusterForm } from "./cluster-forms";
+import { CopyClusterForm, DeleteClusterForm, NewClusterForm } from "./cluster-forms";
 import { NodeForm, NodeLabelsForm, NodeStateForm, RemoveNodeForm } from "./node-forms";
 import { NodeTypeForm, RemoveNodeTypeForm } from "./node-type-forms";
 import { EditReservationForm, ReleaseForm, ReserveForm } from "./reservation-forms";
@@ -22,6 +22,7 @@ import { WorkloadForm } from "./workload-form";
 
 const FORMS = {
   newCluster: NewClusterForm,
+  copyCluster: CopyClusterForm,
   deleteCluster: DeleteClusterForm,
   settings: SettingsForm,
   metric: MetricForm,

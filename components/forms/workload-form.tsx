@@ -73,6 +73,8 @@ function commandFrom(values: Values, name: string, upgrading?: boolean): Command
     containers: readContainers(values),
     ...readPlacement(values),
     upgrading,
+    scheduler: readText(values, "scheduler"),
+    hostsScheduler: readText(values, "hostsScheduler"),
   };
 }
 
@@ -104,6 +106,9 @@ export function WorkloadForm({ workload }: { workload?: WorkloadRecord }): React
             "partitions",
             "primaryRequests",
             "upgrading",
+            "spread",
+            "scheduler",
+            "hostsScheduler",
           ],
         }
       }
@@ -122,7 +127,9 @@ export function WorkloadForm({ workload }: { workload?: WorkloadRecord }): React
       <EligibilityFields workload={workload} />
       <More
         label="Partitions and domains"
-        open={Boolean(workload?.apart ?? workload?.partitions ?? workload?.primaryRequests)}
+        open={Boolean(
+          workload?.apart ?? workload?.spread ?? workload?.partitions ?? workload?.primaryRequests,
+        )}
       >
         <ReplicaSetFields workload={workload} />
       </More>
@@ -150,6 +157,23 @@ export function WorkloadForm({ workload }: { workload?: WorkloadRecord }): React
           defaultValue={workload?.process}
           hint="Tasks that name one process are charged its CPU and memory once per node."
         />
+      </More>
+      <More label="Scheduler" open={Boolean(workload?.scheduler ?? workload?.hostsScheduler)}>
+        <Pair>
+          <TextField
+            name="scheduler"
+            label="Run by"
+            defaultValue={workload?.scheduler}
+            placeholder="marathon"
+            hint="The scheduler, or framework, that runs it."
+          />
+          <TextField
+            name="hostsScheduler"
+            label="Is itself the scheduler"
+            defaultValue={workload?.hostsScheduler}
+            hint="As a Marathon under the root Marathon is."
+          />
+        </Pair>
       </More>
     </CommandForm>
   );

@@ -64,7 +64,7 @@ export async function chooseFile(file: File, inFolder?: string): Promise<ChosenF
 export async function chooseFolder(name: string, found: readonly Found[]): Promise<ChosenFile[]> {
   const taken = await siftFolder(found, async ({ open }) => firstBytes(await open()));
   if (taken.length === 0)
-    throw new Error(`${name} holds no Service Fabric manifest, .sfpkg or CSV file.`);
+    throw new Error(`${name} holds no Service Fabric manifest, .sfpkg, CSV or JSON file.`);
   return Promise.all(taken.map(async ({ path, open }) => chooseFile(await open(), path)));
 }
 

@@ -16,6 +16,7 @@ import { ApplicationCard, ClusterCard } from "./fabric-cards";
 import { FilePicker } from "./file-picker";
 import { ImportOptions, optionsFrom } from "./options";
 import { NO_CHOICES, parameterOptions, Parameters } from "./parameters";
+import { MarathonCard, SnapshotCard } from "./platform-cards";
 import { Progress } from "./progress";
 import { Diagnostics, FileCard, Totals } from "./understood";
 import { useImport } from "./use-import";
@@ -27,15 +28,16 @@ export function Import(): ReactNode {
   const [files, setFiles] = useState<readonly ChosenFile[]>([]);
   const [values, setValues] = useState<Values>({});
   const [choices, setChoices] = useState(NO_CHOICES);
-  const hasExport = files.some(({ kind }) => kind === "export");
+  const hasJson = files.some(({ kind }) => kind === "other-json");
+  const mayReplace = hasJson || files.some(({ kind }) => kind === "export");
   const hasTables = files.length === 0 || files.some(({ kind }) => kind === "text");
   const plan = useMemo(
     () => ({
       cluster: values.cluster || id,
       files,
-      options: { ...optionsFrom(values, hasExport), ...parameterOptions(choices) },
+      options: { ...optionsFrom(values, mayReplace), ...parameterOptions(choices) },
     }),
-    [id, files, values, hasExport, choices],
+    [id, files, values, mayReplace, choices],
   );
   const { attempt, apply, retry, fabric } = useImport(plan);
   const { applying, stage = "uploading", reply } = attempt;
@@ -79,7 +81,7 @@ export function Import(): ReactNode {
   return (
     <Page
       title="Import"
-      lead="Load nodes, workloads, roles and reservations from your spreadsheets, or from Service Fabric's own files. You see what was understood before anything changes."
+      lead="Load nodes, workloads, roles and reservations from your spreadsheets, or from the files of Service Fabric, Mesos or Marathon. You see what was understood before anything changes."
     >
       <Card>
         <fieldset disabled={applying && !reply} className="min-w-0">
@@ -100,7 +102,8 @@ export function Import(): ReactNode {
               unusedColumns={[...new Set(unusedColumns)]}
               values={values}
               holds={{
-                export: hasExport,
+                whole: mayReplace && !outcome?.marathon,
+                apps: hasJson && !outcome?.snapshot,
                 tables: hasTables,
                 application: fabric?.application !== undefined,
                 // A size that is still sent must stay within reach.
@@ -146,6 +149,8 @@ export function Import(): ReactNode {
             )}
             <Diagnostics diagnostics={diagnostics} />
           </Card>
+          {outcome.snapshot && <SnapshotCard reading={outcome.snapshot} />}
+          {outcome.marathon && <MarathonCard reading={outcome.marathon} removes={removes} />}
           {application && <ApplicationCard reading={application} removes={removes} />}
           {clusterFile && <ClusterCard reading={clusterFile} removes={removes} />}
           <div className="grid items-start gap-5 empty:hidden xl:grid-cols-2">

@@ -9,7 +9,10 @@ const GRID = "grid items-start gap-4 sm:grid-cols-2 xl:grid-cols-4";
 
 /** What the chosen files are, which decides the fields that apply. */
 export interface Holds {
-  readonly export: boolean;
+  /** They may be a whole cluster: an export or a snapshot. */
+  readonly whole: boolean;
+  /** They may be Marathon's. */
+  readonly apps: boolean;
   readonly tables: boolean;
   readonly application: boolean;
   readonly clusterFile: boolean;
@@ -18,7 +21,7 @@ export interface Holds {
 /** The import's options, from what the fields hold. */
 export function optionsFrom(
   { replace, ...values }: Values,
-  hasExport: boolean,
+  mayReplace: boolean,
 ): Record<string, string> {
   const machine = readAmounts(values, "machine");
   const given = Object.entries(values).filter(
@@ -26,7 +29,7 @@ export function optionsFrom(
   );
   return {
     ...Object.fromEntries(given),
-    ...(hasExport && replace && { replace }),
+    ...(mayReplace && replace && { replace }),
     ...(machine && { machine: JSON.stringify(machine) }),
   };
 }
@@ -90,7 +93,7 @@ export function ImportOptions({ target, values, unusedColumns, holds }: Props): 
           label="Default role"
           placeholder="*"
           suggestions={roles}
-          hint={holds.application ? "For the application's services." : "For rows that name none."}
+          hint={holds.application ? "For the application's services." : "For work that names none."}
         />
         <div hidden={!holds.application && !values.application}>
           <TextField
@@ -100,6 +103,14 @@ export function ImportOptions({ target, values, unusedColumns, holds }: Props): 
             hint="Another name makes another instance."
           />
         </div>
+        <div hidden={!holds.apps && !values.scheduler}>
+          <TextField
+            name="scheduler"
+            label="Marathon's name"
+            placeholder="marathon"
+            hint="For apps of a Marathon under the root one."
+          />
+        </div>
         <div className="flex flex-col gap-3 sm:pt-7">
           <CheckField
             name="removeMissing"
@@ -107,8 +118,8 @@ export function ImportOptions({ target, values, unusedColumns, holds }: Props): 
             label="Remove what the files lack"
             hint="Otherwise it is only listed."
           />
-          <div hidden={!holds.export}>
-            <CheckField name="replace" value="true" label="Replace the cluster with the export" />
+          <div hidden={!holds.whole}>
+            <CheckField name="replace" value="true" label="Replace all that the cluster holds" />
           </div>
         </div>
       </div>

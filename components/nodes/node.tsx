@@ -127,7 +127,9 @@ function Actions({ view: { record, table, reservations } }: Props): ReactNode {
   );
 }
 
-function Details({ view: { record, os, derivations, ports, reservations } }: Props): ReactNode {
+function Details({
+  view: { record, os, isPublic, derivations, ports, reservations },
+}: Props): ReactNode {
   const labels = Object.entries(record.labels).map((pair) => pair.join("="));
   return (
     <div className="grid gap-5 xl:grid-cols-[4fr_3fr_3fr]">
@@ -149,6 +151,7 @@ function Details({ view: { record, os, derivations, ports, reservations } }: Pro
         <Facts
           facts={[
             ["Agent id", record.agentId],
+            ["Agent", isPublic ? "public" : "private"],
             ["Node type", record.nodeType],
             ["System", os && (os === "linux" ? "Linux" : "Windows")],
             ["Fault domain", record.faultDomain],

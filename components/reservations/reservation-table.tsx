@@ -82,6 +82,7 @@ export function ReservationTable({ cluster, address, resources, rows, empty }: P
             {record.node}
           </Link>{" "}
           <StateBadge state={nodeState} /> {record.kind === "static" && <Badge>static</Badge>}
+          {record.refines && <Aside>Refines what {record.refines.at(-1)?.role} has</Aside>}
           <Aside>{record.note}</Aside>
         </>
       ),

@@ -5,6 +5,7 @@ import { clusterPath } from "@/lib/model/paths";
 import { resourceLabel, resourceNoun } from "@/lib/model/resources";
 import { depthOf } from "@/lib/model/role-path";
 import type { RoleRow, RolesView } from "@/lib/views/pages/roles";
+import type { SchedulersView } from "@/lib/views/pages/schedulers";
 import { QUOTA_LEGEND, QuotaBar, QuotaDetails, QuotaText } from "../bars/quota-bar";
 import { Legend } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
@@ -17,6 +18,7 @@ import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Card, Empty, Page } from "../ui/page";
 import { Time } from "../ui/time";
+import { GroupChoice, SchedulerTable } from "./schedulers";
 import { TreeName } from "./tree-name";
 
 type Props = ViewProps<RolesView>;
@@ -144,8 +146,10 @@ function columnsOf(props: Props): Column<RoleRow>[] {
   ];
 }
 
-export function Roles(props: Props): ReactNode {
-  const { cluster, address, view } = props;
+export function Roles(
+  props: Props & { schedulers: { any: boolean; view: SchedulersView | undefined } },
+): ReactNode {
+  const { cluster, address, view, schedulers } = props;
   const filtered = Object.keys(address.parameters).length > 0;
   const actions = (
     <>
@@ -155,12 +159,27 @@ export function Roles(props: Props): ReactNode {
       </OpenForm>
     </>
   );
+  if (schedulers.view) {
+    return (
+      <Page title="Roles" lead={<Lead {...props} />} actions={actions}>
+        <Card>
+          <Toolbar cluster={cluster} list="schedulers" address={address}>
+            <SearchBox address={address} label="Search roles" />
+            <GroupChoice address={address} />
+          </Toolbar>
+          <SchedulerTable {...props} view={schedulers.view} />
+          <Pager address={address} table={schedulers.view.table} />
+        </Card>
+      </Page>
+    );
+  }
   return (
     <Page title="Roles" lead={<Lead {...props} />} actions={actions}>
       <Card>
         <Toolbar cluster={cluster} list="roles" address={address}>
           <SearchBox address={address} label="Search roles" />
           <Choice address={address} name="sort" label="Order of siblings" options={ORDERS} />
+          {schedulers.any && <GroupChoice address={address} />}
         </Toolbar>
         {view.table.total > 0 && (
           <div className="flex flex-wrap justify-between gap-x-8 gap-y-1 px-4 pb-3 text-xs text-muted">

@@ -5,6 +5,7 @@ import { clusterPath } from "@/lib/model/paths";
 import type { ClusterItem } from "@/lib/views/api/schemas";
 import { OpenForm } from "../forms/sheet-context";
 import { SheetHost } from "../forms/sheet-host";
+import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Card, Empty, Page } from "../ui/page";
 import { Logo } from "./logo";
@@ -28,13 +29,15 @@ export function ClusterList({ clusters }: { clusters: readonly ClusterItem[] }):
         >
           <Card>
             <ul className="divide-y">
-              {clusters.map(({ id, name, counts }) => (
+              {clusters.map(({ id, name, mode, counts }) => (
                 <li key={id}>
                   <Link
                     href={clusterPath(id)}
                     className="flex flex-wrap items-center gap-x-3 px-4 py-3.5 hover:text-accent"
                   >
-                    <span className="mr-auto font-medium wrap-anywhere">{name}</span>
+                    <span className="mr-auto font-medium wrap-anywhere">
+                      {name} {mode === "observed" && <Badge tone="accent">Observed</Badge>}
+                    </span>
                     <span className="text-muted">
                       {counted(counts.nodes, "node")}, {counted(counts.running, "task")} running,{" "}
                       {formatNumber(counts.pending)} waiting

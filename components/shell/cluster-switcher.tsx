@@ -1,6 +1,6 @@
 "use client";
 
-import { Check, ChevronsUpDown, Download, Plus, Trash2 } from "lucide-react";
+import { Check, ChevronsUpDown, Copy, Download, Plus, Trash2 } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { type ReactNode, useRef } from "react";
 import { apiPath, clusterPath } from "@/lib/model/paths";
@@ -13,10 +13,10 @@ const ITEM =
   "data-highlighted:bg-sunken flex h-8 cursor-pointer items-center gap-2 rounded px-2 outline-none [&_svg]:size-4 [&_svg]:shrink-0";
 
 export function ClusterSwitcher(): ReactNode {
-  const { id, name, clusters } = useCluster();
+  const { id, name, mirror, clusters } = useCluster();
   const openForm = useOpenForm();
   const trigger = useRef<HTMLButtonElement>(null);
-  const open = (form: "newCluster" | "deleteCluster"): void =>
+  const open = (form: "newCluster" | "copyCluster" | "deleteCluster"): void =>
     openForm({ form, props: {} }, trigger.current);
   return (
     <DropdownMenu.Root modal={false}>
@@ -26,7 +26,7 @@ export function ClusterSwitcher(): ReactNode {
       >
         <span className="sr-only">Cluster:</span>
         <span className="truncate font-medium">{name}</span>
-        <Badge>Managed</Badge>
+        {mirror ? <Badge tone="accent">Observed</Badge> : <Badge>Managed</Badge>}
         <ChevronsUpDown className="ml-auto size-4 shrink-0 text-muted" />
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
@@ -51,6 +51,9 @@ export function ClusterSwitcher(): ReactNode {
             <a href={apiPath(id, "export")} download>
               <Download /> Export this cluster
             </a>
+          </DropdownMenu.Item>
+          <DropdownMenu.Item className={ITEM} onSelect={() => open("copyCluster")}>
+            <Copy /> Make a managed copy
           </DropdownMenu.Item>
           <DropdownMenu.Item className={ITEM} onSelect={() => open("deleteCluster")}>
             <Trash2 /> Delete this cluster

@@ -11,6 +11,7 @@ const LINKED_FILTERS = {
   role: "Role",
   node: "Node",
   workload: "Workload",
+  scheduler: "Scheduler",
   id: "Reservation",
   nodeType: "Node type",
   constraint: "Constraint",

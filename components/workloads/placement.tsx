@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
-import { counted, formatNumber } from "@/lib/model/format";
+import { counted, formatNumber, listed } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
 import { formatPorts } from "@/lib/model/ports";
 import { EVERY_NODE, type WorkloadRecord } from "@/lib/model/records";
+import { describeSpread } from "@/lib/model/spread";
 import { formatTaint } from "@/lib/model/taints";
 import type { WorkloadView } from "@/lib/views/pages/workloads";
 import { Chips } from "../ui/badge";
@@ -42,17 +43,26 @@ export function PlacementCard({
   const roleLink = (
     <RoleName role={role} href={clusterPath(cluster, ["roles"], { role: role.path })} />
   );
+  const schedulerLink = (scheduler: string | undefined): ReactNode =>
+    scheduler && (
+      <Link href={clusterPath(cluster, ["workloads"], { scheduler })} className="link">
+        {scheduler}
+      </Link>
+    );
   return (
     <Card title="Placement">
       <Facts
         facts={[
           ["Role", roleLink],
+          ["Scheduler", schedulerLink(record.scheduler)],
+          ["Is the scheduler", schedulerLink(record.hostsScheduler)],
           ["Replicas", describeReplicas(record)],
           ["Kept", apart && record.replicas !== EVERY_NODE && APART[apart]],
+          ["Spread", record.spread && listed(record.spread.map(describeSpread))],
           ["Constraint", constraint],
           ["Tolerations", tolerations && <Chips texts={tolerations.map(formatTaint)} />],
           ["Nodes", eligible],
-          ["Ports", formatPorts(record.ports) || "none"],
+          ["Ports", formatPorts(record.ports)],
           ["Pools", record.acceptedRoles?.join(", ")],
           ["Shared process", record.process],
         ]}

@@ -2,7 +2,9 @@ import type { ReactNode } from "react";
 import { hasReplicaSets } from "@/lib/engine/partitions";
 import type { ContainerAmounts } from "@/lib/engine/task-spec";
 import { isNothing, resourcesIn } from "@/lib/model/amounts";
+import { isSameData } from "@/lib/model/equal";
 import { counted, describeAmounts, formatNumber } from "@/lib/model/format";
+import { describeHolding } from "@/lib/model/holdings";
 import { clusterPath } from "@/lib/model/paths";
 import { EVERY_NODE } from "@/lib/model/records";
 import { resourceLabel } from "@/lib/model/resources";
@@ -32,7 +34,7 @@ const STATUSES = [
 
 function Lead({
   cluster,
-  view: { name, running, pending, nodes, requests, record },
+  view: { name, running, pending, nodes, requests, record, isUneven },
 }: Props): ReactNode {
   return (
     <>
@@ -51,7 +53,8 @@ function Lead({
           , and <b>{formatNumber(pending)}</b> {pending === 1 ? "is" : "are"} waiting
         </>
       )}
-      . Each {record.primaryRequests && !isNothing(record.primaryRequests) && "secondary "}requests{" "}
+      . {isUneven ? "They differ in size; the last" : "Each"}{" "}
+      {record.primaryRequests && !isNothing(record.primaryRequests) && "secondary "}requests{" "}
       {isNothing(requests) ? "nothing" : <b>{describeAmounts(requests)}</b>}
       {record.process !== undefined &&
         !isNothing(requests) &&
@@ -109,7 +112,15 @@ function Size({ view }: Props): ReactNode {
   );
 }
 
-function taskColumns({ cluster, view: { name, replicas, record } }: Props): Column<TaskRow>[] {
+function taskColumns({ cluster, view }: Props): Column<TaskRow>[] {
+  const { name, replicas, record, table } = view;
+  const differ = table.items.some(
+    ({ spec }) => !isSameData([spec.requests, spec.ports], [view.requests, record.ports]),
+  );
+  const holds: Column<TaskRow> = {
+    heading: "Requests",
+    cell: ({ spec }) => describeHolding({ resources: spec.requests, ports: spec.ports }),
+  };
   const nodeLink = (node: string): ReactNode => (
     <Link href={clusterPath(cluster, ["nodes", node])} className="link wrap-anywhere">
       {node}
@@ -139,6 +150,7 @@ function taskColumns({ cluster, view: { name, replicas, record } }: Props): Colu
           nodeLink(node)
         ),
     },
+    ...(differ ? [holds] : []),
     {
       heading: "Takes from",
       cell: (task) =>

@@ -7,6 +7,7 @@ import { resourceLabel } from "@/lib/model/resources";
 import type { WorkloadRow, WorkloadsView } from "@/lib/views/pages/workloads";
 import { Legend, NEUTRAL, Stack, Swatch } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
+import { GroupChoice, SchedulerTable } from "../roles/schedulers";
 import { changed, type ViewProps } from "../table/address";
 import { Choice, SearchBox } from "../table/controls";
 import { Pager } from "../table/pager";
@@ -156,11 +157,18 @@ export function Workloads(props: Props): ReactNode {
   );
   return (
     <Page title="Workloads" lead={<Lead {...props} />} actions={add}>
-      {view.byRole.length > 1 && <TasksByRole {...props} />}
+      {view.schedulers ? (
+        <Card title="Schedulers, their roles and what is left">
+          <SchedulerTable {...props} view={view.schedulers} />
+        </Card>
+      ) : (
+        view.byRole.length > 1 && <TasksByRole {...props} />
+      )}
       <Card>
         <Toolbar cluster={cluster} list="workloads" address={address}>
           <SearchBox address={address} label="Search names and roles" />
           <Choice address={address} name="status" label="Status" options={STATUSES} />
+          {view.hasSchedulers && <GroupChoice address={address} />}
         </Toolbar>
         <Table
           label="Workloads"
@@ -168,6 +176,7 @@ export function Workloads(props: Props): ReactNode {
           columns={columnsOf(props)}
           items={view.table.items}
           keyOf={({ name }) => name}
+          groupOf={view.schedulers && (({ scheduler }) => scheduler ?? "No scheduler")}
           empty={
             filtered ? (
               <NoMatch address={address} noun="workloads" />

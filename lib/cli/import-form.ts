@@ -17,6 +17,7 @@ export const IMPORT_OPTIONS = [
   "application",
   "parameterFile",
   "parameters",
+  "scheduler",
   "removeMissing",
   "replace",
   "decimal",
@@ -86,10 +87,11 @@ export function importFlags(): Option[] {
     new Option("--parameters <values>", "Name=value, or a JSON map; may be repeated").argParser(
       parametersJson,
     ),
+    valueFlag("--scheduler <name>", "the Marathon that runs the apps; marathon by default"),
     new Option("--decimal <mark>", "settles numbers such as 1,234").choices(["point", "comma"]),
     new Option("--date-order <order>", "settles dates such as 01/02/2031").choices(["dmy", "mdy"]),
     new Option("--remove-missing", "remove what the cluster has and the files do not"),
-    new Option("--replace", "let an exported cluster replace one that is not empty"),
+    new Option("--replace", "let an export or a snapshot replace a cluster that is not empty"),
   ];
 }
 

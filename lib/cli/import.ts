@@ -88,7 +88,7 @@ async function importFiles(files: string[], flags: ImportFlags): Promise<void> {
 
 export function addImport(program: Command): void {
   addFlags(program.command("import"), [...importFlags(), ...writeFlags()])
-    .summary("import CSV files, Service Fabric's files or an export, all or nothing")
+    .summary("import CSV files, a platform's own files or an export, all or nothing")
     .description(
       "Import files into a cluster, all or nothing. A --cluster that does not exist is created.",
     )
@@ -100,6 +100,7 @@ export function addImport(program: Command): void {
         "apportion import --cluster prod --workloads jobs.csv --role-column team",
         "apportion import --cluster prod ClusterManifest.xml --machine cpu=8,memory=32GiB",
         "apportion import --cluster prod ./Shop --parameter-file Cloud.xml --role shop",
+        "apportion import --cluster dcos state.json slaves.json roles.json",
         "apportion import --cluster staging prod.json --replace",
       ),
     )

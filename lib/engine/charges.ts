@@ -3,6 +3,7 @@ import { amountOf, publicAmounts, resourcesIn } from "@/lib/model/amounts";
 import { formatPorts } from "@/lib/model/ports";
 import type { TaskSpec } from "@/lib/model/records";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
+import { formatSpreads } from "@/lib/model/spread";
 import { eligibilityKeyOf } from "./eligibility";
 
 export interface Charge {
@@ -18,6 +19,7 @@ interface Analysis {
   readonly processKey: string | undefined;
   /** Worked out when first compared. */
   placingKey?: string;
+  wholeKey?: string;
 }
 
 const analyses = new WeakMap<TaskSpec, Analysis>();
@@ -72,6 +74,7 @@ export function placingKeyOf(spec: TaskSpec): string {
     spec.process,
     eligibilityKeyOf(spec),
     spec.apart,
+    formatSpreads(spec.spread),
     spec.partitions,
   ]));
 }
@@ -81,9 +84,13 @@ export function placesAlike(one: TaskSpec, two: TaskSpec): boolean {
   return one === two || placingKeyOf(one) === placingKeyOf(two);
 }
 
-/** Whatever the order of their keys, which a store need not keep. */
+/** Equal for equal specs, whatever the order of their keys, which a store need not keep. */
+export function specKeyOf(spec: TaskSpec): string {
+  return (analyse(spec).wholeKey ??=
+    placingKeyOf(spec) +
+    JSON.stringify([publicAmounts(spec.requests), publicAmounts(spec.limits), spec.capped]));
+}
+
 export function isSameSpec(one: TaskSpec, two: TaskSpec): boolean {
-  const amountsKey = (spec: TaskSpec): string =>
-    JSON.stringify([publicAmounts(spec.requests), publicAmounts(spec.limits), spec.capped]);
-  return placesAlike(one, two) && amountsKey(one) === amountsKey(two);
+  return one === two || specKeyOf(one) === specKeyOf(two);
 }

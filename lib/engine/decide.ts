@@ -10,12 +10,13 @@ import { applyCommands, requireWithinLimits } from "./commands/apply";
 import type { Editing } from "./commands/edit";
 import { ProcessRoster } from "./commands/processes";
 import { checkAdmissions } from "./commands/quota-checks";
-import { noteIdleReservations } from "./commands/reservations";
+import { findEffects } from "./effects";
 import { lapseDue } from "./expiry";
+import { noteIdleReservations } from "./idle-clocks";
 import { placePending } from "./placement/place";
 import { isUnstartedIn, rebalanceByItself } from "./rebalance/automatic";
 import { moveOf, type Rebalancing } from "./rebalance/shift";
-import { compareStates } from "./records";
+import { compareStates, findTaskChanges } from "./records";
 import { type ClusterState, type Draft, emptyState, fork } from "./state";
 
 export interface Plan {
@@ -45,6 +46,16 @@ export function newCluster(
     lastSubmission: 0,
     lastReservation: 0,
   });
+}
+
+/** The plan that takes `base` to a state that was made some other way than by commands. */
+export function* planBetween(
+  base: ClusterState,
+  edited: ClusterState,
+  state: ClusterState,
+): Steps<Plan> {
+  const nothingAsked = { createdReservations: [], moves: [], rebalancings: [] };
+  return { base, edited, state, ...(yield* compareStates(base, state)), ...nothingAsked };
 }
 
 function* placed(before: Draft, now: number, lastTried: number): Steps<Draft> {
@@ -78,8 +89,31 @@ function* settle(
   requireWithinLimits(state);
   yield* noteIdleReservations(base, state, now);
   state.cluster = { ...state.cluster, revision: base.cluster.revision + 1 };
-  const compared = yield* compareStates(base, state);
-  return { base, edited, state, ...compared, createdReservations: [], moves, rebalancings };
+  return { ...(yield* planBetween(base, edited, state)), moves, rebalancings };
+}
+
+const baselines = new WeakMap<ClusterState, ClusterState>();
+
+/**
+ * What an edit is compared with: the state as no edit at all would leave it. That is the state
+ * itself, unless it is a mirror with pending tasks that our rules would start.
+ */
+export function* baselineOf(state: ClusterState, now: number): Steps<ClusterState> {
+  if (state.cluster.mode === "managed") return state;
+  let baseline = baselines.get(state);
+  if (!baseline) baselines.set(state, (baseline = yield* placed(fork(state), now, 0)));
+  return baseline;
+}
+
+/** A task that runs nowhere yet does not move by being given another node. */
+function* effectsOnMirror({ base, state }: Plan, now: number): Steps<Effects> {
+  const changes = yield* findTaskChanges(yield* baselineOf(base, now), state);
+  return yield* findEffects(
+    changes.filter(({ before, after }) => {
+      const real = before && base.workloads.get(before.workload)?.slots[before.index];
+      return !(before?.node && after?.node && real?.node === null);
+    }),
+  );
 }
 
 /** Applies the batch, then places whatever can start. Throws a refusal if any command is refused. */
@@ -105,7 +139,9 @@ export function* decide(
   yield* applyCommands(editing, commands);
   const plan = yield* settle(base, draft, now, editing.rebalancings, commands.length > 0);
   checkAdmissions(editing, plan.state);
-  return { ...plan, createdReservations: editing.createdReservations };
+  const effects =
+    base.cluster.mode === "managed" ? plan.effects : yield* effectsOnMirror(plan, now);
+  return { ...plan, effects, createdReservations: editing.createdReservations };
 }
 
 /** Ends the quotas and reservations that are due, then places whatever can start. */

@@ -1,13 +1,15 @@
-/** The rules that keep the replicas of one partition apart: by node, fault domain and upgrade domain. */
+/** The rules that keep the replicas of one partition apart: by node, property, fault domain and upgrade domain. */
 import type { NodeRecord, PlacementRules } from "@/lib/model/records";
 import type { DomainRule, Settings } from "@/lib/model/settings";
-import { eligibilityKeyOf, mayStartOn } from "./eligibility";
+import { eligibilityKeyOf, faultLevelsOf, mayStartOn, propertyOf } from "./eligibility";
 import { isActive } from "./read";
 import type { ClusterState } from "./state";
 
-/** One way of dividing the nodes: a level of the fault domains, or the upgrade domains. */
+/** One way of dividing the nodes: by a property, a level of the fault domains, or the upgrade domains. */
 export interface Level {
-  readonly kind: "fault" | "upgrade";
+  readonly kind: "spread" | "fault" | "upgrade";
+  /** The most replicas in one domain, where the workload says. */
+  readonly most?: number;
   /** Undefined for a node that has none, to which the level does not apply. */
   readonly domainOf: (node: NodeRecord) => string | undefined;
   /** Those that have a usable node. */
@@ -17,7 +19,7 @@ export interface Level {
 /** The nodes that some work may use, as the domain rules see them. */
 export interface Terrain {
   readonly nodes: number;
-  /** Only those with more than one domain, the fault levels from the top down. */
+  /** The hardest first, and the fault levels from the top down. Those that cannot bind are left out. */
   readonly levels: readonly Level[];
 }
 
@@ -28,14 +30,14 @@ const faultPaths = new WeakMap<NodeRecord, readonly string[]>();
 function faultPathOf(node: NodeRecord): readonly string[] {
   let path = faultPaths.get(node);
   if (!path) {
-    const parts = (node.faultDomain ?? "").replace(/^fd:/i, "").split("/").filter(Boolean);
+    const parts = faultLevelsOf(node);
     path = parts.slice(0, MOST_FAULT_LEVELS).map((_, at) => parts.slice(0, at + 1).join("/"));
     faultPaths.set(node, path);
   }
   return path;
 }
 
-function terrainOf(nodes: readonly NodeRecord[]): Terrain {
+function terrainOf(nodes: readonly NodeRecord[], { apart, spread = [] }: PlacementRules): Terrain {
   const level = (kind: Level["kind"], domainOf: Level["domainOf"]): Level => {
     const domains = new Set<string>();
     for (const node of nodes) {
@@ -45,13 +47,18 @@ function terrainOf(nodes: readonly NodeRecord[]): Terrain {
     return { kind, domainOf, domains };
   };
   const depth = nodes.reduce((most, node) => Math.max(most, faultPathOf(node).length), 0);
-  const levels = [
-    ...Array.from({ length: depth }, (_, at) =>
-      level("fault", (node) => faultPathOf(node)[at] ?? faultPathOf(node).at(-1)),
-    ),
-    level("upgrade", (node) => node.upgradeDomain),
-  ];
-  return { nodes: nodes.length, levels: levels.filter(({ domains }) => domains.size > 1) };
+  const levels: Level[] = spread.map(({ by, most }) => ({
+    ...level("spread", (node) => propertyOf(node, by)),
+    most,
+  }));
+  if (apart === "domains") {
+    for (let at = 0; at < depth; at++) {
+      levels.push(level("fault", (node) => faultPathOf(node)[at] ?? faultPathOf(node).at(-1)));
+    }
+    levels.push(level("upgrade", (node) => node.upgradeDomain));
+  }
+  const binds = ({ most, domains }: Level): boolean => most !== undefined || domains.size > 1;
+  return { nodes: nodes.length, levels: levels.filter(binds) };
 }
 
 const NO_TERRAIN: Terrain = { nodes: 0, levels: [] };
@@ -63,14 +70,15 @@ export class Terrains {
   constructor(private readonly state: ClusterState) {}
 
   of(rules: PlacementRules): Terrain {
-    if (rules.apart !== "domains") return NO_TERRAIN;
-    const key = eligibilityKeyOf(rules);
+    if (rules.apart !== "domains" && !rules.spread) return NO_TERRAIN;
+    const key = JSON.stringify([rules.apart, rules.spread, eligibilityKeyOf(rules)]);
     let terrain = this.known.get(key);
     if (!terrain) {
       const usable = this.state.nodes
         .values()
         .filter((node) => isActive(node) && mayStartOn(rules, node.record));
-      this.known.set(key, (terrain = terrainOf(usable.map(({ record }) => record))));
+      const records = usable.map(({ record }) => record);
+      this.known.set(key, (terrain = terrainOf(records, rules)));
     }
     return terrain;
   }
@@ -106,12 +114,12 @@ class Tally {
   constructor(
     readonly level: Level,
     /** Undefined under the rule of maximum difference. */
-    private readonly quorumSafe: number | undefined,
+    private readonly cap: number | undefined,
   ) {}
 
   /** The most that a domain may hold, as things stand. */
   get most(): number {
-    return this.quorumSafe ?? (this.fewest ??= this.findFewest()) + 1;
+    return this.cap ?? (this.fewest ??= this.findFewest()) + 1;
   }
 
   countAt(node: NodeRecord): number {
@@ -135,7 +143,7 @@ class Tally {
   }
 }
 
-/** The rule that a replica breaks. Those for nodes and fault domains are hard; that for upgrade domains gives way. */
+/** The rule that a replica breaks. Only that for upgrade domains gives way. */
 export type Crowding = "node" | Level["kind"];
 
 /** Where one partition's replicas are. */
@@ -143,8 +151,14 @@ export class Layout {
   private readonly onNode = new Map<string, number>();
   private readonly tallies: readonly Tally[];
 
-  constructor(terrain: Terrain, target: number, settings: Settings) {
+  constructor(
+    terrain: Terrain,
+    target: number,
+    settings: Settings,
+    private readonly separatesNodes: boolean,
+  ) {
     this.tallies = terrain.levels.map((level) => {
+      if (level.kind === "spread") return new Tally(level, level.most);
       const isQuorumSafe = ruleFor(terrain, level.kind, target, settings) === "quorumSafe";
       return new Tally(
         level,
@@ -174,7 +188,7 @@ export class Layout {
   }
 
   private crowdingAt(node: NodeRecord, more: number): Crowding | undefined {
-    if ((this.onNode.get(node.name) ?? 0) + more > 1) return "node";
+    if (this.separatesNodes && (this.onNode.get(node.name) ?? 0) + more > 1) return "node";
     return this.tallies.find((tally) => tally.countAt(node) + more > tally.most)?.level.kind;
   }
 }

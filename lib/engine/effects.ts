@@ -1,7 +1,7 @@
 import type { Effect, Effects } from "@/lib/model/audit";
 import { compareText } from "@/lib/model/order";
 import type { TaskRecord } from "@/lib/model/records";
-import { pace, runToEnd, type Steps } from "@/lib/model/steps";
+import { pace, type Steps } from "@/lib/model/steps";
 import { placesAlike } from "./charges";
 import type { TaskChange } from "./records";
 
@@ -36,9 +36,4 @@ export function* findEffects(changes: readonly TaskChange[]): Steps<Effects> {
     if (after) started.add(after);
   });
   return { started: started.list(), stopped: stopped.list(), moved: moved.list() };
-}
-
-/** In one go. `compareStates` does the same in steps. */
-export function effectsOf(changes: readonly TaskChange[]): Effects {
-  return runToEnd(findEffects(changes));
 }

@@ -10,9 +10,22 @@ const BUILT_IN = new Map<string, "name" | "nodeType" | "faultDomain" | "upgradeD
   ["UpgradeDomain", "upgradeDomain"],
 ]);
 
+/** The levels of `fd:/dc1/r2` are `dc1` and `r2`. */
+export function faultLevelsOf({ faultDomain = "" }: NodeRecord): string[] {
+  return faultDomain.replace(/^fd:/i, "").split("/").filter(Boolean);
+}
+
+/** As Mesos divides a fault domain. One of a single level is a zone. */
+export function regionAndZoneOf(node: NodeRecord): { region?: string; zone?: string } {
+  const [top, ...rest] = faultLevelsOf(node);
+  return rest.length > 0 ? { region: top, zone: rest.join("/") } : { zone: top };
+}
+
 export function propertyOf(node: NodeRecord, property: string): string | undefined {
   const field = BUILT_IN.get(property);
   const label = Object.hasOwn(node.labels, property) ? node.labels[property] : undefined;
+  if (property === "@region") return label ?? regionAndZoneOf(node).region;
+  if (property === "@zone") return label ?? regionAndZoneOf(node).zone;
   return (field && node[field]) ?? label;
 }
 
@@ -60,6 +73,13 @@ function compile(expression: Expression): Test {
     return (node) => {
       const value = propertyOf(node, expression.property);
       return value === undefined ? undefined : compare(value);
+    };
+  }
+  if (expression.kind === "member") {
+    const values = expression.values && new Set(expression.values);
+    return (node) => {
+      const value = propertyOf(node, expression.property);
+      return value !== undefined && (values?.has(value) ?? true);
     };
   }
   if (expression.kind === "not") {

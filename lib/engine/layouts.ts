@@ -1,6 +1,6 @@
 import type { TaskKey } from "@/lib/model/records";
 import { Layout, Terrains } from "./domains";
-import { partitionOf, targetSizeOf } from "./partitions";
+import { keepsApart, partitionOf, targetSizeOf } from "./partitions";
 import type { ClusterState } from "./state";
 
 /**
@@ -18,14 +18,15 @@ export class Layouts {
   /** Undefined where no such rule applies, as for a workload on every node. */
   of({ workload, index }: TaskKey): Layout | undefined {
     const book = this.state.workloads.get(workload);
-    const target = book?.record.apart ? targetSizeOf(book.record) : 0;
+    const target = book && keepsApart(book.record) ? targetSizeOf(book.record) : 0;
     if (!book || target === 0) return undefined;
     const { record, slots } = book;
     const layouts = this.byWorkload.get(workload) ?? new Map<number, Layout>();
     const partition = partitionOf(record, index);
     let layout = layouts.get(partition);
     if (!layout) {
-      layout = new Layout(this.terrains.of(record), target, this.state.cluster.settings);
+      const { settings } = this.state.cluster;
+      layout = new Layout(this.terrains.of(record), target, settings, record.apart !== undefined);
       for (let at = partition; at < slots.length; at += record.partitions ?? 1) {
         const node = this.state.nodes.get(slots[at]?.node ?? "");
         if (node) layout.post(node.record, 1);

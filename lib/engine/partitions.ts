@@ -24,3 +24,8 @@ export function targetSizeOf({ replicas, partitions = 1 }: WorkloadRecord): numb
 export function hasReplicaSets({ partitions, primaryRequests }: WorkloadRecord): boolean {
   return partitions !== undefined || primaryRequests !== undefined;
 }
+
+/** Whether where one replica may go depends on where the others are. */
+export function keepsApart({ apart, spread }: PlacementRules): boolean {
+  return apart !== undefined || spread !== undefined;
+}

@@ -7,7 +7,7 @@ import type {
   TaskKey,
   TaskRecord,
 } from "@/lib/model/records";
-import { pace, runToEnd, type Steps } from "@/lib/model/steps";
+import { pace, type Steps } from "@/lib/model/steps";
 import { eraseNode, rederiveCapacities, writeNode } from "./books/nodes";
 import { eraseReservation, writeReservation } from "./books/reservations";
 import { writeRole } from "./books/roles";
@@ -94,7 +94,7 @@ export interface TaskChange {
 }
 
 /** The changes of one workload come together. */
-function* findTaskChanges(before: ClusterState, after: ClusterState): Steps<TaskChange[]> {
+export function* findTaskChanges(before: ClusterState, after: ClusterState): Steps<TaskChange[]> {
   const changes: TaskChange[] = [];
   yield* pace(after.workloads.eachDifferenceFrom(before.workloads), (difference) => {
     const [old, slots] = [difference.before?.slots ?? [], difference.after?.slots ?? []];
@@ -133,18 +133,4 @@ export function* compareStates(
 ): Steps<{ changes: RecordChanges; effects: Effects }> {
   const tasks = yield* findTaskChanges(before, after);
   return { changes: yield* findChanges(before, after, tasks), effects: yield* findEffects(tasks) };
-}
-
-/** In one go. `compareStates` does the same in steps. */
-export function taskChanges(before: ClusterState, after: ClusterState): TaskChange[] {
-  return runToEnd(findTaskChanges(before, after));
-}
-
-/** In one go. `compareStates` does the same in steps. */
-export function changesBetween(
-  before: ClusterState,
-  after: ClusterState,
-  tasks: readonly TaskChange[],
-): RecordChanges {
-  return runToEnd(findChanges(before, after, tasks));
 }

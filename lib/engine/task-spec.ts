@@ -42,7 +42,7 @@ function resourcesOf(...holders: readonly Written[]): string[] {
 
 export function taskSpecOf(workload: WorkloadRecord): TaskSpec {
   const { role, containers, ports, process, acceptedRoles } = workload;
-  const { constraint, tolerations, apart, partitions } = workload;
+  const { constraint, tolerations, apart, spread, partitions } = workload;
   const resources = resourcesOf(workload, ...containers);
   const ceilings = (resource: string): (number | undefined)[] =>
     (writtenLimit(workload, resource) === undefined ? containers : [workload]).map((holder) =>
@@ -65,6 +65,7 @@ export function taskSpecOf(workload: WorkloadRecord): TaskSpec {
     ...(constraint !== undefined && { constraint }),
     ...(tolerations !== undefined && { tolerations }),
     ...(apart !== undefined && { apart }),
+    ...(spread !== undefined && { spread }),
     ...(partitions !== undefined && { partitions }),
   };
 }

@@ -1,4 +1,4 @@
-import { counted } from "@/lib/model/format";
+import { counted, formatNumber, listed } from "@/lib/model/format";
 import type { Diagnostic } from "@/lib/model/imports";
 
 type Severity = Diagnostic["severity"];
@@ -15,6 +15,15 @@ export function shortened(text: string, most: number = LONGEST_QUOTE): string {
 /** A user's text, fit to stand in a message. */
 export function quoted(text: string): string {
   return `"${shortened(text).replace(/\p{Cc}/gu, " ")}"`;
+}
+
+const MOST_LISTED = 12;
+
+/** "a, b and 3 more". */
+export function someOf(names: readonly string[]): string {
+  const rest = names.length - MOST_LISTED;
+  const first = names.slice(0, MOST_LISTED).map((name) => shortened(name));
+  return listed(rest > 0 ? [...first, `${formatNumber(rest)} more`] : first);
 }
 
 /** Says something of one file. The message is a sentence without its full stop. */

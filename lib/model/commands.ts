@@ -6,12 +6,14 @@ import {
   constraintField,
   taintsField,
   tolerationsField,
+  gracePeriodField,
   labelsField,
   limitsField,
   nameField,
   portsField,
   resourceNameField,
   roleField,
+  spreadField,
   textField,
   timeField,
   weightField,
@@ -82,7 +84,12 @@ const labelNode = z
   .describe("Sets and removes labels, leaving the rest of the node as it is.");
 
 const setNodeState = z
-  .strictObject({ type: z.literal("setNodeState"), node: nameField, state: z.enum(NODE_STATES) })
+  .strictObject({
+    type: z.literal("setNodeState"),
+    node: nameField,
+    state: z.enum(NODE_STATES),
+    gracePeriod: gracePeriodField.optional(),
+  })
   .describe("A cordoned node takes no more tasks; a drained or down one also sends its own back.");
 
 const removeNode = z
@@ -108,6 +115,18 @@ const setWeight = z
   .strictObject({ type: z.literal("setWeight"), role: roleField, weight: weightField.nullable() })
   .describe("Sets the role's weight among its siblings. Null returns it to 1.");
 
+const claim = z.strictObject({
+  role: reservingRoleField,
+  kind: z.enum(RESERVATION_KINDS).default("dynamic"),
+  labels: labelsField.default({}),
+  principal: nameField.optional(),
+});
+
+export const claimsField = z
+  .array(claim)
+  .min(1)
+  .max(LIMITS.roleDepth, `Past the limit of ${LIMITS.roleDepth} levels`);
+
 const reserve = z
   .strictObject({
     type: z.literal("reserve"),
@@ -120,6 +139,15 @@ const reserve = z
     labels: labelsField.optional(),
     expiresAt: timeField.optional(),
     note: textField.optional(),
+    refines: claimsField
+      .optional()
+      .describe(
+        "Takes its room from an ancestor's reservation: that one's `refines`, then its own claim.",
+      ),
+    merge: z
+      .boolean()
+      .optional()
+      .describe("Adds to an equal reservation on the node, if there is one."),
   })
   .describe("Sets free room on one node aside for a role and its descendants.");
 
@@ -143,6 +171,11 @@ const unreserve = z
     id: nameField,
     resources: amountsField.optional(),
     ports: portsField.optional(),
+    levels: z
+      .int()
+      .min(1)
+      .optional()
+      .describe("For a refinement, how many claims to lift; 1 by default."),
   })
   .describe("Releases the resources and ports given, or with neither the whole reservation.");
 
@@ -190,6 +223,7 @@ const putWorkload = z
       .enum(SEPARATIONS)
       .optional()
       .describe("Keeps a partition's replicas on separate nodes, or also by the domain rules."),
+    spread: spreadField.optional(),
     partitions: z
       .int()
       .min(1)
@@ -202,6 +236,8 @@ const putWorkload = z
       .optional()
       .describe("Gives each partition a primary, which requests these in place of its `requests`."),
     upgrading: z.boolean().optional(),
+    scheduler: nameField.optional().describe("What runs it: a framework, in Mesos's word."),
+    hostsScheduler: nameField.optional().describe("The scheduler that its own tasks are."),
     node: nameField
       .optional()
       .describe("Records that its tasks already run on this node, even if that overfills it."),

@@ -1,4 +1,4 @@
-/** Placement constraints, in Service Fabric's expression language. docs/placement.md has the grammar. */
+/** Placement constraints, in Service Fabric's expression language and a little more. docs/placement.md has the grammar. */
 import { LIMITS } from "./limits";
 import type { Parsed } from "./refusal";
 
@@ -12,6 +12,8 @@ export type Expression =
       readonly comparison: Comparison;
       readonly literal: string;
     }
+  /** With no `values`, any will do. Unlike a test, it has an answer for a node that lacks the property. */
+  | { readonly kind: "member"; readonly property: string; readonly values?: readonly string[] }
   | { readonly kind: "not"; readonly operand: Expression }
   | { readonly kind: "and" | "or"; readonly operands: readonly Expression[] };
 
@@ -87,7 +89,8 @@ class Parser {
 
   private operand(): Expression {
     if (this.takes("!")) {
-      if (this.next?.isWord) throw this.expected('"(", since "!" binds tighter than a comparison');
+      if (this.next?.isWord && this.next.text !== "exists")
+        throw this.expected('"(", since "!" binds tighter than a comparison');
       return { kind: "not", operand: this.nested(() => this.operand()) };
     }
     if (!this.takes("(")) return this.test();
@@ -98,9 +101,28 @@ class Parser {
 
   private test(): Expression {
     const property = this.word("the name of a property");
+    const [, subject, operator] = /^(.*\S)\s+(in|notin)$/s.exec(property) ?? [];
+    if (property === "exists" && this.takes("(")) {
+      return { kind: "member", property: this.enclosed("the name of a property") };
+    }
+    if (subject !== undefined && this.takes("(")) {
+      const values = this.enclosed("a list of values").split(",");
+      const member: Expression = {
+        kind: "member",
+        property: subject,
+        values: values.map((value) => value.trim()),
+      };
+      return operator === "in" ? member : { kind: "not", operand: member };
+    }
     const comparison = COMPARISONS.find((symbol) => this.takes(symbol));
     if (!comparison) throw this.expected('a comparison such as "=="');
     return { kind: "test", property, comparison, literal: this.word("a value") };
+  }
+
+  private enclosed(what: string): string {
+    const text = this.word(what);
+    if (!this.takes(")")) throw this.expected('")"');
+    return text;
   }
 
   private nested(parse: () => Expression): Expression {
@@ -146,7 +168,12 @@ export function parseConstraint(source: string): Parsed<Expression | undefined> 
 
 export function propertiesIn(expression: Expression | undefined): string[] {
   if (!expression) return [];
-  if (expression.kind === "test") return [expression.property];
+  if ("property" in expression) return [expression.property];
   const operands = expression.kind === "not" ? [expression.operand] : expression.operands;
   return [...new Set(operands.flatMap(propertiesIn))];
+}
+
+/** Whether the text can stand in an expression as a property, or as one value of a list. */
+export function isPlainWord(text: string): boolean {
+  return text !== "" && text === text.trim() && !SYMBOL.test(text) && !text.includes(",");
 }

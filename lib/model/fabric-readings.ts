@@ -1,13 +1,12 @@
 /** What an import says it understood of Service Fabric's files. Amounts are in cores and MiB. */
 import { z } from "zod";
+import { talliesSchema } from "./readings";
 import { HOSTS } from "./records";
 
 /** The `parameterFile` that asks for the manifest's own defaults. */
 export const NO_PARAMETER_FILE = "none";
 
 const amounts = z.record(z.string(), z.number());
-const tally = z.object({ count: z.int(), names: z.array(z.string()).readonly() });
-const tallies = z.object({ added: tally, changed: tally, unchanged: tally, missing: tally });
 
 const governance = z.object({
   mode: z.enum(["Ungoverned", "RequestsOnly", "LimitsOnly", "RequestsAndLimits"]),
@@ -55,7 +54,7 @@ const application = z.object({
   parameterFile: z.string().optional(),
   packages: z.array(servicePackage),
   services: z.array(service),
-  workloads: tallies,
+  workloads: talliesSchema,
 });
 export type ApplicationReading = z.output<typeof application>;
 
@@ -75,7 +74,7 @@ const cluster = z.object({
   settings: z
     .array(z.object({ section: z.string(), name: z.string(), value: z.string() }))
     .describe("Those of the file that take effect."),
-  nodes: tallies,
+  nodes: talliesSchema,
 });
 export type ClusterReading = z.output<typeof cluster>;
 

@@ -165,6 +165,17 @@ export const tolerationsField = z
   )
   .max(LIMITS.taints, `Past the limit of ${LIMITS.taints} tolerations`);
 
+export const spreadField = z
+  .array(z.strictObject({ by: nameField, most: z.int().min(1).optional() }))
+  .max(LIMITS.spreads, `Past the limit of ${LIMITS.spreads} rules`)
+  .describe("Spreads a partition's replicas over each property's values: evenly, or `most` each.");
+
+export const gracePeriodField = z
+  .number()
+  .min(0)
+  .max(1e9)
+  .describe("For a drain, the seconds that its tasks are given to stop. It is only recorded.");
+
 export const timeField = z.iso
   .datetime({ offset: true, error: "A time is written as 2031-05-30T17:00:00Z, with its zone" })
   .transform((text) => Date.parse(text));

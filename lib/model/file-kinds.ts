@@ -12,6 +12,7 @@ export type FileKind =
   | "fabric-reply"
   | "fabric-config"
   | "other-xml"
+  /** Known only once it is parsed, as Mesos's and Marathon's files are. */
   | "other-json"
   | "binary"
   | "text";
@@ -45,8 +46,8 @@ function xmlKind(head: string): FileKind {
 function jsonKind(head: string): FileKind {
   if (/"format"\s*:\s*"apportion-cluster"|"lastSubmission"\s*:/.test(head)) return "export";
   if (/"Manifest"\s*:\s*"(\s|\\[rnt]|\\ufeff)*(<|\\u003c)/i.test(head)) return "fabric-reply";
-  // Azure's deployment templates use the same words.
-  if (/deploymentTemplate\.json/i.test(head)) return "other-json";
+  // Azure's deployment templates use the same words, and an agent's attributes may.
+  if (/deploymentTemplate\.json|"hostname"\s*:/i.test(head)) return "other-json";
   const isConfig = /"(nodeTypeRef|nodeTypes|clusterConfigurationVersion)"\s*:/i.test(head);
   return isConfig ? "fabric-config" : "other-json";
 }
@@ -55,6 +56,8 @@ function kindByContent(head: string): FileKind {
   if (/^PK(\x03\x04|\x05\x06)/.test(head)) return "archive";
   if (head.includes("\0")) return "binary";
   if (/^\s*<[?!a-z]/i.test(head)) return xmlKind(head);
+  // A list, or an event stream, whose every record follows its length.
+  if (/^\s*(\[\s*(\{|\]\s*$)|\d+\s*\n\{")/.test(head)) return "other-json";
   return /^\s*(\/[/*][^{]*)?\{\s*["/}]/.test(head) ? jsonKind(head) : "text";
 }
 
@@ -74,7 +77,7 @@ export function mayBeManifest(path: string): boolean {
   return /\.(xml|json)$/i.test(path) && !/(^|\/)(\.git|node_modules|__MACOSX)\//.test(path);
 }
 
-/** What an import takes of a folder: its Service Fabric files, or with none its packages and tables. */
+/** What an import takes of a folder: its Service Fabric files, or with none its packages, tables and JSON. */
 export async function siftFolder<Entry extends { readonly path: string }>(
   entries: readonly Entry[],
   readHead: (entry: Entry) => Promise<Uint8Array>,
@@ -84,5 +87,5 @@ export async function siftFolder<Entry extends { readonly path: string }>(
     if (isFabric(kindOf(entry.path, await readHead(entry)))) manifests.push(entry);
   }
   if (manifests.length > 0) return manifests;
-  return entries.filter(({ path }) => /(^|\/)[^./][^/]*\.(sfpkg|csv|tsv)$/i.test(path));
+  return entries.filter(({ path }) => /(^|\/)[^./][^/]*\.(sfpkg|csv|tsv|jsonl?)$/i.test(path));
 }

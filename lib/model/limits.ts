@@ -11,6 +11,10 @@ export const LIMITS = {
   valuesPerRecord: 20_000,
   rebalancesPerBatch: 4,
   commandsPerBatch: 50_000,
+  /** Less than the 10 MB at which Next cuts a body that passes through the proxy. */
+  mesosBodyBytes: 8 * 1024 * 1024,
+  mesosResources: 1_000,
+  commandsPerScript: 5_000,
   filesPerImport: 100,
   rowsPerImport: 300_000,
   csvColumns: 512,
@@ -49,6 +53,9 @@ export const LIMITS = {
   /** On a node, and likewise tolerations on a workload. */
   taints: 64,
   constraintDepth: 32,
+  spreads: 8,
+  /** The values that one of Marathon's patterns may stand for. */
+  patternValues: 128,
   portRanges: 256,
   stackedQuotas: 16,
   /** In stored units: a billion cores, or a trillion of anything else. */

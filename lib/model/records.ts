@@ -3,6 +3,7 @@ import type { Amounts, Limits } from "./amounts";
 import type { ContainerSettings } from "./container-settings";
 import type { Ports } from "./ports";
 import type { Settings } from "./settings";
+import type { Spread } from "./spread";
 import type { Taint, Toleration } from "./taints";
 
 export const NODE_STATES = ["active", "cordoned", "drained", "down"] as const;
@@ -33,12 +34,24 @@ export interface NodeTypeRecord {
   readonly labels: Labels;
 }
 
+export const MODES = ["managed", "observed"] as const;
+export const PLATFORMS = ["mesos"] as const;
+
+/** Where an observed cluster's records came from. */
+export interface Mirror {
+  readonly platform: (typeof PLATFORMS)[number];
+  /** When they were last refreshed. */
+  readonly at: number;
+}
+
 export interface ClusterRecord {
   readonly id: string;
   /** Tells this cluster from an earlier, deleted one that had the same id. */
   readonly incarnation: string;
   readonly name: string;
-  readonly mode: "managed";
+  readonly mode: (typeof MODES)[number];
+  /** Set if, and only if, it is observed. */
+  readonly mirror?: Mirror;
   readonly settings: Settings;
   /** Sorted by name. */
   readonly nodeTypes: readonly NodeTypeRecord[];
@@ -61,6 +74,8 @@ export interface NodeRecord {
   readonly faultDomain?: string;
   readonly upgradeDomain?: string;
   readonly nodeType?: string;
+  /** In seconds: what the drain in force allowed its tasks. It is only recorded. */
+  readonly gracePeriod?: number;
   readonly os?: OperatingSystem;
   readonly taints?: readonly Taint[];
 }
@@ -79,15 +94,24 @@ export interface RoleRecord {
   readonly quotas: readonly Quota[];
 }
 
-export interface ReservationRecord {
-  readonly id: string;
-  readonly node: string;
+/** For whom, and by whom, something is reserved. */
+export interface Claim {
   readonly role: string;
   readonly kind: ReservationKind;
-  readonly resources: Amounts;
-  readonly ports: Ports;
   readonly labels: Labels;
   readonly principal?: string;
+}
+
+export interface Holding {
+  readonly resources: Amounts;
+  readonly ports: Ports;
+}
+
+export interface ReservationRecord extends Claim, Holding {
+  readonly id: string;
+  readonly node: string;
+  /** The claims beneath its own, the outermost role's first. What it releases goes back to them. */
+  readonly refines?: readonly Claim[];
   readonly note?: string;
   readonly expiresAt?: number;
   readonly createdAt: number;
@@ -109,6 +133,7 @@ export interface PlacementRules {
   readonly constraint?: string;
   readonly tolerations?: readonly Toleration[];
   readonly apart?: Separation;
+  readonly spread?: readonly Spread[];
   /** Unset is 1. The task of index i is in partition i mod this. */
   readonly partitions?: number;
 }
@@ -130,6 +155,10 @@ export interface WorkloadRecord extends PlacementRules {
   readonly primaryRequests?: Amounts;
   /** Rebalancing leaves it alone, but for repairs where the settings allow those. */
   readonly upgrading?: true;
+  /** What runs it: a framework, in Mesos's word. */
+  readonly scheduler?: string;
+  /** The scheduler that its own tasks are, as those of a Marathon under the root Marathon. */
+  readonly hostsScheduler?: string;
 }
 
 /** What one task asks for. Equal tasks share one object, which caches go by. */

@@ -12,6 +12,7 @@ const STATUS_BY_CODE = {
   "quota-limit": 409,
   "every-node": 409,
   "replica-sets": 409,
+  observed: 409,
   "stale-preview": 409,
   "key-reused": 409,
   "too-large": 413,

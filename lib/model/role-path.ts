@@ -2,6 +2,9 @@ import { LIMITS } from "./limits";
 
 export const DEFAULT_ROLE = "*";
 
+/** DC/OS reserves the whole of each public agent for it. */
+export const PUBLIC_ROLE = "slave_public";
+
 /** The parent of the top-level roles: the cluster itself. Users cannot name it. */
 export const ROOT_ROLE = "";
 

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { requireAtMost } from "@/lib/engine/commands/edit";
 import { decide } from "@/lib/engine/decide";
+import type { ClusterState } from "@/lib/engine/state";
 import { requireSmallRecord } from "@/lib/formats/json";
 import { type Command, type CommandInput, commandSchema } from "@/lib/model/commands";
 import { clusterIdField, nameField, textField } from "@/lib/model/fields";
@@ -12,6 +13,7 @@ import { settingsSchema } from "@/lib/model/settings";
 import type { Steps } from "@/lib/model/steps";
 import { clusterItem } from "@/lib/views/api/cluster";
 import type { ClusterItem, Outcome } from "@/lib/views/api/schemas";
+import { type Script, scriptFor } from "@/lib/views/mesos/script";
 import { describeBatch } from "./audit";
 import { breathing } from "./breathe";
 import { hashOf } from "./digest";
@@ -41,7 +43,7 @@ export interface WriteOptions {
   readonly signal?: AbortSignal;
 }
 
-function* parseCommands(inputs: readonly unknown[]): Steps<Command[]> {
+export function* parseCommands(inputs: readonly unknown[]): Steps<Command[]> {
   requireAtMost(inputs.length, LIMITS.commandsPerBatch, "commands in a batch", "commands");
   const commands: Command[] = [];
   for (const [command, input] of inputs.entries()) {
@@ -82,6 +84,11 @@ export async function applyChanges(
   });
 }
 
+export function requireUnborn({ cluster: { id, revision } }: ClusterState): void {
+  if (revision === 0) return;
+  throw new Refusal("already-exists", `There is already a cluster "${id}".`, { field: "id" });
+}
+
 /** `seed` is what the first cluster of a new database starts with. */
 export async function createCluster(
   service: Service,
@@ -99,9 +106,7 @@ export async function createCluster(
     createAs: name,
     seeds: seed !== undefined,
     *prepare(state) {
-      if (state.cluster.revision > 0) {
-        throw new Refusal("already-exists", `There is already a cluster "${id}".`, { field: "id" });
-      }
+      requireUnborn(state);
       const commands = yield* parseCommands(inputs);
       return {
         intent: commands,
@@ -112,4 +117,15 @@ export async function createCluster(
       };
     },
   });
+}
+
+/** The batch as calls to a real Mesos master. Nothing is applied, here or there. */
+export async function mesosScript(
+  service: Service,
+  cluster: string,
+  body: unknown,
+): Promise<Script> {
+  const { commands } = parseOrRefuse(envelopeSchema, body);
+  requireAtMost(commands.length, LIMITS.commandsPerScript, "commands in a script", "commands");
+  return scriptFor(await service.get(cluster), await withinMemory(parseCommands(commands)));
 }

@@ -3,8 +3,10 @@ import { findingsOf } from "@/lib/engine/findings/all";
 import { listNodes } from "@/lib/views/api/nodes";
 import { listReservations } from "@/lib/views/api/reservations";
 import { listRoles } from "@/lib/views/api/roles";
+import { listSchedulers } from "@/lib/views/api/schedulers";
 import { listWorkloads } from "@/lib/views/api/workloads";
 import { apiPageOf, type Lister } from "@/lib/views/listing";
+import { applyChanges } from "./changes";
 import { seed } from "./runtime";
 import { startService } from "./testing/service";
 
@@ -17,6 +19,22 @@ test("servers that start at once make one demo, and a deleted one stays deleted"
   const restarted = await one.another();
   await seed(restarted.service);
   expect(await restarted.service.all()).toEqual([]);
+});
+
+test("each of the demo's Marathons has a role with a quota, and raising Jenkins's starts its agents", async () => {
+  const { service } = await startService();
+  await seed(service);
+  const { items } = apiPageOf(listSchedulers(await service.get("demo"), {}), { limit: 100 });
+  const nested = items.filter(({ parent }) => parent === "marathon");
+  expect(nested.map(({ scheduler, role, left }) => [scheduler, role, left.cpu])).toEqual([
+    ["marathon-development", "apps/development", 6],
+    ["marathon-jenkins", "ci/jenkins", 2],
+    ["marathon-staging", "apps/staging", 8],
+    ["marathon-testing", "apps/testing", 3],
+  ]);
+  const commands = [{ type: "setQuota", role: "ci/jenkins", limit: { cpu: 60 } }];
+  const { effects } = await applyChanges(service, "demo", { commands });
+  expect(effects.started).toEqual([{ workload: "jenkins-agent", role: "ci/jenkins", count: 5 }]);
 });
 
 test("the demo has a story for each page", async () => {

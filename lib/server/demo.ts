@@ -1,5 +1,6 @@
 /** The cluster that a new database starts with: ordinary commands, chosen so that each page has a story. */
 import type { CommandInput } from "@/lib/model/commands";
+import { lastSegment } from "@/lib/model/role-path";
 
 export const DEMO = { id: "demo", name: "Demo" };
 
@@ -8,6 +9,13 @@ const ZONES = ["a", "b", "c"];
 
 /** The agent of the examples in the DC/OS documentation, so that they can be run as printed. */
 const DOCUMENTED_AGENT = "312dc1dc-9b39-474f-8295-87fc43872e7c-S0";
+
+/** Each has a Marathon of its own, under the root Marathon. */
+const ENVIRONMENTS = [
+  { role: "apps/development", cpu: 8, replicas: 2 },
+  { role: "apps/testing", cpu: 6, replicas: 3 },
+  { role: "apps/staging", cpu: 12, replicas: 4 },
+];
 
 type NodeFields = Omit<Extract<CommandInput, { type: "putNode" }>, "type" | "name">;
 type WorkloadFields = Omit<
@@ -77,6 +85,11 @@ function policy(now: number): CommandInput[] {
       guarantee: { cpu: 120, memory: "320GiB" },
       limit: { cpu: 160, memory: "512GiB" },
     },
+    ...ENVIRONMENTS.map(({ role, cpu }): CommandInput => ({
+      type: "setQuota",
+      role,
+      limit: { cpu, memory: `${4 * cpu}GiB` },
+    })),
     { type: "setQuota", role: "ml/serving", guarantee: { cpu: 16, memory: "64GiB", gpu: 4 } },
     ...ZONES.map((zone): CommandInput => ({
       type: "reserve",
@@ -108,6 +121,26 @@ function policy(now: number): CommandInput[] {
   ];
 }
 
+function marathon(name: string, role: string): CommandInput {
+  // Too large for the documented agent, which so keeps its room.
+  return workload(name, role, {
+    requests: { cpu: 1, memory: "4GiB" },
+    scheduler: "marathon",
+    hostsScheduler: name,
+  });
+}
+
+function environments(): CommandInput[] {
+  return ENVIRONMENTS.flatMap(({ role, replicas }) => {
+    const scheduler = `marathon-${lastSegment(role)}`;
+    const requests = { cpu: 1, memory: "4GiB" };
+    return [
+      marathon(scheduler, "platform"),
+      workload(`storefront-${lastSegment(role)}`, role, { replicas, requests, scheduler }),
+    ];
+  });
+}
+
 function workloads(): CommandInput[] {
   const executors = (tier: string, replicas: number): CommandInput =>
     workload(`spark-${tier}`, `analytics/${tier}`, {
@@ -116,6 +149,7 @@ function workloads(): CommandInput[] {
     });
   return [
     workload("edge-proxy", "slave_public", {
+      scheduler: "marathon",
       requests: { cpu: 4, memory: "4GiB" },
       ports: [80, 443].map((port) => ({ begin: port, end: port })),
     }),
@@ -140,8 +174,17 @@ function workloads(): CommandInput[] {
       requests: { cpu: 4, memory: "8GiB" },
       limits: { cpu: 5 },
     }),
-    workload("jenkins-controller", "ci/jenkins", { requests: { cpu: 2, memory: "8GiB" } }),
-    workload("jenkins-agent", "ci/jenkins", { replicas: 14, requests: { cpu: 4, memory: "8GiB" } }),
+    marathon("marathon-jenkins", "platform"),
+    workload("jenkins-controller", "ci/jenkins", {
+      requests: { cpu: 2, memory: "8GiB" },
+      scheduler: "marathon-jenkins",
+    }),
+    workload("jenkins-agent", "ci/jenkins", {
+      replicas: 14,
+      requests: { cpu: 4, memory: "8GiB" },
+      scheduler: "marathon-jenkins",
+    }),
+    ...environments(),
     workload("ranker", "ml/serving", {
       replicas: 2,
       requests: { cpu: 4, memory: "16GiB", gpu: 1 },

@@ -21,8 +21,10 @@ import { breathing } from "./breathe";
 import type { WriteOptions } from "./changes";
 import { hashOf } from "./digest";
 import { understandCommands } from "./import-commands";
+import { sortDocuments } from "./import-documents";
 import { understandExport } from "./import-export";
 import { hasErrors, refuseImport } from "./import-refusal";
+import { understandSnapshot } from "./import-snapshot";
 import type { Service } from "./service";
 import type { Batch } from "./write-path";
 
@@ -44,8 +46,11 @@ export const importOptionsSchema = z
     parameters: jsonText
       .pipe(z.record(z.string(), z.union([textField, z.number(), z.boolean()])))
       .describe("A JSON map of its parameters, which win over the parameter file."),
+    scheduler: textField.describe("The Marathon that runs the apps; `marathon` by default."),
     removeMissing: z.stringbool().describe("Remove what the cluster has and the files do not."),
-    replace: z.stringbool().describe("Let an exported cluster replace one that is not empty."),
+    replace: z
+      .stringbool()
+      .describe("Let an export or a snapshot replace a managed cluster that is not empty."),
     decimal: z.enum(["point", "comma"]).describe("Settles numbers such as 1,234."),
     dateOrder: z.enum(["dmy", "mdy"]).describe("Settles dates such as 01/02/2031."),
     reason: textField,
@@ -61,32 +66,56 @@ export interface ImportRequest extends WriteOptions {
 }
 
 /** What a reader makes of the files. */
-export interface Understood extends Pick<Batch<unknown>, "intent" | "inputs" | "decide"> {
+export interface Understood extends Pick<
+  Batch<unknown>,
+  "intent" | "inputs" | "decide" | "replaces"
+> {
   readonly describe: (
     after: ClusterState,
-  ) => Pick<ImportOutcome, "diagnostics" | "files" | "serviceFabric">;
+  ) => Pick<ImportOutcome, "diagnostics" | "files" | "serviceFabric" | "snapshot" | "marathon">;
 }
 
 type ReadingOptions = Omit<z.output<typeof importOptionsSchema>, "reason" | "digest">;
 
-function understand(
+/** For files that become the whole of a cluster. */
+export interface Replacing {
+  readonly replace: boolean;
+  /** The options given that only other imports have a use for. */
+  readonly ignored: readonly string[];
+  /** The hash of the files. */
+  readonly fingerprint: string;
+}
+
+function* understand(
   state: ClusterState,
   files: readonly UploadedFile[],
   gathered: Gathered,
   { replace = false, ...options }: ReadingOptions,
 ): Steps<Understood> {
   const exported = files.find(isMeantAsExport);
-  if (!exported) {
-    if (!replace) return understandCommands(state, gathered, options);
-    const message = "This is for an exported cluster. With other files, use removeMissing.";
+  const documents = yield* sortDocuments(exported ? [] : gathered.documents);
+  const [snapshot] = documents.mesos;
+  if (!exported && !snapshot) {
+    if (!replace) return yield* understandCommands(state, gathered, documents, options);
+    const message =
+      "This is for an exported cluster or a snapshot. With other files, use removeMissing.";
     throw new Refusal("invalid", message, { field: "replace" });
   }
-  if (files.length > 1) {
-    const message = "This is an exported cluster, which must be the only file.";
-    throw refuseImport("invalid", [{ severity: "error", file: exported.name, message }]);
+  if (files.length > (exported ? 1 : documents.mesos.length)) {
+    const message = exported
+      ? "This is an exported cluster, which must be the only file."
+      : "A master's files make an observed cluster, to which nothing can be added. Import the others into a managed copy of it.";
+    const file = exported?.name ?? snapshot?.file ?? "";
+    throw refuseImport("invalid", [{ severity: "error", file, message }]);
   }
-  const ignored = Object.entries(options).flatMap(([name, value]) => (value ? [name] : []));
-  return understandExport(state, exported, { replace, ignored });
+  const replacing = {
+    replace,
+    ignored: Object.entries(options).flatMap(([name, value]) => (value ? [name] : [])),
+    fingerprint: yield* hashOf(files.map(({ bytes }) => bytes)),
+  };
+  return yield* exported
+    ? understandExport(state, exported, replacing)
+    : understandSnapshot(state, documents, replacing);
 }
 
 function* prepareImport(

@@ -9,6 +9,7 @@ import { verify } from "@/lib/engine/verify";
 import type { AuditEntry, Edit } from "@/lib/model/audit";
 import type { CommandInput } from "@/lib/model/commands";
 import { LIMITS } from "@/lib/model/limits";
+import { apiPath } from "@/lib/model/paths";
 import type { WriteStage } from "@/lib/model/progress";
 import { Refusal } from "@/lib/model/refusal";
 import type { Steps } from "@/lib/model/steps";
@@ -30,6 +31,8 @@ export interface Batch<Reply> {
   /** The commands as they were written, for the audit trail. */
   readonly inputs: readonly CommandInput[];
   readonly summary: string;
+  /** It takes the place of what the cluster holds, as nothing else may do to an observed one. */
+  readonly replaces?: boolean;
   readonly replyWith: (outcome: Outcome, after: ClusterState) => Reply;
 }
 
@@ -63,6 +66,14 @@ const DRY_RUNS = "dry runs on ";
 
 export function noSuchCluster(id: string): Refusal {
   return new Refusal("not-found", `There is no cluster "${id}".`);
+}
+
+export function requireManaged({ cluster: { id, mode } }: ClusterState): void {
+  if (mode === "managed") return;
+  throw new Refusal(
+    "observed",
+    `The cluster "${id}" is observed: it mirrors a real one, so it takes dry runs but no edits. To edit it here, make a managed copy, from its menu or with POST ${apiPath(id, "copy")}.`,
+  );
 }
 
 function* verified(plan: Plan): Steps<Edit[]> {
@@ -137,6 +148,7 @@ export class WritePath {
 
     write.onStage?.("reading");
     const batch = await withinMemory(write.prepare(base));
+    if (!write.dryRun && !batch.replaces) requireManaged(base);
     write.onStage?.("placing");
     const now = this.now();
     const plan = await withinMemory(batch.decide(now));

@@ -30,6 +30,7 @@ export const filterSchema = z
     role: text.describe("Only what belongs to this role or to one below it."),
     node: text.describe("Only what is on this node."),
     workload: text.describe("Only this workload, or the nodes that it runs on."),
+    scheduler: text.describe("Workloads, tasks and schedulers: only this scheduler's."),
     resource: resourceNameField.describe("Shares: the resource to divide; `cpu` by default."),
     id: text.describe("Reservations: only this one."),
     nodeType: text.describe("Nodes: only those of this type."),
@@ -39,7 +40,7 @@ export const filterSchema = z
       .enum(FINDING_KINDS)
       .describe("Only findings of this kind, or the nodes that have one."),
     group: text.describe(
-      "Nodes: group by `state`, `faultDomain`, `upgradeDomain`, `nodeType` or `label:KEY`.",
+      "Nodes: group by `state`, `faultDomain`, `upgradeDomain`, `nodeType` or `label:KEY`. Workloads: by `scheduler`.",
     ),
     constraint: constraintField.describe(
       "Nodes: only those that work with this constraint may use.",

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { SheetHost } from "@/components/forms/sheet-host";
 import { ClusterProvider } from "@/components/shell/cluster-context";
+import { MirrorBanner } from "@/components/shell/mirror-banner";
 import { SideBar } from "@/components/shell/side-bar";
 import { loadCluster, loadClusters } from "@/lib/server/pages";
 import { shellView } from "@/lib/views/pages/shell";
@@ -24,6 +25,7 @@ export default async function ClusterLayout({ params, children }: Props): Promis
         <div className="lg:flex">
           <SideBar />
           <main id="page" tabIndex={-1} className="min-w-0 flex-1 outline-none">
+            <MirrorBanner />
             {children}
           </main>
         </div>

@@ -19,6 +19,7 @@ export function putNode({ draft }: Editing, command: CommandOf<"putNode">): void
       name,
       agentId: command.agentId ?? name,
       state: draft.nodes.get(name)?.record.state ?? "active",
+      gracePeriod: draft.nodes.get(name)?.record.gracePeriod,
       capacity: { ...type?.capacity, ...command.capacity },
       machine: { ...type?.machine, ...command.machine },
       ports: command.ports ?? DEFAULT_NODE_PORTS,
@@ -44,7 +45,8 @@ export function* setNodeState(editing: Editing, command: CommandOf<"setNodeState
   const { draft } = editing;
   const { record, tasks } = nodeNamed(draft, command.node);
   if (command.state === "drained" || command.state === "down") yield* sendBack(editing, [...tasks]);
-  writeNode(draft, { ...record, state: command.state });
+  const gracePeriod = command.state === "drained" ? command.gracePeriod : undefined;
+  writeNode(draft, withoutUnset({ ...record, state: command.state, gracePeriod }));
 }
 
 export function* removeNode(editing: Editing, command: CommandOf<"removeNode">): Steps<void> {

@@ -1,15 +1,30 @@
-import { addAmounts, amountOf, isNothing, NO_AMOUNTS } from "@/lib/model/amounts";
+import { addAmounts, amountOf, NO_AMOUNTS } from "@/lib/model/amounts";
+import { claimOf, stackOf, stackProblem } from "@/lib/model/claims";
 import type { CommandOf } from "@/lib/model/commands";
-import { describeAmount, formatAmount, listed } from "@/lib/model/format";
+import { counted, describeAmount, formatAmount, listed } from "@/lib/model/format";
+import {
+  describeHolding,
+  holdingBeyond,
+  holdsNothing,
+  joinHoldings,
+  NO_HOLDING,
+} from "@/lib/model/holdings";
 import { LIMITS } from "@/lib/model/limits";
 import { describePorts, intersectPorts, NO_PORTS, subtractPorts } from "@/lib/model/ports";
-import type { ReservationRecord } from "@/lib/model/records";
+import type { Holding, ReservationRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
-import type { Steps } from "@/lib/model/steps";
 import { writeNode } from "../books/nodes";
-import { eraseReservation, writeReservation } from "../books/reservations";
-import { isInUse, nodeAccount, reservationsOn, unreservedRoom } from "../read";
-import type { ClusterState, Draft, NodeBook, ReservationBook } from "../state";
+import { writeReservation } from "../books/reservations";
+import { isInUse, nodeAccount, unreservedRoom } from "../read";
+import {
+  gatherIdle,
+  giveBack,
+  lasts,
+  nextReservationId,
+  reservationsUnder,
+  shrinkReservation,
+} from "../stacks";
+import type { Draft, NodeBook, ReservationBook } from "../state";
 import {
   type Editing,
   nodeNamed,
@@ -20,12 +35,12 @@ import {
 } from "./edit";
 import { holdersOf, requireFreePorts } from "./holders";
 
-function isEmpty({ resources, ports }: ReservationRecord): boolean {
-  return isNothing(resources) && ports.length === 0;
-}
+type Unnamed = Omit<ReservationRecord, "id">;
 
-function requireSound(record: ReservationRecord): void {
-  if (isEmpty(record)) {
+function requireSound(record: Unnamed): void {
+  const problem = stackProblem(stackOf(record));
+  if (problem) throw new Refusal("invalid", `${problem}.`, { field: "role" });
+  if (holdsNothing(record)) {
     const message = "A reservation needs some resources or ports.";
     throw new Refusal("invalid", message, { field: "resources" });
   }
@@ -34,13 +49,29 @@ function requireSound(record: ReservationRecord): void {
   }
 }
 
-/** Whatever the record adds to `old` must be free on its node. */
-function requireRoom(editing: Editing, record: ReservationRecord, old?: ReservationRecord): void {
+function carve({ draft }: Editing, { node: name, refines = [] }: Unnamed, growth: Holding): void {
+  const node = nodeNamed(draft, name);
+  const parents = reservationsUnder(draft, node, refines).filter(lasts);
+  const { parts, missing } = gatherIdle(parents, node, growth);
+  if (!holdsNothing(missing)) {
+    const role = refines.at(-1)?.role;
+    const message =
+      parents.length === 0
+        ? `${name} has no lasting reservation for ${role} of that kind, principal and labels to refine.`
+        : `What ${role} has idle on ${name} is short by ${describeHolding(missing)}.`;
+    throw new Refusal("no-room", message, { field: "resources" });
+  }
+  for (const [parent, part] of parts) shrinkReservation(draft, parent, part);
+}
+
+/** Whatever the record adds to `old` must be free on its node, or is taken from what it refines. */
+function takeRoom(editing: Editing, record: Unnamed, old?: Holding): void {
   const { draft } = editing;
+  const growth = holdingBeyond(record, old ?? NO_HOLDING);
+  if (record.refines) return carve(editing, record, growth);
   if (editing.capacitiesAreStale) writeNode(draft, nodeNamed(draft, record.node).record);
   const node = nodeNamed(draft, record.node);
-  const growth = addAmounts(record.resources, old?.resources ?? NO_AMOUNTS, -1);
-  for (const [resource, wanted] of Object.entries(growth)) {
+  for (const [resource, wanted] of Object.entries(growth.resources)) {
     const room = unreservedRoom(nodeAccount(node, resource));
     if (wanted <= room) continue;
     const holders = holdersOf(draft, node, resource);
@@ -51,15 +82,17 @@ function requireRoom(editing: Editing, record: ReservationRecord, old?: Reservat
       { field: `resources.${resource}` },
     );
   }
-  requireFreePorts(draft, node, subtractPorts(record.ports, old?.ports ?? NO_PORTS), () => false);
+  requireFreePorts(draft, node, growth.ports, () => false);
+}
+
+function staticRefusal(what: string, node: string): Refusal {
+  const message = `${what} is a static reservation. Drain ${node} before changing or releasing it.`;
+  return new Refusal("static-reservation", message);
 }
 
 function requireChangeable({ record }: ReservationBook, node: NodeBook): void {
-  if (record.kind !== "static" || node.record.state === "drained") return;
-  throw new Refusal(
-    "static-reservation",
-    `${record.id} is a static reservation. Drain ${record.node} before changing or releasing it.`,
-  );
+  if (record.kind === "static" && node.record.state !== "drained")
+    throw staticRefusal(record.id, record.node);
 }
 
 /** Whatever tasks use of the reservation must still be there in `record`. */
@@ -77,13 +110,16 @@ function requireUseKept(old: ReservationBook, node: NodeBook, record: Reservatio
   if (lost.length > 0) refuse(`${describePorts(lost)} from ${record.id}`, "ports");
 }
 
+function requireFewOn(draft: Draft, node: string): void {
+  const { length } = nodeNamed(draft, node).reservations;
+  requireAtMost(length, LIMITS.reservationsPerNode, "reservations on a node", "node");
+}
+
 export function reserve(editing: Editing, command: CommandOf<"reserve">): void {
   const { draft, now } = editing;
   const { node, role, principal, note, expiresAt } = command;
   requireFuture(expiresAt, now);
-  const lastReservation = draft.cluster.lastReservation + 1;
-  const record: ReservationRecord = withoutUnset({
-    id: `r${lastReservation}`,
+  const record: Unnamed = withoutUnset({
     node,
     role,
     kind: command.kind ?? "dynamic",
@@ -91,18 +127,23 @@ export function reserve(editing: Editing, command: CommandOf<"reserve">): void {
     ports: command.ports ?? NO_PORTS,
     labels: command.labels ?? {},
     principal,
+    refines: command.refines?.map(claimOf),
     note,
     expiresAt,
     createdAt: now,
     idleSince: now,
   });
   requireSound(record);
-  const onNode = nodeNamed(draft, node).reservations.length + 1;
-  requireAtMost(onNode, LIMITS.reservationsPerNode, "reservations on a node", "node");
-  requireRoom(editing, record);
-  draft.cluster = { ...draft.cluster, lastReservation };
-  editing.createdReservations.push(record.id);
-  writeReservation(draft, record);
+  takeRoom(editing, record);
+  const merges = command.merge && expiresAt === undefined;
+  const equals = merges ? reservationsUnder(draft, nodeNamed(draft, node), stackOf(record)) : [];
+  const equal = equals.find(lasts)?.record;
+  const stored = equal
+    ? { ...equal, ...joinHoldings(equal, record), ...(note !== undefined && { note }) }
+    : { id: nextReservationId(draft), ...record };
+  editing.createdReservations.push(stored.id);
+  writeReservation(draft, stored);
+  requireFewOn(draft, node);
 }
 
 export function updateReservation(editing: Editing, command: CommandOf<"updateReservation">): void {
@@ -128,11 +169,13 @@ export function updateReservation(editing: Editing, command: CommandOf<"updateRe
   requireSound(record);
   requireChangeable(reservation, node);
   requireUseKept(reservation, node, record);
-  requireRoom(editing, record, old);
+  takeRoom(editing, record, old);
   writeReservation(draft, record);
+  giveBack(draft, old.node, old.refines ?? [], holdingBeyond(old, record), now);
+  requireFewOn(draft, old.node);
 }
 
-export function unreserve({ draft }: Editing, command: CommandOf<"unreserve">): void {
+export function unreserve({ draft, now }: Editing, command: CommandOf<"unreserve">): void {
   const reservation = reservationNamed(draft, command.id);
   const old = reservation.record;
   const node = nodeNamed(draft, old.node);
@@ -155,26 +198,18 @@ export function unreserve({ draft }: Editing, command: CommandOf<"unreserve">): 
     throw new Refusal("no-room", message, { field: "ports" });
   }
 
-  const rest = {
-    ...old,
-    resources: addAmounts(old.resources, resources, -1),
-    ports: subtractPorts(old.ports, ports),
-  };
-  requireUseKept(reservation, node, rest);
-  if (isEmpty(rest)) eraseReservation(draft, old.id);
-  else writeReservation(draft, rest);
-}
-
-/** Starts or stops the idle clock of each reservation on a node that has changed since `base`. */
-export function* noteIdleReservations(base: ClusterState, draft: Draft, now: number): Steps<void> {
-  for (const { after: node } of draft.nodes.eachDifferenceFrom(base.nodes)) {
-    if (!node?.reservations.length) continue;
-    yield;
-    for (const reservation of reservationsOn(draft, node)) {
-      const { record } = reservation;
-      const idleSince = isInUse(reservation, node) ? undefined : (record.idleSince ?? now);
-      if (idleSince === record.idleSince) continue;
-      draft.reservations.edit(record.id).record = withoutUnset({ ...record, idleSince });
-    }
+  const stack = stackOf(old);
+  const kept = stack.length - (command.levels ?? 1);
+  if (kept < 0) {
+    const message = `${old.id} has only ${counted(stack.length, "claim")}.`;
+    throw new Refusal("invalid", message, { field: "levels" });
   }
+  if (kept === 0 && stack[0]?.kind === "static" && node.record.state !== "drained") {
+    throw staticRefusal(`What ${old.id} refines`, old.node);
+  }
+  const part = { resources: addAmounts(resources, NO_AMOUNTS), ports };
+  requireUseKept(reservation, node, { ...old, ...holdingBeyond(old, part) });
+  shrinkReservation(draft, old, part);
+  giveBack(draft, old.node, stack.slice(0, kept), part, now);
+  requireFewOn(draft, old.node);
 }

@@ -17,7 +17,7 @@ function containerOf(container: NonNullable<Put["containers"]>[number]): Contain
 }
 
 export function workloadRecordOf(command: Put): WorkloadRecord {
-  const { acceptedRoles, tolerations, partitions } = command;
+  const { acceptedRoles, tolerations, spread, partitions } = command;
   return withoutUnset({
     name: command.name,
     role: command.role ?? DEFAULT_ROLE,
@@ -31,8 +31,11 @@ export function workloadRecordOf(command: Put): WorkloadRecord {
     constraint: command.constraint?.trim() || undefined,
     tolerations: tolerations?.length ? tolerations.map(withoutUnset) : undefined,
     apart: command.apart,
+    spread: spread?.length ? spread.map(withoutUnset) : undefined,
     partitions: partitions === 1 ? undefined : partitions,
     primaryRequests: command.primaryRequests,
     upgrading: command.upgrading || undefined,
+    scheduler: command.scheduler,
+    hostsScheduler: command.hostsScheduler,
   });
 }

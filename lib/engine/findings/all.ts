@@ -1,4 +1,5 @@
 import { Layouts } from "../layouts";
+import { keepsApart } from "../partitions";
 import type { ClusterState } from "../state";
 import type { Finding } from "./finding";
 import { nodeFindings } from "./nodes";
@@ -14,7 +15,7 @@ export function findingsOf(state: ClusterState, now: number): Finding[] {
     ...state.roles.values().flatMap((role) => roleFindings(state, role)),
     ...workloads.filter(({ pending }) => pending > 0).map(waitingFinding),
     ...workloads
-      .filter(({ record }) => record.apart || record.containers.length > 0)
+      .filter(({ record }) => keepsApart(record) || record.containers.length > 0)
       .flatMap((workload) => placementFindings(state, workload, layouts)),
     ...state.reservations.values().flatMap((one) => reservationFindings(state, one, now)),
   ];

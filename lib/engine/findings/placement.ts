@@ -5,6 +5,7 @@ import type { NodeRecord, TaskRecord } from "@/lib/model/records";
 import type { Crowding } from "../domains";
 import { mayStayOn, meetsConstraint } from "../eligibility";
 import type { Layouts } from "../layouts";
+import { keepsApart } from "../partitions";
 import { tasksOf } from "../read";
 import { ignoredOn } from "../runtime-limits";
 import type { ClusterState, NodeBook, WorkloadBook } from "../state";
@@ -39,13 +40,14 @@ function running(state: ClusterState, workload: WorkloadBook): [TaskRecord, Node
 
 const CROWDED: Readonly<Record<Crowding, string>> = {
   node: "on a node with another of the same partition",
+  spread: "where its rule for spreading allows fewer",
   fault: "in a fault domain that holds too many of them",
   upgrade: "in an upgrade domain that holds too many of them",
 };
 
 function crowding(state: ClusterState, workload: WorkloadBook, layouts: Layouts): Finding[] {
-  const { name, apart } = workload.record;
-  if (!apart) return [];
+  const { name } = workload.record;
+  if (!keepsApart(workload.record)) return [];
   const breaches = running(state, workload).flatMap(
     ([task, node]) => layouts.of(task)?.breachOn(node) ?? [],
   );

@@ -1,6 +1,6 @@
 import { addAmounts, type Amounts, isNothing } from "@/lib/model/amounts";
-import { counted, describeAmounts, formatDuration, formatNumber, listed } from "@/lib/model/format";
-import { describePorts } from "@/lib/model/ports";
+import { counted, describeAmounts, formatDuration, formatNumber } from "@/lib/model/format";
+import { describeHolding } from "@/lib/model/holdings";
 import type { TaskSpec } from "@/lib/model/records";
 import { tasksOf } from "../read";
 import type { ClusterState, ReservationBook, WorkloadBook } from "../state";
@@ -42,13 +42,8 @@ export function reservationFindings(
 ): Finding[] {
   const idleFor = now - (record.idleSince ?? now);
   if (idleFor < state.cluster.settings.idleReservationHours * HOUR) return [];
-  const describe = (): string => {
-    const held = listed([
-      ...(isNothing(record.resources) ? [] : [describeAmounts(record.resources)]),
-      ...(record.ports.length > 0 ? [describePorts(record.ports)] : []),
-    ]);
-    return `Reservation ${record.id} has kept ${held} on ${record.node} idle for ${formatDuration(idleFor)}; no task of ${record.role} has used it in that time.`;
-  };
+  const describe = (): string =>
+    `Reservation ${record.id} has kept ${describeHolding(record)} on ${record.node} idle for ${formatDuration(idleFor)}; no task of ${record.role} has used it in that time.`;
   const subject = { kind: "reservation", name: record.id } as const;
   return [{ kind: "reservation-idle", subject, extent: -(record.idleSince ?? now), describe }];
 }

@@ -2,7 +2,7 @@ import type { TaskRecord, TaskSpec } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import type { Steps } from "@/lib/model/steps";
 import { type Charge, chargesOf, processKeyOf } from "../charges";
-import { partitionOf } from "../partitions";
+import { keepsApart, partitionOf } from "../partitions";
 import type { ClusterState, WorkloadBook } from "../state";
 import { Selection } from "../table";
 import { acceptsPool } from "./fit";
@@ -41,7 +41,7 @@ function runsOf({ pending, slots }: WorkloadBook): Run[] {
     if (task?.node !== null) continue;
     const { workload, spec, submission, pinnedTo, index } = task;
     const partition =
-      spec.apart && pinnedTo === null ? `${partitionOf(spec, index)} ${workload}` : undefined;
+      keepsApart(spec) && pinnedTo === null ? `${partitionOf(spec, index)} ${workload}` : undefined;
     if (
       run?.spec === spec &&
       run.submission === submission &&

@@ -7,8 +7,9 @@ import { writeTask } from "../books/tasks";
 import type { Editing } from "../commands/edit";
 import { bequeath } from "../commands/tasks";
 import type { Layout } from "../domains";
-import { mayStartOn } from "../eligibility";
+import { mayStartOn, propertyOf } from "../eligibility";
 import { Layouts } from "../layouts";
+import { keepsApart } from "../partitions";
 import { fits, type Seat, seatOn } from "../placement/fit";
 import { isActive, quotaInForce, tasksOf } from "../read";
 import type { Ceiling } from "../state";
@@ -86,7 +87,7 @@ export class Mover {
     const layout = this.layoutOf(piece);
     if (!layout) return true;
     const source = this.board.book(piece.node).record;
-    if (leavesDomains(source, node.record) && this.thinsOut(piece, layout, node.record))
+    if (leavesDomains(piece, source, node.record) && this.thinsOut(piece, layout, node.record))
       return false;
     layout.post(source, -1);
     const obstacle = layout.obstacleOn(node.record);
@@ -176,7 +177,7 @@ export class Mover {
       const isPlain =
         first?.reason === "defragment" &&
         piece.process === undefined &&
-        !piece.spec.apart &&
+        !keepsApart(piece.spec) &&
         !this.hasGuarantees &&
         first.left.draws.length + first.arrived.draws.length === 0;
       lastArrival.set(to, at);
@@ -220,7 +221,7 @@ export class Mover {
   }
 
   private layoutOf(piece: Piece): Layout | undefined {
-    return piece.spec.apart && this.layouts.of(piece);
+    return keepsApart(piece.spec) ? this.layouts.of(piece) : undefined;
   }
 
   /** Whether the piece's going would leave another replica's domain with too many, by comparison. */
@@ -243,8 +244,9 @@ export class Mover {
 }
 
 /** A node with no domain is closed to no replica, so the rule for arrivals does not guard such a move. */
-function leavesDomains(from: NodeRecord, to: NodeRecord): boolean {
+function leavesDomains({ spec }: Piece, from: NodeRecord, to: NodeRecord): boolean {
   return (
+    spec.spread?.some(({ by }) => propertyOf(to, by) === undefined) ||
     (from.faultDomain !== undefined && to.faultDomain === undefined) ||
     (from.upgradeDomain !== undefined && to.upgradeDomain === undefined)
   );

@@ -1,4 +1,5 @@
 /** What a search moves as one: a task, or all the tasks of a shared process on one node. */
+import { keepsApart } from "../partitions";
 import type { Board, Load, Piece } from "./board";
 
 export interface Parcel {
@@ -46,7 +47,7 @@ function areTwins(board: Board, one: Piece, two: Piece | undefined): boolean {
   return (
     one.workload === two?.workload &&
     one.process === undefined &&
-    !(one.spec.apart && one.spec.partitions) &&
+    !(keepsApart(one.spec) && one.spec.partitions) &&
     board.book(one.node).reservations.length === 0 &&
     (one.opening === two.opening || one.opening.every((amount, at) => amount === two.opening[at]))
   );

@@ -1,5 +1,6 @@
 /** Frees one more node where no node can simply be emptied, by rearranging the others too. */
 import type { Steps } from "@/lib/model/steps";
+import { keepsApart } from "../partitions";
 import { acceptsPool, portsFit } from "../placement/fit";
 import { nodeAccount, roomUnder } from "../read";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
@@ -103,7 +104,7 @@ function* carryOut(mover: Mover, targets: ReadonlyMap<Piece, number>): Steps<boo
   }
   const plain = [...errands.values()];
   const isRepair = ({ terms }: Errand): boolean => terms.reason !== TERMS.reason;
-  const isRuled = ({ piece }: Errand): boolean => piece.spec.apart !== undefined || !isFree(piece);
+  const isRuled = ({ piece }: Errand): boolean => keepsApart(piece.spec) || !isFree(piece);
   const mayTrade = !plain.some((errand) => isRepair(errand) || isRuled(errand));
   if (mayTrade && (yield* redo(mover, keptAtHome(mover, plain)))) return true;
   return yield* redo(mover, plain);

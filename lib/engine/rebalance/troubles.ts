@@ -5,6 +5,7 @@ import type { NodeRecord, TaskRecord } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
 import { mayStayOn, meetsConstraint } from "../eligibility";
 import type { Layouts } from "../layouts";
+import { keepsApart } from "../partitions";
 import { tasksOf } from "../read";
 import type { WorkloadBook } from "../state";
 import { Selection } from "../table";
@@ -24,19 +25,24 @@ export function overfullNodes({ excess, width }: Board): number[] {
   return [...overfull];
 }
 
-const CROWDINGS = { node: "same-node", fault: "fault-domain", upgrade: "upgrade-domain" } as const;
+const CROWDINGS = {
+  node: "same-node",
+  spread: "spread",
+  fault: "fault-domain",
+  upgrade: "upgrade-domain",
+} as const;
 
 /** The hardest rule that a task is part of breaking where it runs. */
 export function breachOf(board: Board, layouts: Layouts, task: TaskRecord): Repair | undefined {
   if (task.node === null || task.pinnedTo !== null) return undefined;
   const node: NodeRecord = board.book(board.numberOf(task.node)).record;
   if (!mayStayOn(task.spec, node)) return meetsConstraint(task.spec, node) ? "taint" : "constraint";
-  const crowding = task.spec.apart && layouts.of(task)?.breachOn(node);
+  const crowding = keepsApart(task.spec) ? layouts.of(task)?.breachOn(node) : undefined;
   return crowding && CROWDINGS[crowding];
 }
 
 const RULED = new Selection(({ record, running }: WorkloadBook) =>
-  running > 0 && (record.constraint !== undefined || record.apart) ? [record.name] : [],
+  running > 0 && (record.constraint !== undefined || keepsApart(record)) ? [record.name] : [],
 );
 
 /** The workloads that have a rule to break, or a task on a node that evicts. In no order. */

@@ -41,6 +41,7 @@ const FEATURES = [
   "constraints",
   "taints",
   "domains",
+  "spread",
   "replicaSets",
   "bands",
   "mistakes",
@@ -58,6 +59,8 @@ const CONSTRAINTS = [
   "zone != east",
   "tier >= 2 || NodeType == big",
   "!(NodeName == n1) && (zone == west || zone == east)",
+  "zone notin (east) || tier in (1, high)",
+  "!exists(tier)",
 ];
 const FAULT_DOMAINS = ["a/1", "a/2", "b/1", "b/2", "c", undefined];
 const BANDS = [{}, { buffer: 0.25 }, { buffer: 0.5 }, { overbooking: 0.5 }, { overbooking: -1 }];
@@ -217,6 +220,9 @@ export function randomCommand(
           habits.odds.domains > 0
             ? random.pick([undefined, "nodes", "domains", "domains"])
             : undefined,
+        spread: using("spread", [
+          { by: random.pick(["zone", "tier"]), most: random.pick([undefined, 1, 2]) },
+        ]),
         constraint: using("constraints", random.pick(CONSTRAINTS)),
         tolerations: using("taints", [random.pick(tolerations)]),
         requests: containers && !process ? undefined : requests,

@@ -76,6 +76,9 @@ function readWorkload(
     partitions: row.value("partitions", parsePlainNumber, current?.partitions),
     primaryRequests: current?.primaryRequests && publicAmounts(current.primaryRequests),
     upgrading: current?.upgrading,
+    spread: current?.spread?.slice(),
+    scheduler: current?.scheduler,
+    hostsScheduler: current?.hostsScheduler,
   });
 }
 

@@ -1,5 +1,6 @@
 /** What the commands would never have let a role or a reservation be. */
-import { isNothing } from "@/lib/model/amounts";
+import { stackOf, stackProblem } from "@/lib/model/claims";
+import { holdsNothing } from "@/lib/model/holdings";
 import { LIMITS } from "@/lib/model/limits";
 import { mergePorts, type Ports, portsOverlap } from "@/lib/model/ports";
 import type { NodeRecord, ReservationRecord, RoleRecord } from "@/lib/model/records";
@@ -29,11 +30,14 @@ export function reservationCheck(
   lastReservation: number,
 ): (reservation: ReservationRecord) => void {
   const earlier = new Map<string, { count: number; ports: Ports }>();
-  return ({ id, node, role, kind, resources, ports, expiresAt }) => {
+  return (reservation) => {
+    const { id, node, role, kind, ports, expiresAt } = reservation;
+    const problem = stackProblem(stackOf(reservation));
+    requireThat(problem === undefined, "refines", problem ?? "");
     requireThat(nodes.has(node), "node", `There is no node ${quoted(node)}`);
     requireThat(Number(id.slice(1)) <= lastReservation, "id", "This is above `lastReservation`");
     requireThat(role !== DEFAULT_ROLE, "role", "Nothing can be reserved for *");
-    requireThat(!isNothing(resources) || ports.length > 0, "resources", "It reserves nothing");
+    requireThat(!holdsNothing(reservation), "resources", "It reserves nothing");
     const mayExpire = kind !== "static" || expiresAt === undefined;
     requireThat(mayExpire, "expiresAt", "A static reservation cannot expire");
 

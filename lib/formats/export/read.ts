@@ -78,7 +78,9 @@ export function* readExport(document: unknown): Steps<schemas.ExportedRecords> {
   }
 
   const cluster = locatedAt("cluster", () => readRecord(schemas.clusterSchema, file.cluster));
-  const { lastReservation, lastSubmission } = cluster;
+  const { lastReservation, lastSubmission, mode, mirror } = cluster;
+  const agrees = (mode === "observed") === (mirror !== undefined);
+  requireThat(agrees, "cluster.mirror", "An observed cluster has this, and no other");
   const nodes = yield* table("nodes", schemas.nodeSchema, "name");
   const roles = yield* table("roles", schemas.roleSchema, "path", checkRole);
   const check = reservationCheck(nodes, lastReservation);

@@ -1,16 +1,19 @@
 /** The file that holds a whole cluster. Records are in their stored units, so nothing is rounded. */
 import { z } from "zod";
 import { UNLIMITED } from "@/lib/model/amounts";
+import { claimsField } from "@/lib/model/commands";
 import { containerSettingsField } from "@/lib/model/container-settings";
 import {
   constraintField,
   taintsField,
   tolerationsField,
+  gracePeriodField,
   labelsField,
   nameField,
   portsField,
   resourceNameField,
   roleField,
+  spreadField,
   textField,
   weightField,
 } from "@/lib/model/fields";
@@ -21,11 +24,13 @@ import {
   type ClusterRecords,
   EVERY_NODE,
   HOSTS,
+  MODES,
   NODE_STATES,
   type NodeRecord,
   type NodeTypeRecord,
   OPERATING_SYSTEMS,
   type PlacementRules,
+  PLATFORMS,
   SEPARATIONS,
   type Container,
   RESERVATION_KINDS,
@@ -87,6 +92,7 @@ const placementRules = {
   constraint: constraintField.optional(),
   tolerations: tolerationsField.optional(),
   apart: z.enum(SEPARATIONS).optional(),
+  spread: spreadField.optional(),
   partitions: whole.min(2).max(LIMITS.replicas).optional(),
 } satisfies Shape<PlacementRules>;
 
@@ -108,7 +114,8 @@ const containerSchema = z.strictObject({
 
 export const clusterSchema = z.strictObject({
   name: nameField,
-  mode: z.literal("managed"),
+  mode: z.enum(MODES),
+  mirror: z.strictObject({ platform: z.enum(PLATFORMS), at: time }).optional(),
   settings: settingsSchema,
   nodeTypes: listOf(nodeTypeSchema, LIMITS.nodeTypes, "node types").refine(
     (types) => new Set(types.map(({ name }) => name)).size === types.length,
@@ -132,6 +139,7 @@ export const nodeSchema = z.strictObject({
   nodeType: nameField.optional(),
   os: z.enum(OPERATING_SYSTEMS).optional(),
   taints: taintsField.optional(),
+  gracePeriod: gracePeriodField.optional(),
 } satisfies Shape<NodeRecord>);
 
 export const roleSchema = z.strictObject({
@@ -153,6 +161,7 @@ export const reservationSchema = z.strictObject({
   ports: portsField,
   labels: labelsField,
   principal: nameField.optional(),
+  refines: claimsField.optional(),
   note: textField.optional(),
   expiresAt: time.optional(),
   createdAt: time,
@@ -175,6 +184,8 @@ export const workloadSchema = z.strictObject({
   ...placementRules,
   primaryRequests: amounts.optional(),
   upgrading: z.literal(true).optional(),
+  scheduler: nameField.optional(),
+  hostsScheduler: nameField.optional(),
 } satisfies Shape<WorkloadRecord>);
 
 /** Its amounts are sums over containers, and so may be more than one written amount. */

@@ -1,7 +1,7 @@
 /** The name under which an application's workloads go. docs/service-fabric.md gives the rule. */
 import type { WorkloadRecord } from "@/lib/model/records";
-import { quoted } from "../report";
-import { attributeOf, type Document, someOf } from "./element";
+import { quoted, someOf } from "../report";
+import { attributeOf, type Document } from "./element";
 
 interface Naming {
   readonly manifest: Document;

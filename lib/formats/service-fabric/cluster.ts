@@ -7,15 +7,17 @@ import { LIMITS } from "@/lib/model/limits";
 import type { ClusterRecords } from "@/lib/model/records";
 import { GOVERNED_RESOURCES, resourceNoun } from "@/lib/model/resources";
 import { pace, type Steps } from "@/lib/model/steps";
+import { commandFrom, restates, Tallies } from "../commands";
 import type { SourcedCommand } from "../csv/types";
+import { someOf } from "../report";
 import { type ClusterFile, clusterFileOf } from "./cluster-file";
 import { type FileSettings, readSettings } from "./cluster-settings";
-import { type Document, someOf } from "./element";
+import { type Document } from "./element";
 import { Names } from "./fields";
 import type { MetricNames } from "./metrics";
 import { type NodeType, readNodeType } from "./node-types";
 import { type NodeInput, nodeOf } from "./nodes";
-import { commandFrom, type FabricOptions, restates, Tallies } from "./plan";
+import type { FabricOptions } from "./options";
 
 export interface ClusterImport {
   readonly reading: ClusterReading;

@@ -1,7 +1,7 @@
 /** The tree that XML and JSON files are both read into, with the line of everything in it. */
-import { formatNumber, listed } from "@/lib/model/format";
+import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import { type FileReport, shortened } from "../report";
+import type { FileReport } from "../report";
 
 export interface Attribute {
   readonly name: string;
@@ -80,13 +80,4 @@ export function isEmpty({ attributes, children, text }: Element): boolean {
 export function contentOf({ name, attributes, children, text }: Element): string {
   const pairs = attributes.map((one) => JSON.stringify([one.name, one.value])).sort();
   return `${name}(${pairs.join()})${JSON.stringify(text.trim())}[${children.map(contentOf).join()}]`;
-}
-
-const MOST_LISTED = 12;
-
-/** "a, b and 3 more". */
-export function someOf(names: readonly string[]): string {
-  const rest = names.length - MOST_LISTED;
-  const first = names.slice(0, MOST_LISTED).map((name) => shortened(name));
-  return listed(rest > 0 ? [...first, `${formatNumber(rest)} more`] : first);
 }

@@ -107,10 +107,7 @@ test("a folder's other files are skipped with a note, and on their own they are 
   expect(result.notes[0]).toContain("Skipped 3 files that are not manifests");
   const loose = await read({ ...FILES, "a.dll": "MZ\0" });
   expect(loose.warnings).toEqual(["a.dll: This is not a manifest. It is left out."]);
-  expect((await read(others)).errors).toEqual([
-    expect.stringContaining("its root is <Settings>"),
-    expect.stringContaining("This is JSON, but not an exported cluster"),
-  ]);
+  expect((await read(others)).errors).toEqual([expect.stringContaining("its root is <Settings>")]);
 });
 
 describe("an archive", () => {

@@ -4,13 +4,15 @@ import { counted, formatNumber } from "@/lib/model/format";
 import type { Diagnostic } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import type { UploadedFile } from "../csv/types";
-import { type FileReport, Report, shortened } from "../report";
+import { type FileReport, Report, shortened, someOf } from "../report";
 import { type ArchiveBudget, unpack } from "./archive";
-import { someOf, Unreadable } from "./element";
+import { Unreadable } from "./element";
 
 export interface Gathered {
   /** Service Fabric's files, each under a name of its own. */
   readonly manifests: readonly UploadedFile[];
+  /** JSON of another platform's. */
+  readonly documents: readonly UploadedFile[];
   /** For the other readers. */
   readonly rest: readonly UploadedFile[];
   readonly diagnostics: readonly Diagnostic[];
@@ -21,9 +23,7 @@ const WORKBOOK =
 
 function whyForeign(file: UploadedFile, kind: FileKind): string | undefined {
   if (kind === "archive") return `This zip archive holds no Service Fabric manifest. ${WORKBOOK}`;
-  if (kind === "other-json") {
-    return "This is JSON, but not an exported cluster, a ClusterConfig.json or a reply that holds a manifest";
-  }
+  if (kind === "other-json") return "This is JSON, but none of Service Fabric's";
   const root = kind === "other-xml" ? shortened(rootOf(headOf(file.bytes))?.name ?? "") : "";
   // The reader of CSV knows what to say of a web page.
   if (root === "" || /^(html|table)$/i.test(root)) return undefined;
@@ -69,11 +69,12 @@ export async function gatherFiles(files: readonly UploadedFile[]): Promise<Gathe
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       report.about(file.name).error(error.message);
-      return { manifests: [], rest: [], diagnostics: report.diagnostics() };
+      return { manifests: [], documents: [], rest: [], diagnostics: report.diagnostics() };
     }
   }
 
   const rest: UploadedFile[] = [];
+  const documents: UploadedFile[] = [];
   const skipped: string[] = [];
   for (const [file, kind] of others) {
     const reason = whyForeign(file, kind);
@@ -82,9 +83,10 @@ export async function gatherFiles(files: readonly UploadedFile[]): Promise<Gathe
     if (isSpare && file.name.includes("/")) skipped.push(file.name);
     else if (isSpare && kind !== "text") {
       report.about(file.name).warning(`${reason ?? "This is not a manifest"}. It is left out`);
-    } else if (reason) report.about(file.name).error(reason);
+    } else if (kind === "other-json") documents.push(file);
+    else if (reason) report.about(file.name).error(reason);
     else rest.push(file);
   }
   noteSkipped(skipped, report.about(skipped[0]?.split("/").find(Boolean) ?? ""));
-  return { manifests: namedApart(manifests), rest, diagnostics: report.diagnostics() };
+  return { manifests: namedApart(manifests), documents, rest, diagnostics: report.diagnostics() };
 }

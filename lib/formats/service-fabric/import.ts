@@ -7,6 +7,7 @@ import type { Diagnostic } from "@/lib/model/imports";
 import type { ClusterRecords } from "@/lib/model/records";
 import type { Settings } from "@/lib/model/settings";
 import type { Steps } from "@/lib/model/steps";
+import { commandFrom } from "../commands";
 import type { SourcedCommand, UploadedFile } from "../csv/types";
 import { type FileReport, Report } from "../report";
 import { type ConstraintUse, readApplication } from "./application";
@@ -14,7 +15,7 @@ import { readCluster } from "./cluster";
 import { type Documents, readDocuments } from "./documents";
 import type { Document } from "./element";
 import { MetricNames } from "./metrics";
-import { commandFrom, type FabricOptions } from "./plan";
+import type { FabricOptions } from "./options";
 
 export type { ConstraintUse, FabricOptions };
 

@@ -2,13 +2,14 @@
 import { type Amounts, publicAmounts } from "@/lib/model/amounts";
 import { LIMITS } from "@/lib/model/limits";
 import type { NodeTypeRecord } from "@/lib/model/records";
+import { commandFrom } from "../commands";
 import type { SourcedCommand } from "../csv/types";
 import { quoted } from "../report";
 import type { TypeEntry } from "./cluster-file";
 import type { Document } from "./element";
 import { atMost, MOST_UINT32, Names, numberIn, type NumberRule, wholeFrom } from "./fields";
 import type { MetricNames } from "./metrics";
-import { commandFrom, type FabricOptions } from "./plan";
+import type { FabricOptions } from "./options";
 
 export interface NodeType {
   readonly record: NodeTypeRecord;

@@ -1,7 +1,7 @@
 /** The service packages of an application: each import, with its service manifest and its policies. */
 import { LIMITS } from "@/lib/model/limits";
 import type { Steps } from "@/lib/model/steps";
-import { quoted, shortened } from "../report";
+import { quoted, shortened, someOf } from "../report";
 import {
   attributeOf,
   descendantsOf,
@@ -9,7 +9,6 @@ import {
   type Element,
   elementsAt,
   sameName,
-  someOf,
 } from "./element";
 import { anyCase, Fields, Names } from "./fields";
 import { type CodePackage, type Governed, memoryOf, UNGOVERNED } from "./governance";

@@ -2,8 +2,8 @@
 import { NO_PARAMETER_FILE, type ParameterReading } from "@/lib/model/fabric-readings";
 import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import { type FileReport, quoted, shortened } from "../report";
-import { attributeOf, type Document, elementsAt, someOf } from "./element";
+import { type FileReport, quoted, shortened, someOf } from "../report";
+import { attributeOf, type Document, elementsAt } from "./element";
 import { anyCase, Fields, Names, type Substitute } from "./fields";
 
 interface Parameter extends ParameterReading {

@@ -1,6 +1,6 @@
 /** Finds the package that hosts a service type. Only a service manifest says so for certain. */
-import { quoted } from "../report";
-import { elementsAt, someOf } from "./element";
+import { quoted, someOf } from "../report";
+import { elementsAt } from "./element";
 import { Fields, Names } from "./fields";
 import type { ServicePackage } from "./packages";
 import { UNSET } from "./policies";

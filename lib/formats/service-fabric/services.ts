@@ -2,8 +2,8 @@
 import type { ServiceReading } from "@/lib/model/fabric-readings";
 import { constraintField } from "@/lib/model/fields";
 import type { Steps } from "@/lib/model/steps";
-import { quoted } from "../report";
-import { type Element, elementsAt, someOf } from "./element";
+import { quoted, someOf } from "../report";
+import { type Element, elementsAt } from "./element";
 import { described, type Fields, Names } from "./fields";
 import { type LoadMetric, type MetricNames, readMetrics } from "./metrics";
 import type { ServicePackage } from "./packages";

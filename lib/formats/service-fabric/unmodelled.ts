@@ -1,5 +1,5 @@
 /** What bears on placement in Service Fabric and has no counterpart here is listed, never dropped in silence. */
-import { quoted } from "../report";
+import { quoted, someOf } from "../report";
 import {
   attributeOf,
   descendantsOf,
@@ -8,7 +8,6 @@ import {
   elementsAt,
   isEmpty,
   sameName,
-  someOf,
 } from "./element";
 import type { ServicePackage } from "./packages";
 import { PARTITION_ELEMENTS } from "./replica-sets";

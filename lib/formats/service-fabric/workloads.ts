@@ -3,11 +3,12 @@ import type { ServiceReading } from "@/lib/model/fabric-readings";
 import { EVERY_NODE, type WorkloadRecord } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
+import { commandFrom, restates, Tallies } from "../commands";
 import type { SourcedCommand } from "../csv/types";
 import type { Document } from "./element";
 import { amountsOf, UNGOVERNED, type WorkloadInput } from "./governance";
 import type { ServicePackage } from "./packages";
-import { commandFrom, type FabricOptions, restates, Tallies } from "./plan";
+import type { FabricOptions } from "./options";
 import { ON_EVERY_NODE } from "./replica-sets";
 import type { Service } from "./services";
 
@@ -61,6 +62,9 @@ function workloadOf(
     tolerations: current?.tolerations?.slice(),
     acceptedRoles: current?.role === role ? current.acceptedRoles?.slice() : undefined,
     upgrading: current?.upgrading,
+    spread: current?.spread?.slice(),
+    scheduler: current?.scheduler,
+    hostsScheduler: current?.hostsScheduler,
   };
 }
 

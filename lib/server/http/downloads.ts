@@ -17,22 +17,25 @@ async function* chunksOf(pieces: Iterable<string>): AsyncGenerator<Uint8Array> {
   yield Buffer.from(chunk);
 }
 
-/** `name` goes into a header, so it must be made of our words and a cluster's id. */
-export function download(name: string, type: string, pieces: Iterable<string>): Response {
+export function streamOf(pieces: Iterable<string>): ReadableStream<Uint8Array> {
   const chunks = chunksOf(pieces);
-  const body = new ReadableStream<Uint8Array>({
+  return new ReadableStream({
     async pull(controller) {
       const { done, value } = await chunks.next();
       if (done) controller.close();
       else controller.enqueue(value);
     },
   });
+}
+
+/** `name` goes into a header, so it must be made of our words and a cluster's id. */
+export function download(name: string, type: string, pieces: Iterable<string>): Response {
   const headers = {
     "content-type": `${type}; charset=utf-8`,
     "content-disposition": `attachment; filename="${name}"`,
     "cache-control": "no-store",
   };
-  return new Response(body, { headers });
+  return new Response(streamOf(pieces), { headers });
 }
 
 export function exportResponse(state: ClusterState): Response {

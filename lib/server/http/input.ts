@@ -42,10 +42,18 @@ function utf8(bytes: Uint8Array): string {
   }
 }
 
-export async function readJson(request: Request): Promise<unknown> {
-  const bytes = await readBytes(request, LIMITS.jsonBodyBytes, "a JSON body");
+export async function readText(request: Request, most: number, what: string): Promise<string> {
+  const bytes = await readBytes(request, most, what);
   requireMemory(2 * bytes.length);
-  return withinMemory(parseJson(utf8(bytes), requireMemory));
+  return utf8(bytes);
+}
+
+export function jsonIn(text: string): Promise<unknown> {
+  return withinMemory(parseJson(text, requireMemory));
+}
+
+export async function readJson(request: Request): Promise<unknown> {
+  return jsonIn(await readText(request, LIMITS.jsonBodyBytes, "a JSON body"));
 }
 
 const MOST_PARTS = LIMITS.filesPerImport + Object.keys(importOptionsSchema.shape).length;

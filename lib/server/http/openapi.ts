@@ -12,9 +12,12 @@ import { API_ROOT } from "@/lib/model/paths";
 import { burstSchema } from "@/lib/views/api/burst";
 import { limitsSchema } from "@/lib/views/api/limits";
 import { matchesQuerySchema, matchesSchema } from "@/lib/views/api/matches";
+import { schedulerSchema } from "@/lib/views/api/schedulers";
 import * as replies from "@/lib/views/api/schemas";
+import { scriptSchema } from "@/lib/views/mesos/script";
 import packageJson from "@/package.json";
 import { changesSchema, newClusterSchema } from "../changes";
+import { copySchema } from "../copy";
 import { FILE_FIELDS, importOptionsSchema } from "../imports";
 import { writeHeadersSchema, writeQuerySchema } from "./input";
 import { listQuerySchema, pageQuerySchema } from "./lists";
@@ -117,6 +120,7 @@ export function openApiDocument(): object {
       [`${cluster}/shares`]: list("What each role is due of one resource", replies.shareSchema),
       [`${cluster}/reservations`]: list("Reservations", replies.reservationSchema),
       [`${cluster}/workloads`]: list("Workloads", replies.workloadSchema),
+      [`${cluster}/schedulers`]: list("Schedulers, each with its roles", schedulerSchema),
       [`${cluster}/tasks`]: list("Tasks", replies.taskSchema),
       [`${cluster}/limits`]: list("What each task's limits become in the runtime", limitsSchema),
       [`${cluster}/bursts`]: list("What each node's tasks get if all burst at once", burstSchema),
@@ -145,6 +149,23 @@ export function openApiDocument(): object {
         JSON_TYPE,
         changesSchema,
       ),
+      [`${cluster}/mesos-script`]: {
+        post: operation("A batch as curl commands for a real Mesos master", scriptSchema, {
+          ...inCluster,
+          requestBody: { required: true, content: { [JSON_TYPE]: { schema: changesSchema } } },
+        }),
+      },
+      [`${cluster}/copy`]: {
+        post: operation(
+          "Make a managed copy",
+          replies.clusterSchema,
+          {
+            ...inCluster,
+            requestBody: { required: true, content: { [JSON_TYPE]: { schema: copySchema } } },
+          },
+          { status: 201 },
+        ),
+      },
       [`${cluster}/imports`]: write(
         "Import files, creating the cluster if it is absent",
         replies.importOutcomeSchema,

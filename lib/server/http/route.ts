@@ -23,6 +23,7 @@ export type Route<Params> = (
 /** Gives a handler the guards, the rate limit and the one form of error. Plain data becomes JSON. */
 export function route<Params = object>(
   handle: (call: Call<Params>) => Promise<object> | object,
+  refuse: (error: unknown) => Response = failureResponse,
 ): Route<Params> {
   return async (request, context) => {
     try {
@@ -36,7 +37,7 @@ export function route<Params = object>(
         ? reply
         : Response.json(reply, { headers: { "cache-control": "no-store" } });
     } catch (error) {
-      return failureResponse(error);
+      return refuse(error);
     } finally {
       runtime().bodies.takeOver(request)();
     }

@@ -6,7 +6,8 @@ import { type Listing, sortedRows } from "@/lib/views/listing";
 import { importFiles } from "../imports";
 import { startService } from "./service";
 
-const itemsOf = <Row, Item>(listing: Listing<Row, Item>) => sortedRows(listing).map(listing.itemOf);
+export const itemsOf = <Row, Item>(listing: Listing<Row, Item>) =>
+  sortedRows(listing).map(listing.itemOf);
 
 /** A server whose `load` imports into "main", and gives the reply with the API's lists after it. */
 export async function fabricService() {

@@ -37,11 +37,12 @@ export function clusterUse(state: ClusterState, resource: string): Required<Reso
 }
 
 export function clusterItem(state: ClusterState): ClusterItem {
-  const { id, name, mode, revision, settings } = state.cluster;
+  const { id, name, mode, mirror, revision, settings } = state.cluster;
   return {
     id,
     name,
     mode,
+    mirror: mirror && { platform: mirror.platform, at: new Date(mirror.at).toISOString() },
     revision,
     // Every revision is stored together with its placement, an import's too.
     settled: true,

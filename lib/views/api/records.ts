@@ -53,9 +53,9 @@ export function publicRole(record: RoleRecord): { weight?: number; quotas: Publi
 export function publicReservation(
   record: ReservationRecord,
 ): Omit<ReservationItem, "id" | "idle" | "idleSince"> {
-  const { node, role, kind, ports, labels, principal, note } = record;
+  const { node, role, kind, ports, labels, principal, refines, note } = record;
   const [resources, expiresAt] = [publicAmounts(record.resources), isoTime(record.expiresAt)];
-  return { node, role, kind, resources, ports, labels, principal, note, expiresAt };
+  return { node, role, kind, resources, ports, labels, principal, refines, note, expiresAt };
 }
 
 export function writtenAmounts(record: WorkloadRecord): WorkloadItem["written"] {
@@ -81,9 +81,12 @@ export function workloadFields(
     record;
   return {
     ...{ name, role, replicas, ports, process, acceptedRoles, constraint, tolerations, apart },
+    spread: record.spread,
     partitions: record.partitions ?? 1,
     primaryRequests: record.primaryRequests && publicAmounts(record.primaryRequests),
     upgrading: record.upgrading ?? false,
+    scheduler: record.scheduler,
+    hostsScheduler: record.hostsScheduler,
   };
 }
 

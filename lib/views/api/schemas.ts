@@ -4,10 +4,12 @@ import { FINDING_KINDS, SUBJECT_KINDS } from "@/lib/engine/findings/finding";
 import { UNLIMITED } from "@/lib/model/amounts";
 import { fabricReadingSchema } from "@/lib/model/fabric-readings";
 import { CSV_KINDS } from "@/lib/model/imports";
+import { marathonReadingSchema, snapshotReadingSchema, talliesSchema } from "@/lib/model/readings";
 import { moveSchema, rebalanceReportSchema } from "@/lib/model/rebalancing";
 import {
   EVERY_NODE,
   HOSTS,
+  MODES,
   NODE_STATES,
   OPERATING_SYSTEMS,
   RESERVATION_KINDS,
@@ -16,7 +18,7 @@ import {
 import { settingsSchema } from "@/lib/model/settings";
 import { TAINT_EFFECTS } from "@/lib/model/taints";
 
-const amounts = z.record(z.string(), z.number()).meta({
+export const amounts = z.record(z.string(), z.number()).meta({
   id: "Amounts",
   description: "By resource, in cores and MiB. What is unset is left out.",
 });
@@ -53,7 +55,12 @@ export const clusterSchema = z
   .object({
     id: z.string(),
     name: z.string(),
-    mode: z.string().describe("`managed`: the engine places its work."),
+    mode: z
+      .enum(MODES)
+      .describe("The engine places a managed cluster's work. An observed one is a mirror."),
+    mirror: z
+      .object({ platform: z.string(), at: time.describe("When it was last refreshed.") })
+      .optional(),
     revision: z.int(),
     settled: z.boolean().describe("False while placement is still due."),
     settings: z.object(settingsSchema.shape),
@@ -124,6 +131,18 @@ export const reservationSchema = z
     ports,
     labels,
     principal: z.string().optional(),
+    refines: z
+      .array(
+        z.object({
+          role: z.string(),
+          kind: z.enum(RESERVATION_KINDS),
+          labels,
+          principal: z.string().optional(),
+        }),
+      )
+      .readonly()
+      .optional()
+      .describe("The claims beneath its own, the outermost role's first."),
     note: z.string().optional(),
     expiresAt: time.optional(),
     idle: amounts,
@@ -159,9 +178,15 @@ export const workloadSchema = z
       .readonly()
       .optional(),
     apart: z.enum(SEPARATIONS).optional(),
+    spread: z
+      .array(z.object({ by: z.string(), most: z.int().optional() }))
+      .readonly()
+      .optional(),
     partitions: z.int(),
     primaryRequests: amounts.optional().describe("Set where each partition has a primary."),
     upgrading: z.boolean(),
+    scheduler: z.string().optional(),
+    hostsScheduler: z.string().optional(),
     written: z
       .object({
         requests: amounts,
@@ -182,6 +207,7 @@ export const taskSchema = z
     partition: z.int().optional().describe("From 0, where the workload has several."),
     primary: z.boolean().optional().describe("Where the workload has primaries."),
     requests: amounts,
+    ports,
     submittedAt: time,
     startedAt: time.nullable(),
   })
@@ -236,7 +262,7 @@ export const outcomeSchema = z
     revision: z.int().describe("The new revision; for a dry run, the one that it was tried on."),
     digest: z.string(),
     effects: z.object({ started: effects, stopped: effects, moved: effects }),
-    reservations: names.describe("The ids of new reservations, in the order of their commands."),
+    reservations: names.describe("The id that each `reserve` made or added to, in order."),
     moves: z
       .array(moveSchema)
       .readonly()
@@ -257,8 +283,6 @@ const diagnostics = z
   )
   .readonly();
 
-const tally = z.object({ count: z.int(), names });
-
 export const importOutcomeSchema = outcomeSchema
   .extend({
     diagnostics,
@@ -277,14 +301,13 @@ export const importOutcomeSchema = outcomeSchema
               }),
             )
             .readonly(),
-          added: tally,
-          changed: tally,
-          unchanged: tally,
-          missing: tally,
+          ...talliesSchema.shape,
         }),
       )
       .readonly(),
     serviceFabric: fabricReadingSchema.optional(),
+    snapshot: snapshotReadingSchema.optional(),
+    marathon: marathonReadingSchema.optional(),
     cluster: clusterSchema.describe("The cluster as the import leaves it."),
   })
   .meta({ id: "ImportOutcome" });

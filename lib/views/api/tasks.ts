@@ -51,6 +51,7 @@ export function listTasks(state: ClusterState, filter: Filter): Listing<TaskReco
       role: task.spec.role,
       ...replicaOf(state, task),
       requests: publicAmounts(task.spec.requests),
+      ports: task.spec.ports,
       submittedAt: new Date(task.submittedAt).toISOString(),
       startedAt: startedAt(task),
     }),

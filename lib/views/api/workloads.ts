@@ -1,11 +1,13 @@
 import { isPrimary } from "@/lib/engine/partitions";
 import { resourceNames } from "@/lib/engine/read";
+import { schedulersOf } from "@/lib/engine/schedulers";
 import type { ClusterState, WorkloadBook } from "@/lib/engine/state";
 import { ceilingsOf, containerAmountsOf, taskSpecOf } from "@/lib/engine/task-spec";
 import { publicAmounts } from "@/lib/model/amounts";
 import { formatPorts } from "@/lib/model/ports";
 import type { TaskSpec } from "@/lib/model/records";
 import { isWithin, ROOT_ROLE } from "@/lib/model/role-path";
+import { formatSpreads } from "@/lib/model/spread";
 import { formatTaints } from "@/lib/model/taints";
 import { amountColumn, type Column, type Listing, nameKey } from "../listing";
 import { type Filter, sortOf, textMatcher } from "../query";
@@ -20,7 +22,7 @@ export function specOf({ record, slots }: WorkloadBook): TaskSpec {
 }
 
 export function workloadsPassing(state: ClusterState, filter: Filter): WorkloadBook[] {
-  const { role = ROOT_ROLE, status, node, workload } = filter;
+  const { role = ROOT_ROLE, status, node, workload, scheduler } = filter;
   const matches = textMatcher(filter);
   const onNode = new Set(
     [...(state.nodes.get(node ?? "")?.tasks ?? [])].map((one) => one.workload),
@@ -32,6 +34,7 @@ export function workloadsPassing(state: ClusterState, filter: Filter): WorkloadB
     ({ record, running, pending }) =>
       isWithin(record.role, role) &&
       (!status || (status === "waiting" ? pending : running) > 0) &&
+      (!scheduler || record.scheduler === scheduler) &&
       (!node || onNode.has(record.name)) &&
       matches(() => [record.name, record.role]),
   );
@@ -65,11 +68,16 @@ export function listWorkloads(
     if (column === "requests") return Number(specOf(workload).requests[resource]) || 0;
     return column === "role" ? workload.record.role : nameKey(workload.record);
   };
+  const grouped = filter.group === "scheduler" ? schedulersOf(state) : [];
+  const lineages = new Map(grouped.map(({ name, lineage }) => [name, lineage.join("\0")]));
+  // Work with no scheduler comes last.
+  const groupOf = ({ record }: WorkloadBook): string =>
+    grouped.length === 0 ? "" : (lineages.get(record.scheduler ?? "") ?? "\uffff");
   return {
     rows: workloadsPassing(state, filter),
     ordering: {
-      keyOf: (workload) => [valueOf(workload), nameKey(workload.record)],
-      reversed: descending ? 0 : undefined,
+      keyOf: (workload) => [groupOf(workload), valueOf(workload), nameKey(workload.record)],
+      reversed: descending ? 1 : undefined,
     },
     itemOf: workloadItem,
     columns: () => [
@@ -89,6 +97,8 @@ export function listWorkloads(
       ["tolerations", ({ record }) => formatTaints(record.tolerations)],
       ["apart", ({ record }) => record.apart ?? null],
       ["partitions", ({ record }) => record.partitions ?? null],
+      computed(["spread", ({ record }) => formatSpreads(record.spread)]),
+      computed(["scheduler", ({ record }) => record.scheduler ?? null]),
     ],
   };
 }

@@ -6,9 +6,11 @@ import { reservationsOn, resourceNames, unreservedPorts } from "@/lib/engine/rea
 import type { ClusterState } from "@/lib/engine/state";
 import { ceilingsOf, type ContainerAmounts, containerAmountsOf } from "@/lib/engine/task-spec";
 import type { Amounts } from "@/lib/model/amounts";
+import { stackOf } from "@/lib/model/claims";
 import type { Ports } from "@/lib/model/ports";
 import type { NodeRecord, OperatingSystem, TaskKey } from "@/lib/model/records";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
+import { PUBLIC_ROLE } from "@/lib/model/role-path";
 import { findingItem, WORST_FIRST } from "../api/findings";
 import type { FindingItem } from "../api/schemas";
 import { listTasks, type Replica, replicaOf } from "../api/tasks";
@@ -36,6 +38,8 @@ export interface NodeView {
   readonly reservations: readonly ReservationRow[];
   readonly ports: { readonly used: Ports; readonly free: Ports };
   readonly os: OperatingSystem | undefined;
+  /** As DC/OS marks its public agents. */
+  readonly isPublic: boolean;
   readonly isEnforced: boolean;
   readonly bursts: readonly BurstView[];
   /** Of the workloads on this page of the table. */
@@ -82,6 +86,9 @@ export function nodeView(
     reservations: reservationsOn(state, node).map((one) => reservationRowOf(state, one, palette)),
     ports: { used: node.usedPorts, free: unreservedPorts(state, node) },
     os: operatingSystemOf(node.record),
+    isPublic:
+      node.record.labels.public_ip === "true" ||
+      reservationsOn(state, node).some(({ record }) => stackOf(record)[0]?.role === PUBLIC_ROLE),
     isEnforced: state.cluster.settings.enforceCapacities,
     bursts: burstViews(state, node),
     limits: [...new Set(table.items.map(({ workload }) => workload))].flatMap((workload) => {

@@ -1,6 +1,7 @@
 import { clusterCapacity, clusterFree, namedRoles, resourceNames } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import { compareText, naturalKey } from "@/lib/model/order";
+import type { Mirror } from "@/lib/model/records";
 import type { Settings } from "@/lib/model/settings";
 
 const ROLES_SUGGESTED = 300;
@@ -10,6 +11,7 @@ export interface ShellView {
   readonly id: string;
   readonly name: string;
   readonly revision: number;
+  readonly mirror: Mirror | undefined;
   readonly settings: Settings;
   readonly counts: Readonly<Record<"nodes" | "roles" | "reservations" | "workloads", number>>;
   readonly resources: readonly { name: string; capacity: number; free: number }[];
@@ -23,12 +25,13 @@ export function byName(one: { name: string }, two: { name: string }): number {
 }
 
 export function shellView(state: ClusterState, all: readonly ClusterState[]): ShellView {
-  const { id, name, revision, settings } = state.cluster;
+  const { id, name, revision, mirror, settings } = state.cluster;
   const roles = namedRoles(state).map(({ path }) => path);
   return {
     id,
     name,
     revision,
+    mirror,
     settings,
     counts: {
       nodes: state.nodes.size,

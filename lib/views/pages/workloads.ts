@@ -1,6 +1,7 @@
 import { chargesOf } from "@/lib/engine/charges";
 import { placementFindings } from "@/lib/engine/findings/placement";
 import { Layouts } from "@/lib/engine/layouts";
+import { isPrimary } from "@/lib/engine/partitions";
 import { drawnIn } from "@/lib/engine/placement/fit";
 import { resourceNames, tasksOf } from "@/lib/engine/read";
 import type { ClusterState, WorkloadBook } from "@/lib/engine/state";
@@ -11,6 +12,7 @@ import {
   primarySpecOf,
 } from "@/lib/engine/task-spec";
 import type { Amounts } from "@/lib/model/amounts";
+import { isSameData } from "@/lib/model/equal";
 import type { TaskRecord, WorkloadRecord } from "@/lib/model/records";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import { findingItem } from "../api/findings";
@@ -22,6 +24,7 @@ import type { PageQuery } from "../query";
 import { firstRows, type TablePage, tablePageOf } from "../select";
 import { type Palette, paletteOf, type RoleRef } from "./palette";
 import { type LimitsView, limitsView } from "./runtime-limits";
+import { hasSchedulers, type SchedulersView, schedulersView } from "./schedulers";
 
 const ROLES_CHARTED = 8;
 
@@ -29,6 +32,7 @@ export interface WorkloadRow {
   readonly name: string;
   readonly role: RoleRef;
   readonly replicas: WorkloadRecord["replicas"];
+  readonly scheduler: string | undefined;
   readonly running: number;
   readonly pending: number;
   /** Per task. */
@@ -39,9 +43,18 @@ export interface WorkloadRow {
 export function workloadRowOf(workload: WorkloadBook, palette: Palette): WorkloadRow {
   const { record, running, pending } = workload;
   const spec = specOf(workload);
-  const { name, replicas } = record;
+  const { name, replicas, scheduler } = record;
   const [requests, limits] = [spec.requests, ceilingsOf(spec)];
-  return { name, role: palette(record.role), replicas, running, pending, requests, limits };
+  return {
+    name,
+    role: palette(record.role),
+    replicas,
+    scheduler,
+    running,
+    pending,
+    requests,
+    limits,
+  };
 }
 
 export interface TaskCount {
@@ -59,6 +72,8 @@ export interface WorkloadsView {
   /** The busiest of the roles one level below the filter's. */
   readonly byRole: readonly TaskCount[];
   readonly otherRoles: number;
+  readonly hasSchedulers: boolean;
+  readonly schedulers: SchedulersView | undefined;
   readonly table: TablePage<WorkloadRow>;
 }
 
@@ -104,6 +119,8 @@ export function workloadsView(state: ClusterState, query: PageQuery): WorkloadsV
       pending,
     })),
     otherRoles: roles.length - busiest.length,
+    hasSchedulers: hasSchedulers(state),
+    schedulers: schedulersView(state, { ...query, q: undefined, page: 1 }),
     table: tablePageOf(rows, ordering, query.page, (row) => workloadRowOf(row, palette)),
   };
 }
@@ -122,12 +139,14 @@ export function sourceOf({ spec, draws, guest }: TaskRecord): TaskSource {
 
 export type TaskRow = TaskSource &
   Replica &
-  Pick<TaskRecord, "index" | "node" | "pinnedTo" | "submittedAt" | "startedAt">;
+  Pick<TaskRecord, "index" | "node" | "pinnedTo" | "submittedAt" | "startedAt" | "spec">;
 
 export interface WorkloadView extends WorkloadRow {
   readonly record: WorkloadRecord;
   readonly containers: readonly ContainerAmounts[];
   readonly nodes: number;
+  /** Its tasks request different amounts, primaries aside. */
+  readonly isUneven: boolean;
   readonly matches: Matches;
   readonly findings: readonly FindingItem[];
   /** What each primary asks for, if it has those. */
@@ -152,12 +171,16 @@ export function workloadView(
   const { record } = workload;
   const nodes = new Set(tasksOf(workload).flatMap(({ node }) => node ?? []));
   const [node] = nodes;
+  const usual = specOf(workload);
   const primary = record.primaryRequests && primarySpecOf(record);
   return {
     ...workloadRowOf(workload, paletteOf(state)),
     record,
     containers: containerAmountsOf(record),
     nodes: nodes.size,
+    isUneven: tasksOf(workload).some(
+      ({ index, spec }) => !isPrimary(record, index) && !isSameData(spec.requests, usual.requests),
+    ),
     findings: placementFindings(state, workload, new Layouts(state)).map((one) =>
       findingItem(state, one),
     ),

@@ -6,6 +6,10 @@ import type { Node, Task, Workload, World } from "./world";
 /** Throws where the expression has no answer. */
 function holds(expression: Expression, node: Node): boolean {
   if (expression.kind === "not") return !holds(expression.operand, node);
+  if (expression.kind === "member") {
+    const value = node.labels[expression.property];
+    return value !== undefined && (!expression.values || expression.values.includes(value));
+  }
   if (expression.kind !== "test") {
     const answers = expression.operands.map((operand) => holds(operand, node));
     return expression.kind === "and" ? answers.every(Boolean) : answers.some(Boolean);
@@ -58,16 +62,25 @@ const UPGRADE_DOMAINS: Division = (node) => node.upgradeDomain;
 /** The rules that the task would break by starting on the node. */
 export function rulesBroken(world: World, task: Task, node: Node) {
   const { workload } = task;
-  const { apart, partitions, replicas } = workload;
-  if (!apart || replicas === "everyNode") return { hard: false, soft: false };
+  const { apart, spread, partitions, replicas } = workload;
+  if (replicas === "everyNode" || (!apart && spread.length === 0))
+    return { hard: false, soft: false };
   const taken = world.tasks
     .filter((other) => other !== task && other.workload === workload)
     .filter(({ index }) => index % partitions === task.index % partitions)
     .flatMap((other) => world.nodes.filter(({ name }) => name === other.node));
+  const usable = activeNodes(world).filter((one) => mayStart(workload, one));
+  const isUnspread = spread.some(({ by, most }) => {
+    const beside = ({ labels }: Node) =>
+      taken.filter((one) => one.labels[by] === labels[by]).length;
+    if (node.labels[by] === undefined) return false;
+    if (most !== undefined) return beside(node) >= most;
+    return usable.some((one) => one.labels[by] !== undefined && beside(one) < beside(node));
+  });
+  if (isUnspread || !apart) return { hard: isUnspread, soft: false };
   if (apart === "nodes") return { hard: taken.includes(node), soft: false };
 
   const target = replicas / partitions;
-  const usable = activeNodes(world).filter((one) => mayStart(workload, one));
   const domains = (divide: Division) => [...new Set(usable.flatMap((one) => divide(one) ?? []))];
   const faults = FAULT_LEVELS.map((level) => domains(level).length).find((n) => n > 1) ?? 1;
   const upgrades = domains(UPGRADE_DOMAINS).length || 1;

@@ -126,6 +126,7 @@ export function putWorkload(world: World, command: Put) {
     constraint: command.constraint,
     tolerations: command.tolerations ?? [],
     apart: command.apart,
+    spread: command.spread ?? [],
     partitions: command.partitions ?? 1,
   };
   const primary = { ...command, requests: { ...command.requests, ...command.primaryRequests } };

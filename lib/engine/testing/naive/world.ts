@@ -49,6 +49,7 @@ export interface Workload {
   constraint?: string;
   tolerations: Toleration[];
   apart?: "nodes" | "domains";
+  spread: { by: string; most?: number }[];
   partitions: number;
   /** Effective, without zeros. */
   primaryRequests?: Amounts;

@@ -1,18 +1,8 @@
 /** Gathers an import's commands, each checked by the model and kept with its place. */
 import { isDeepStrictEqual } from "node:util";
 import { type CommandInput, commandSchema } from "@/lib/model/commands";
-import type { SourcedCommand } from "../csv/types";
-import { quoted } from "../report";
-import type { Document } from "./element";
-
-export interface FabricOptions {
-  readonly role?: string;
-  readonly application?: string;
-  readonly parameterFile?: string;
-  readonly parameters?: Readonly<Record<string, string | number | boolean>>;
-  readonly machine?: Readonly<Record<string, number | string>>;
-  readonly removeMissing?: boolean;
-}
+import type { SourcedCommand } from "./csv/types";
+import { type FileReport, quoted } from "./report";
 
 type Outcome = "added" | "changed" | "unchanged" | "missing";
 
@@ -40,7 +30,7 @@ export class Tallies {
 /** Undefined once its faults are reported. */
 export function commandFrom(
   input: CommandInput,
-  { file, report }: Document,
+  { file, report }: { file: string; report: FileReport },
   line?: number,
 ): SourcedCommand | undefined {
   const { data: command, error } = commandSchema.safeParse(input);

@@ -1,0 +1,9 @@
+import { mesosScript } from "@/lib/server/changes";
+import { readJson } from "@/lib/server/http/input";
+import { clusterRoute, methods } from "@/lib/server/http/route";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  POST: clusterRoute(async ({ request, params, service }) =>
+    mesosScript(service, params.cluster, await readJson(request)),
+  ),
+});

@@ -1,0 +1,63 @@
+"use client";
+
+import { Copy } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { CommandInput } from "@/lib/model/commands";
+import { apiPath } from "@/lib/model/paths";
+import type { Script } from "@/lib/views/mesos/script";
+import { useCluster } from "../shell/cluster-context";
+import { Button } from "../ui/button";
+import { callApi } from "./api";
+import type { Values } from "./values";
+
+interface Props {
+  values: Values;
+  commands: (values: Values) => CommandInput[] | Promise<CommandInput[]>;
+}
+
+interface Result extends Script {
+  /** What the form held, since the script is of no other edit. */
+  readonly values: Values;
+  readonly status: string;
+}
+
+const HOW = "Set MESOS_URL to the master's address, and on DC/OS MESOS_TOKEN.";
+
+/** Shows the edit as curl commands for a real Mesos master, and copies them. */
+export function CopyForMesos({ values, commands }: Props): ReactNode {
+  const { id } = useCluster();
+  const [result, setResult] = useState<Result>();
+  const copy = async (): Promise<void> => {
+    try {
+      const body = { commands: await commands(values) };
+      const reply = await callApi<Script>(apiPath(id, "mesos-script"), "POST", body);
+      const status = await navigator.clipboard.writeText(reply.script).then(
+        () => `Copied. ${HOW}`,
+        () => `Select this to copy it. ${HOW}`,
+      );
+      setResult({ ...reply, values, status: reply.script && status });
+    } catch (error) {
+      setResult({ script: "", notes: [(error as Error).message], values, status: "" });
+    }
+  };
+  const shown = result?.values === values ? result : undefined;
+  return (
+    <div className="flex flex-col gap-2">
+      <Button variant="quiet" className="-ml-2 self-start" onClick={() => void copy()}>
+        <Copy /> Copy as curl for Mesos
+      </Button>
+      <p aria-live="polite" className="text-xs wrap-anywhere text-muted empty:hidden">
+        {shown && (
+          <>
+            {shown.status} <span className="text-warning">{shown.notes.join(" ")}</span>
+          </>
+        )}
+      </p>
+      {shown?.script && (
+        <pre className="rounded-md bg-sunken p-3 text-xs wrap-anywhere whitespace-pre-wrap select-all">
+          {shown.script}
+        </pre>
+      )}
+    </div>
+  );
+}

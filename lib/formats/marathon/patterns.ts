@@ -1,0 +1,76 @@
+/** The regular expressions of LIKE and UNLIKE, as far as they stand for a list of values and prefixes. */
+import { LIMITS } from "@/lib/model/limits";
+
+/** Ends a value that is only a prefix. */
+export const ANY_REST = "\0";
+
+const TOKEN = /\\[^a-z\d]|\\d|\[[^\]^\\]+\]|\.\*|\(\?:|[^]/giy;
+const DIGITS = "0123456789";
+
+class NotAList extends Error {}
+
+function bounded(count: number): void {
+  if (count > LIMITS.patternValues) throw new NotAList();
+}
+
+/** "a-c1" gives a, b, c and 1. */
+function classOf(members: string): string[] {
+  return [...members.matchAll(/(.)-(.)|./gs)].flatMap(([single, from, to]) => {
+    if (from === undefined || to === undefined) return [single];
+    const length = to.charCodeAt(0) - from.charCodeAt(0) + 1;
+    bounded(length);
+    return Array.from({ length }, (_, at) => String.fromCharCode(from.charCodeAt(0) + at));
+  });
+}
+
+/** A lone dot is taken as a dot, which is what people mean by it in an address. */
+function atomOf(token: string, rest: string[], depth: number): string[] {
+  if (token === "(" || token === "(?:") {
+    const inner = alternativesOf(rest, depth + 1);
+    if (rest.shift() !== ")") throw new NotAList();
+    return inner;
+  }
+  if (token === ".*") return [ANY_REST];
+  if (token === "\\d") return [...DIGITS];
+  if (token.length > 1)
+    return token.startsWith("[") ? classOf(token.slice(1, -1)) : [token.slice(1)];
+  if ("*+?{}[]^$\\".includes(token)) throw new NotAList();
+  return [token];
+}
+
+function alternativesOf(rest: string[], depth: number): string[] {
+  if (depth > LIMITS.constraintDepth) throw new NotAList();
+  const done: string[] = [];
+  let open = [""];
+  while (rest[0] !== undefined && rest[0] !== ")") {
+    const token = rest.shift() as string;
+    if (token === "|") {
+      done.push(...open);
+      open = [""];
+      continue;
+    }
+    const atom = atomOf(token, rest, depth);
+    if (rest[0] === "?") {
+      rest.shift();
+      atom.push("");
+    }
+    bounded(done.length + open.length * atom.length);
+    open = open.flatMap((start) => atom.map((end) => start + end));
+  }
+  return [...done, ...open];
+}
+
+/** Undefined where the pattern is more than that. It is never run, so it cannot take long. */
+export function valuesOf(pattern: string): string[] | undefined {
+  if (pattern.length > LIMITS.textLength) return undefined;
+  const tokens = pattern.replace(/^\^|(?<!\\)\$$/g, "").match(TOKEN) ?? [];
+  try {
+    const values = [...new Set(alternativesOf(tokens, 0))];
+    const isWhole =
+      tokens.length === 0 && !values.some((one) => one.slice(0, -1).includes(ANY_REST));
+    return isWhole ? values : undefined;
+  } catch (error) {
+    if (error instanceof NotAList) return undefined;
+    throw error;
+  }
+}

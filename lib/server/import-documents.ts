@@ -1,0 +1,36 @@
+/** Parses an import's JSON, and tells whose each file is. */
+import type { UploadedFile } from "@/lib/formats/csv/types";
+import { type JsonDocument, readDocument } from "@/lib/formats/documents";
+import { isMarathon } from "@/lib/formats/marathon/services";
+import type { Reported } from "@/lib/formats/mesos/reported";
+import { mesosReaderOf } from "@/lib/formats/mesos/snapshot";
+import { Report } from "@/lib/formats/report";
+import type { Steps } from "@/lib/model/steps";
+import { refuseImport } from "./import-refusal";
+import { requireMemory } from "./memory";
+
+export interface Documents {
+  /** What their readers go on reporting to. */
+  readonly report: Report;
+  readonly mesos: readonly Reported[];
+  readonly marathon: readonly JsonDocument[];
+}
+
+const UNKNOWN =
+  "This is JSON, but not an exported cluster, a reply of a Mesos master's, a Marathon app, group or pod, or one of Service Fabric's files";
+
+export function* sortDocuments(files: readonly UploadedFile[]): Steps<Documents> {
+  const report = new Report();
+  const mesos: Reported[] = [];
+  const marathon: JsonDocument[] = [];
+  for (const file of files) {
+    const document = yield* readDocument(file, report, requireMemory);
+    if (!document) continue;
+    const read = mesosReaderOf(document);
+    if (read) mesos.push(yield* read());
+    else if (isMarathon(document)) marathon.push(document);
+    else document.report.error(UNKNOWN);
+  }
+  if (report.failed) throw refuseImport("invalid", report.diagnostics());
+  return { report, mesos, marathon };
+}
