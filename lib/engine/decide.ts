@@ -13,7 +13,7 @@ import { checkAdmissions } from "./commands/quota-checks";
 import { findEffects } from "./effects";
 import { lapseDue } from "./expiry";
 import { noteIdleReservations } from "./idle-clocks";
-import { placePending } from "./placement/place";
+import { type Focus, placePending } from "./placement/place";
 import { isUnstartedIn, rebalanceByItself } from "./rebalance/automatic";
 import { moveOf, type Rebalancing } from "./rebalance/shift";
 import { compareStates, findTaskChanges } from "./records";
@@ -58,10 +58,15 @@ export function* planBetween(
   return { base, edited, state, ...(yield* compareStates(base, state)), ...nothingAsked };
 }
 
-function* placed(before: Draft, now: number, lastTried: number): Steps<Draft> {
+export function* placed(
+  before: Draft,
+  now: number,
+  lastTried: number,
+  focus?: Focus,
+): Steps<Draft> {
   yield* tidyBooks(before);
   const state = fork(before);
-  yield* placePending(state, now, lastTried);
+  yield* placePending(state, now, lastTried, focus);
   yield* tidyBooks(state);
   return state;
 }
@@ -116,12 +121,12 @@ function* effectsOnMirror({ base, state }: Plan, now: number): Steps<Effects> {
   );
 }
 
-/** Applies the batch, then places whatever can start. Throws a refusal if any command is refused. */
-export function* decide(
+/** Applies the batch to a fork, and places nothing. Throws a refusal if any command is refused. */
+export function* edit(
   base: ClusterState,
   commands: readonly Command[],
   now: number,
-): Steps<Plan> {
+): Steps<Editing> {
   const draft = fork(base);
   const editing: Editing = {
     base,
@@ -137,7 +142,17 @@ export function* decide(
     rebalancings: [],
   };
   yield* applyCommands(editing, commands);
-  const plan = yield* settle(base, draft, now, editing.rebalancings, commands.length > 0);
+  return editing;
+}
+
+/** Applies the batch, then places whatever can start. */
+export function* decide(
+  base: ClusterState,
+  commands: readonly Command[],
+  now: number,
+): Steps<Plan> {
+  const editing = yield* edit(base, commands, now);
+  const plan = yield* settle(base, editing.draft, now, editing.rebalancings, commands.length > 0);
   checkAdmissions(editing, plan.state);
   const effects =
     base.cluster.mode === "managed" ? plan.effects : yield* effectsOnMirror(plan, now);

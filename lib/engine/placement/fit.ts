@@ -5,7 +5,7 @@ import type { Draw, ReservationRecord, TaskSpec } from "@/lib/model/records";
 import { DEFAULT_ROLE, isWithin } from "@/lib/model/role-path";
 import { chargesOf } from "../charges";
 import { nodeAccount, reservationsOn, roomUnder } from "../read";
-import type { Ceiling, ClusterState, NodeBook } from "../state";
+import type { Ceiling, ClusterState, NodeAccount, NodeBook } from "../state";
 
 export const NO_DRAWS: readonly Draw[] = Object.freeze([]);
 
@@ -67,7 +67,23 @@ export function portsFit(state: ClusterState, node: NodeBook, spec: TaskSpec): b
   return unreserved.length === 0 || acceptsPool(spec, DEFAULT_ROLE);
 }
 
-/** What it draws from reservations may lie in a node's buffer under either ceiling. */
+/**
+ * How much of one resource the node lacks for a request, of which `drawn` comes from reservations.
+ * That part may lie in the node's buffer under either ceiling.
+ */
+export function lackOf(
+  account: Readonly<NodeAccount>,
+  request: number,
+  drawn: number,
+  spec: TaskSpec,
+  ceiling: Ceiling,
+): number {
+  // A node that has shrunk may no longer back its reservations.
+  const unbacked = account.requested + request - Math.max(account.capacity, account[ceiling]);
+  const room = acceptsPool(spec, DEFAULT_ROLE) ? roomUnder(account[ceiling], account) : 0;
+  return Math.max(0, unbacked, request - drawn - room);
+}
+
 export function fits(
   state: ClusterState,
   { node, guest, draws }: Seat,
@@ -77,10 +93,7 @@ export function fits(
   for (const { resource, request } of chargesOf(spec, guest)) {
     if (request === 0) continue;
     const account = nodeAccount(node, resource);
-    // A node that has shrunk may no longer back its reservations.
-    if (account.requested + request > Math.max(account.capacity, account[ceiling])) return false;
-    const room = acceptsPool(spec, DEFAULT_ROLE) ? roomUnder(account[ceiling], account) : 0;
-    if (request - drawnIn(draws, resource) > room) return false;
+    if (lackOf(account, request, drawnIn(draws, resource), spec, ceiling) > 0) return false;
   }
   return portsFit(state, node, spec);
 }

@@ -28,6 +28,20 @@ export interface Tenant {
 /** `limit` and `full` are outright. `held` is room that exists, but is owed to another role. */
 export type Obstacle = "limit" | "full" | "held";
 
+/** A slack that a task would break. */
+export interface Breach {
+  readonly obstacle: Obstacle;
+  /** The role whose limit it is, or the root. */
+  readonly role: string;
+  readonly resource: string;
+  /** What is left under the limit, or free on the nodes. */
+  readonly room: number;
+  /** How much of that is held for roles below, other than on the task's own account. */
+  readonly owed: number;
+  /** How much more room it would take. */
+  readonly short: number;
+}
+
 const REQUESTED = 0;
 const OWN_REQUESTED = 1;
 /** The guarantee less what is consumed. */
@@ -76,8 +90,13 @@ export class Ledger {
     return false;
   }
 
-  /** No slack may go below zero, or further below. */
-  obstacleTo(tenant: Tenant, requests: Vector, draws: readonly Draw[]): Obstacle | undefined {
+  /** The first slack that it would break. Given `breaches`, it goes on, and lists them all there. */
+  obstacleTo(
+    tenant: Tenant,
+    requests: Vector,
+    draws: readonly Draw[],
+    breaches?: Breach[],
+  ): Obstacle | undefined {
     for (let at = 0; at < this.width; at++) {
       const request = requests[at] as number;
       // How much less the role in hand would owe its children.
@@ -86,14 +105,23 @@ export class Ledger {
         const row = this.rowOf(role, at);
         const rise = request - this.drawnWithin(role, draws, at);
         const room = this.read(row + ROOM);
+        const owed = this.read(row + OWED_TO_CHILDREN) - repaid;
         if (!role.parent && this.overbooked[at]) {
-          if (this.read(row + OWED_TO_CHILDREN) === repaid) break;
-        } else if (breaks(room, -rise)) return role.parent ? "limit" : "full";
-        if (breaks(room - this.read(row + OWED_TO_CHILDREN), repaid - rise)) return "held";
+          if (owed === 0) break;
+        } else if (breaks(room, -rise)) {
+          const obstacle = role.parent ? "limit" : "full";
+          if (!breaches) return obstacle;
+          breaches.push({ obstacle, ...this.placeOf(role, at), room, owed, short: rise - room });
+        }
+        if (owed > 0 && breaks(room - owed - repaid, repaid - rise)) {
+          if (!breaches) return "held";
+          const short = rise + owed - room;
+          breaches.push({ obstacle: "held", ...this.placeOf(role, at), room, owed, short });
+        }
         repaid = this.owed(row, 0, 0) - this.owed(row, rise, repaid);
       }
     }
-    return undefined;
+    return breaches?.[0]?.obstacle;
   }
 
   /** Takes note of a task that its node's book has taken. Returns whether more is owed to nobody than before. */
@@ -174,6 +202,10 @@ export class Ledger {
       drawn += amountOf(amounts, this.space.resources[at] as string);
     }
     return drawn;
+  }
+
+  private placeOf({ path }: Tenant, at: number): Pick<Breach, "role" | "resource"> {
+    return { role: path, resource: this.space.resources[at] as string };
   }
 
   private rowOf(tenant: Tenant, at: number): number {

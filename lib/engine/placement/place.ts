@@ -35,6 +35,15 @@ function started(task: TaskRecord, { node, draws, guest }: Seat, now: number): T
   };
 }
 
+/** Narrows a pass, for questions about one workload. */
+export interface Focus {
+  readonly workload: string;
+  /** No other workload's tasks are placed. */
+  readonly alone?: boolean;
+  /** The pass ends once so many of its tasks have started. */
+  readonly starts?: number;
+}
+
 class Pass {
   private readonly guaranteed: FairQueue;
   private readonly others: FairQueue;
@@ -46,12 +55,14 @@ class Pass {
   private readonly finders: readonly SeatFinder[];
   private attempts = 0;
   private effortAtBreath = 0;
+  private focusStarts = 0;
 
   constructor(
     private readonly draft: Draft,
     private readonly now: number,
     private readonly space: Space,
     private readonly indexes: readonly Indexes[],
+    private readonly focus: Focus | undefined,
   ) {
     this.ledger = new Ledger(draft, space);
     this.layouts = new Layouts(draft);
@@ -118,6 +129,9 @@ class Pass {
     }
     const seat = this.seatOrPark(turn);
     if (seat) this.start(turn, seat);
+    if (seat && turn.run.workload === this.focus?.workload) {
+      if (++this.focusStarts === this.focus.starts) return false;
+    }
     if (!seat || turn.started === turn.run.tasks.length) queue.remove(turn);
     return true;
   }
@@ -153,13 +167,19 @@ class Pass {
 }
 
 /** Submissions up to `lastTried` have been through a pass before, which bears on speed alone. */
-export function* placePending(draft: Draft, now: number, lastTried: number): Steps<void> {
+export function* placePending(
+  draft: Draft,
+  now: number,
+  lastTried: number,
+  focus?: Focus,
+): Steps<void> {
   if (taskCounts(draft).pending === 0) return;
-  const runs = yield* backlogOf(draft);
+  const backlog = yield* backlogOf(draft);
+  const runs = focus?.alone ? backlog.filter((run) => run.workload === focus.workload) : backlog;
   const space = new Space(draft);
   const indexes = [yield* Indexes.of(draft, space, runs, "normalCeiling")];
   if (bandedResources(draft.cluster.settings).length > 0) {
     indexes.push(yield* Indexes.of(draft, space, runs, "hardCeiling"));
   }
-  yield* new Pass(draft, now, space, indexes).place(runs, lastTried);
+  yield* new Pass(draft, now, space, indexes, focus).place(runs, lastTried);
 }
