@@ -67,7 +67,6 @@ export function* placed(
   yield* tidyBooks(before);
   const state = fork(before);
   yield* placePending(state, now, lastTried, focus);
-  yield* tidyBooks(state);
   return state;
 }
 

@@ -1,12 +1,20 @@
 import type { Steps } from "@/lib/model/steps";
 
-const BUCKETS = 1024;
+/** A table has so many shelves, and a shelf so many buckets. */
+const FAN = 32;
 
-function bucketOf(key: string): number {
+type Bucket<Value> = Map<string, Value>;
+type Shelf<Value> = (Bucket<Value> | undefined)[];
+
+const EMPTY_SHELF: Shelf<never> = new Array<undefined>(FAN).fill(undefined);
+
+function hashOf(key: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < key.length; at++) hash = Math.imul(hash ^ key.charCodeAt(at), 0x01000193);
-  return (hash ^ (hash >>> 15)) & (BUCKETS - 1);
+  return (hash ^ (hash >>> 15)) & (FAN * FAN - 1);
 }
+
+const shelfOf = (hash: number): number => (hash / FAN) | 0;
 
 export interface Difference<Value> {
   readonly key: string;
@@ -14,58 +22,70 @@ export interface Difference<Value> {
   readonly after: Value | undefined;
 }
 
-/** Something to pick out of each value of a table, remembered for the buckets that forks share. */
+function differencesOf<Value>(old?: Bucket<Value>, bucket?: Bucket<Value>): Difference<Value>[] {
+  const differences: Difference<Value>[] = [];
+  let kept = 0;
+  bucket?.forEach((after, key) => {
+    const before = old?.get(key);
+    if (before !== undefined) kept++;
+    if (before !== after) differences.push({ key, before, after });
+  });
+  if (!old || kept === old.size) return differences;
+  old.forEach((before, key) => {
+    if (!bucket?.has(key)) differences.push({ key, before, after: undefined });
+  });
+  return differences;
+}
+
+/** Something to pick out of each value of a table, remembered for the parts that forks share. */
 export class Selection<Value, Item> {
-  readonly byBucket = new WeakMap<object, readonly Item[]>();
+  readonly byPart = new WeakMap<Shelf<Value> | Bucket<Value>, readonly Item[]>();
 
   constructor(readonly itemsOf: (value: Value) => readonly Item[]) {}
 }
 
 /**
- * A map that forks in constant time. A fork shares its buckets and values with its origin and
- * copies each on the first write, so the origin must not be written to afterwards.
+ * A map that forks in constant time. A fork shares its shelves, buckets and values with its origin
+ * and copies each on the first write, so the origin must not be written to afterwards.
  * Its order of iteration depends on its history: sort wherever order shows.
  */
 export class Table<Value> {
-  private buckets: (Map<string, Value> | undefined)[] = new Array(BUCKETS).fill(undefined);
-  private readonly ownBuckets = new Uint8Array(BUCKETS);
+  private readonly ownParts = new Set<Shelf<Value> | Bucket<Value>>();
   private readonly ownValues = new Map<string, Value>();
-  private count = 0;
 
-  constructor(private readonly copy: (value: Value) => Value) {}
+  constructor(
+    private readonly copy: (value: Value) => Value,
+    /** The same object for all the tables that are forked from one. */
+    readonly family: object = {},
+    private readonly shelves: Shelf<Value>[] = new Array<Shelf<Value>>(FAN).fill(EMPTY_SHELF),
+    private count: number = 0,
+  ) {}
 
   get size(): number {
     return this.count;
   }
 
   get(key: string): Value | undefined {
-    return this.ownValues.get(key) ?? this.buckets[bucketOf(key)]?.get(key);
+    return this.ownValues.get(key) ?? this.lookUp(key);
   }
 
   values(): Value[] {
     const values: Value[] = [];
-    for (const bucket of this.buckets) bucket?.forEach((value) => values.push(value));
+    for (const shelf of this.shelves) {
+      for (const bucket of shelf)
+        if (bucket) for (const value of bucket.values()) values.push(value);
+    }
     return values;
   }
 
   /** The items of all values. Only the buckets that have changed since the last time are read. */
   *select<Item>(selection: Selection<Value, Item>): Steps<Item[]> {
-    const all: Item[] = [];
-    for (let at = 0; at < BUCKETS; at++) {
-      const bucket = this.buckets[at];
-      if (!bucket) continue;
-      let items = selection.byBucket.get(bucket);
-      if (!items) {
-        const found: Item[] = [];
-        for (const value of bucket.values())
-          for (const item of selection.itemsOf(value)) found.push(item);
-        items = found;
-        if (!this.ownBuckets[at]) selection.byBucket.set(bucket, items);
-        yield;
-      }
-      for (const item of items) all.push(item);
+    const byShelf: (readonly Item[])[] = [];
+    for (const shelf of this.count > 0 ? this.shelves : []) {
+      const items = selection.byPart.get(shelf) ?? (yield* this.selectOn(shelf, selection));
+      if (items.length > 0) byShelf.push(items);
     }
-    return all;
+    return ([] as Item[]).concat(...byShelf);
   }
 
   /** The values that this fork has set or edited. */
@@ -77,15 +97,15 @@ export class Table<Value> {
   edit(key: string): Value {
     const own = this.ownValues.get(key);
     if (own !== undefined) return own;
-    const shared = this.buckets[bucketOf(key)]?.get(key);
+    const shared = this.lookUp(key);
     if (shared === undefined) throw new Error(`The books have no entry "${key}"`);
     return this.set(key, this.copy(shared));
   }
 
   set(key: string, value: Value): Value {
     const bucket = this.writableBucket(key);
-    if (!bucket.has(key)) this.count++;
-    bucket.set(key, value);
+    const size = bucket.size;
+    this.count += bucket.set(key, value).size - size;
     this.ownValues.set(key, value);
     return value;
   }
@@ -96,10 +116,14 @@ export class Table<Value> {
   }
 
   fork(): Table<Value> {
-    const fork = new Table(this.copy);
-    fork.buckets = this.buckets.slice();
-    fork.count = this.count;
-    return fork;
+    return new Table(this.copy, this.family, this.shelves.slice(), this.count);
+  }
+
+  /** The table as it is now. This one goes on as a fork of that would, with nothing touched. */
+  snapshot(): ReadonlyTable<Value> {
+    this.ownParts.clear();
+    this.ownValues.clear();
+    return this.fork();
   }
 
   /** The keys whose value is another object than in `origin`. Shared buckets cost nothing. */
@@ -109,30 +133,63 @@ export class Table<Value> {
 
   /** The same, found as they are asked for. */
   *eachDifferenceFrom(origin: ReadonlyTable<Value>): Generator<Difference<Value>> {
-    for (let at = 0; at < BUCKETS; at++) {
-      const old = (origin as Table<Value>).buckets[at];
-      const bucket = this.buckets[at];
-      if (bucket === old) continue;
-      for (const [key, after] of bucket ?? []) {
-        const before = old?.get(key);
-        if (before !== after) yield { key, before, after };
-      }
-      for (const [key, before] of old ?? []) {
-        if (!bucket?.has(key)) yield { key, before, after: undefined };
+    for (let high = 0; high < FAN; high++) {
+      const old = (origin as Table<Value>).shelves[high] as Shelf<Value>;
+      const shelf = this.shelves[high] as Shelf<Value>;
+      for (let low = 0; shelf !== old && low < FAN; low++) {
+        if (shelf[low] !== old[low]) yield* differencesOf(old[low], shelf[low]);
       }
     }
   }
 
-  private writableBucket(key: string): Map<string, Value> {
-    const at = bucketOf(key);
-    const bucket = this.buckets[at];
-    if (bucket && this.ownBuckets[at]) return bucket;
-    this.ownBuckets[at] = 1;
-    return (this.buckets[at] = new Map(bucket));
+  private lookUp(key: string): Value | undefined {
+    const hash = hashOf(key);
+    return this.shelves[shelfOf(hash)]?.[hash % FAN]?.get(key);
+  }
+
+  private *selectOn<Item>(shelf: Shelf<Value>, selection: Selection<Value, Item>): Steps<Item[]> {
+    const all: Item[] = [];
+    for (const bucket of shelf) {
+      if (!bucket) continue;
+      let items = selection.byPart.get(bucket);
+      if (!items) {
+        const found: Item[] = [];
+        for (const value of bucket.values())
+          for (const item of selection.itemsOf(value)) found.push(item);
+        items = found;
+        if (!this.ownParts.has(bucket)) selection.byPart.set(bucket, items);
+        yield;
+      }
+      for (const item of items) all.push(item);
+    }
+    if (!this.ownParts.has(shelf)) selection.byPart.set(shelf, all);
+    return all;
+  }
+
+  private writableBucket(key: string): Bucket<Value> {
+    const hash = hashOf(key);
+    let shelf = this.shelves[shelfOf(hash)] as Shelf<Value>;
+    const bucket = shelf[hash % FAN];
+    if (bucket && this.ownParts.has(bucket)) return bucket;
+    if (!this.ownParts.has(shelf)) {
+      this.ownParts.add((this.shelves[shelfOf(hash)] = shelf = shelf.slice()));
+    }
+    // Quicker than `new Map(bucket)`, which makes a pair of each entry.
+    const own = new Map<string, Value>();
+    bucket?.forEach((value, name) => own.set(name, value));
+    this.ownParts.add((shelf[hash % FAN] = own));
+    return own;
   }
 }
 
 export type ReadonlyTable<Value> = Pick<
   Table<Value>,
-  "size" | "get" | "values" | "select" | "fork" | "differencesFrom" | "eachDifferenceFrom"
+  | "size"
+  | "family"
+  | "get"
+  | "values"
+  | "select"
+  | "fork"
+  | "differencesFrom"
+  | "eachDifferenceFrom"
 >;

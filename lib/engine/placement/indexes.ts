@@ -6,12 +6,13 @@ import { pace, type Steps } from "@/lib/model/steps";
 import { processKeyOf } from "../charges";
 import { eligibilityKeyOf, mayStartOn } from "../eligibility";
 import { idleOf, isActive } from "../read";
-import type { Ceiling, ClusterState, NodeBook, ReservationBook, WorkloadBook } from "../state";
+import type { Ceiling, Draft, NodeBook, ReservationBook, WorkloadBook } from "../state";
 import { Selection } from "../table";
 import type { Run } from "./backlog";
 import { addTo } from "./groups";
 import { NodeIndex, type Scope } from "./node-index";
 import type { Space } from "./space";
+import { returnIndex, takeIndex } from "./spare-index";
 
 /** An index that hears of changes only when it is about to be used. */
 interface Lazy {
@@ -55,19 +56,14 @@ export class Indexes {
   effort = 0;
 
   private constructor(
-    private readonly state: ClusterState,
+    private readonly state: Draft,
     private readonly space: Space,
     /** The one up to which they count room. */
     readonly ceiling: Ceiling,
     readonly anyTaints: boolean,
   ) {}
 
-  static *of(
-    state: ClusterState,
-    space: Space,
-    runs: readonly Run[],
-    ceiling: Ceiling,
-  ): Steps<Indexes> {
+  static *of(state: Draft, space: Space, runs: readonly Run[], ceiling: Ceiling): Steps<Indexes> {
     const tainted = yield* state.nodes.select(TAINTED);
     const indexes = new Indexes(state, space, ceiling, tainted.length > 0);
     yield* pace(yield* state.reservations.select(USABLE), ({ id, role, node }) => {
@@ -83,7 +79,13 @@ export class Indexes {
 
   /** Of the unreserved room on every active node. */
   get unreserved(): NodeIndex {
-    return (this.all ??= this.build(this.state.nodes.values(), {}));
+    return (this.all ??= takeIndex(this.state, this.space, this.ceiling));
+  }
+
+  /** To be called when the pass is over, and the books are tidy. */
+  close(): void {
+    if (this.all) returnIndex(this.state, this.space, this.ceiling, this.all);
+    this.all = undefined;
   }
 
   /** Of the nodes where the role has something reserved and idle. */

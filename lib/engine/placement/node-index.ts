@@ -95,6 +95,11 @@ export class NodeIndex {
     for (let branch = (this.leaves + slot) >> 1; branch > 0; branch >>= 1) this.summarise(branch);
   }
 
+  /** For when room may have grown. */
+  forgetMisses(): void {
+    this.misses = [];
+  }
+
   /** Whether a search for as little has failed already. */
   hasMissed(requests: Vector): boolean {
     return this.misses.some((miss) => miss.every((least, at) => least <= (requests[at] as number)));
@@ -120,6 +125,8 @@ export class NodeIndex {
     this.anyHadRoom = false;
     if (this.packs) this.wanted = proportions(this.space, size);
     this.search(1, this.leastCostBelow(1));
+    // It would keep its whole pass of placement in memory.
+    this.accepts = undefined;
     if (!this.anyHadRoom && this.misses.length < REMEMBERED_MISSES) this.misses.push(requests);
     return this.best === NONE ? undefined : this.nodes[this.best];
   }

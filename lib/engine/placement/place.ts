@@ -2,6 +2,7 @@
 import type { TaskRecord } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
 import { TaskWriter } from "../books/tasks";
+import { tidyBooks } from "../books/tidy";
 import { bandedResources } from "../capacity";
 import { Layouts } from "../layouts";
 import { taskCounts } from "../read";
@@ -182,4 +183,6 @@ export function* placePending(
     indexes.push(yield* Indexes.of(draft, space, runs, "hardCeiling"));
   }
   yield* new Pass(draft, now, space, indexes, focus).place(runs, lastTried);
+  yield* tidyBooks(draft);
+  for (const each of indexes) each.close();
 }
