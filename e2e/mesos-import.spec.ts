@@ -75,7 +75,7 @@ test("the node form takes an agent's resources, static reservations included", a
 }) => {
   await api.create();
   await visit(page, api.id, "/nodes");
-  const form = await openForm(page.locator("header"), "Add node");
+  const form = await openForm(page, "Add a node");
   await fill(form, {
     Name: "a1",
     "Or a Mesos agent's --resources": "cpus(kafka):4;cpus:2;mem:8192;ports:[31000-32000]",

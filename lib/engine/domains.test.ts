@@ -105,6 +105,26 @@ test("upgrade domains are kept where they can be, and then give way", () => {
   expect(cluster.nodesOf("s")).toEqual(["n1", "n4", "n2", "n3"]);
 });
 
+describe("replicas spread by a label", () => {
+  const racks = (...names: string[]) =>
+    names.map((name) => node(name, "4", { labels: { rack: name.slice(0, 1) } }));
+  const spread = (replicas: number, most?: number) =>
+    work("s", "1", replicas, { spread: [{ by: "rack", most }] });
+
+  test("stay even, and wait while the emptiest rack is full", () => {
+    const cluster = clusterWith(racks("a1", "a2", "b1"), spread(10));
+    const placed = cluster.nodesOf("s").map((name) => name?.slice(0, 1) ?? "-");
+    expect(placed.sort().join("")).toBe("-aaaaabbbb");
+  });
+
+  test("keep to the most for each value, which does not bind a node without the label", () => {
+    const cluster = clusterWith(racks("a1", "a2"), spread(4, 2));
+    expect(cluster.nodesOf("s")).toEqual(["a1", "a2", null, null]);
+    cluster.apply(node("bare", "4"));
+    expect(cluster.nodesOf("s")).toEqual(["a1", "a2", "bare", "bare"]);
+  });
+});
+
 test("a primary that its domain barred starts once a secondary has evened them out", () => {
   const at = (name: string, cpu: string) => node(name, cpu, { faultDomain: name.slice(0, 1) });
   const stateful = (cpu: number) => service(3, { primaryRequests: { cpu } });

@@ -28,6 +28,16 @@ test.each([
   ["FaultDomain !^ fd:/dc1", false],
   ["NodeTypeName == web", false],
   ["constructor != x", false],
+  ["exists(HasSSD) && !exists(Missing)", true],
+  ["exists(constructor)", false],
+  ["NodeColor in (red, green)", true],
+  ["NodeColor in (Green)", false],
+  ["SomeProperty in (5.0)", false],
+  ["NodeColor notin (red, green)", false],
+  ["Missing in (x)", false],
+  ["Missing notin (x)", true],
+  ["HasSSD == true || exists(Missing)", true],
+  ["@region == dc1 && @zone == r2", true],
 ])("the constraint '%s' matches: %s", (constraint, matches) => {
   const labels = { HasSSD: "true", NodeColor: "green", SomeProperty: "5" };
   const rest = { nodeType: "web", faultDomain: "fd:/dc1/r2", upgradeDomain: "u1" };

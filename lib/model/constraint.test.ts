@@ -36,6 +36,8 @@ test.each([
   ["zone = a", 'At character 6: write "==" to compare'],
   ["a == 1 & b == 2", 'At character 8: write "&&" for "and"'],
   ["HasSSD", 'At character 7: expected a comparison such as "==", but found the end'],
+  ["a in ()", 'At character 7: expected a list of values, but found ")"'],
+  ["exists(a", 'At character 9: expected ")", but found the end'],
   ["a == ", "At character 5: expected a value, but found the end"],
   ["== a", 'At character 1: expected the name of a property, but found "=="'],
   ["(a == 1", 'At character 8: expected ")", but found the end'],

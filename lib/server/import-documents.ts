@@ -2,6 +2,7 @@
 import type { UploadedFile } from "@/lib/formats/csv/types";
 import { type JsonDocument, readDocument } from "@/lib/formats/documents";
 import { isMarathon } from "@/lib/formats/marathon/services";
+import { readWeights } from "@/lib/formats/mesos/policies";
 import type { Reported } from "@/lib/formats/mesos/reported";
 import { mesosReaderOf } from "@/lib/formats/mesos/snapshot";
 import { Report } from "@/lib/formats/report";
@@ -23,13 +24,20 @@ export function* sortDocuments(files: readonly UploadedFile[]): Steps<Documents>
   const report = new Report();
   const mesos: Reported[] = [];
   const marathon: JsonDocument[] = [];
+  const emptyLists: JsonDocument[] = [];
   for (const file of files) {
     const document = yield* readDocument(file, report, requireMemory);
     if (!document) continue;
     const read = mesosReaderOf(document);
-    if (read) mesos.push(yield* read());
+    if (Array.isArray(document.value) && document.value.length === 0) emptyLists.push(document);
+    else if (read) mesos.push(yield* read());
     else if (isMarathon(document)) marathon.push(document);
     else document.report.error(UNKNOWN);
+  }
+  // A master with no weights replies so, as does a Marathon with no pods.
+  for (const document of emptyLists) {
+    if (mesos.length > 0) mesos.push(yield* readWeights(document));
+    else marathon.push(document);
   }
   if (report.failed) throw refuseImport("invalid", report.diagnostics());
   return { report, mesos, marathon };

@@ -23,6 +23,41 @@ test("an app takes Marathon's defaults", async () => {
   expect(said).toContain("not modelled: cmd and healthChecks");
 });
 
+test("fields that are not read are listed at any depth, and misplaced amounts are a warning", async () => {
+  const container = { mem: 2048, docker: { image: "web", portMappings: [{ hostPort: 80 }] } };
+  const containers = [{ name: "a", image: {}, resources: { cpus: 1, mem: 64 } }];
+  const { said } = await loadInto({
+    file: {
+      dependencies: ["/db"],
+      apps: [app({ container, resources: { cpus: 4 }, labels: { team: "x" } })],
+      pods: [{ id: "p", instances: 3, containers }],
+    },
+  });
+  for (const sentence of [
+    "not modelled: cmd, container.docker.image, containers.image, dependencies and labels.team.",
+    "warning: The field container.mem is not read in an app",
+    "warning: The field resources is not read in an app",
+    "warning: The field instances is not read in a pod, so it has no effect (1 service: /p)",
+    "warning: A hostPort in portMappings is not counted",
+  ])
+    expect(said).toContain(sentence);
+});
+
+test("an empty list of pods may come beside the apps", async () => {
+  const { workloads, cluster } = await loadInto({
+    "pods.json": [],
+    "apps.json": { apps: [app()] },
+  });
+  expect([cluster.mode, workloads.length]).toEqual(["managed", 1]);
+});
+
+test("a dot within an address is a dot", async () => {
+  const constraints = [["hostname", "LIKE", "10.0.1.[12]|10.0.2..*"]];
+  expect((await read(app({ constraints }))).constraint).toBe(
+    "(NodeName in (10.0.1.1, 10.0.1.2) || NodeName ^ 10.0.2.)",
+  );
+});
+
 test("limits, volumes and numbers written as text are read", async () => {
   const container = { volumes: [{ persistent: { size: 100 } }, { hostPath: "/x" }] };
   const resourceLimits = { cpus: "unlimited", mem: 512 };
@@ -89,6 +124,14 @@ describe("the role", () => {
     });
   });
 
+  test("is enforced by a group in another file", async () => {
+    const files = {
+      app: app({ id: "/dev/api" }),
+      group: { id: "dev", enforceRole: true, apps: [] },
+    };
+    expect((await loadInto(files)).workloads).toMatchObject([{ name: "/dev/api", role: "dev" }]);
+  });
+
   test("cannot differ from the one enforced, nor accept another's pool", async () => {
     expect(await refusalOf({ file: group(true, { role: "prod" }) })).toContain(
       "its group enforces dev",
@@ -111,6 +154,7 @@ test.each([
   [["rack", "GROUP_BY"], "2 1 2 0"],
   [["rack", "LIKE", "rack-[2-3]"], "0 0 5 0"],
   [["rack", "LIKE", "ra.*"], "2 2 1 0"],
+  [["rack", "LIKE", ".+"], "2 2 1 0"],
   [["rack", "UNLIKE", "rack-(1|7)"], "0 0 3 2"],
   [["hostname", "UNLIKE", "n1|n[34].*"], "0 5 0 0"],
   [["@zone", "IS", "b"], "0 0 3 2"],
@@ -128,6 +172,8 @@ test.each([
   ["rack", "LIKE", "(a+)+b"],
   ["rack", "LIKE", "[a-z][a-z][a-z]"],
   ["rack", "UNLIKE", "a.*"],
+  ["rack", "LIKE", "rack-."],
+  ["rack", "LIKE", "rack-[3-1]"],
   ["rack", "IS", "a || NodeName != b"],
 ])("the constraint %s %s %s is listed as not modelled", async (...constraint) => {
   const { workloads, said } = await loadInto({ file: app({ constraints: [constraint] }) });
@@ -141,6 +187,8 @@ test.each([
   [app({ mem: "1GB" }), 'The app "web", mem: '],
   [app({ instances: -1 }), "instances: This cannot be negative"],
   [app({ constraints: [["rack", "NEAR"]] }), "constraints.0.operator: An operator is one of"],
+  [app({ constraints: ["hostname", "UNIQUE"] }), "Each constraint is a list of its own"],
+  [{ cmd: "run" }, "The app, id: This is required"],
   [app({ resourceLimits: { cpus: 0.5 } }), "is below its request"],
   [{ apps: [app(), app({ id: "/web" })] }, "/web comes twice"],
 ])("%j is refused", async (file, message) => {

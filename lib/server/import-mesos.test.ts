@@ -153,6 +153,17 @@ test("quotas come from any version's files, and alone they leave the rest of the
   ]);
 });
 
+test("a state that comes without /roles says whose quotas and weights it drops", async () => {
+  const { load } = await mesosService();
+  const s = state([agent("a")], []);
+  const roles = { roles: [{ name: "web", weight: 2 }] };
+  await load({ s, roles });
+  expect((await load({ s, roles })).said).not.toContain("dropped");
+  expect((await load({ s })).said).toContain(
+    "warning: The last snapshot's quotas or weights for web are dropped",
+  );
+});
+
 describe("an observed cluster", () => {
   const snapshot = state([agent("a"), agent("b")], [task("api", "a"), task("db", "b")]);
 

@@ -142,6 +142,15 @@ describe("five replicas over five fault and upgrade domains", () => {
   });
 });
 
+test("a replica leaves a rack that has come to hold too many", () => {
+  const inRack = (name: string, rack: string) => node(name, "4", { labels: { rack } });
+  const cluster = clusterWith(noBalancing, inRack("n1", "a"), inRack("n2", "b"), inRack("n3", "c"));
+  const spread = [{ by: "rack", most: 1 }];
+  cluster.apply(workload("db", { requests: { cpu: 1 }, replicas: 2, spread }));
+  cluster.apply(inRack("n2", "a"));
+  expect(movesOf(cluster.apply(balance()))).toEqual(["db n2>n3 spread"]);
+});
+
 test("replicas that share a node are parted, and the primary stays", () => {
   const cluster = clusterWith(noBalancing, nodes(3, "4"));
   cluster.apply(on("n1", "db", "1", { replicas: 3, apart: "nodes", primaryRequests: { cpu: 2 } }));

@@ -11,10 +11,13 @@ const NEEDS_VALUE: readonly string[] = ["LIKE", "UNLIKE", "MAX_PER", "IS"];
 
 /** An app's are lists, and a pod's are objects. */
 export const constraintSchema = z.preprocess(
-  (written) =>
-    Array.isArray(written)
+  (written, context) => {
+    if (typeof written === "string")
+      context.addIssue('Each constraint is a list of its own, as in [["hostname", "UNIQUE"]]');
+    return Array.isArray(written)
       ? { fieldName: written[0], operator: written[1], value: written[2] }
-      : written,
+      : written;
+  },
   z
     .object({
       fieldName: z.string().min(1),

@@ -1,6 +1,5 @@
 /** Marathon's apps, groups and pods to the commands that make a cluster run them. See docs/mesos.md. */
 import { nameField, roleField } from "@/lib/model/fields";
-import { listed } from "@/lib/model/format";
 import type { MarathonReading } from "@/lib/model/readings";
 import type { WorkloadRecord } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
@@ -8,8 +7,8 @@ import { commandFrom, restates, Tallies } from "../commands";
 import type { SourcedCommand } from "../csv/types";
 import { type JsonDocument, readValue } from "../documents";
 import { Omissions } from "../omissions";
-import { shortened } from "../report";
-import { type Service, servicesIn } from "./services";
+import { type Contents, contentsOf } from "./services";
+import { listUnread } from "./unread";
 import { workloadOf } from "./workload";
 
 export interface MarathonOptions {
@@ -19,23 +18,6 @@ export interface MarathonOptions {
 }
 
 const ROOT_MARATHON = "marathon";
-const FIELDS_NAMED = 40;
-
-const READ = new Set(
-  `id instances cpus mem disk gpus resourceLimits role constraints acceptedResourceRoles labels networks
-  ipAddress ports portDefinitions requirePorts container volumes scaling scheduling executorResources
-  containers tasks`.split(/\s+/),
-);
-
-function noteUnread({ report }: JsonDocument, services: readonly Service[]): void {
-  const unread = [
-    ...new Set(services.flatMap(({ fields }) => fields.filter((one) => !READ.has(one)))),
-  ].sort();
-  if (unread.length === 0) return;
-  const rest = unread.length > FIELDS_NAMED ? [`${unread.length - FIELDS_NAMED} more`] : [];
-  const names = unread.slice(0, FIELDS_NAMED).map((name) => shortened(name, 24));
-  report.info(`These fields are not modelled: ${listed([...names, ...rest])}`);
-}
 
 /** Faults go to each document's report. */
 export function* readMarathon(
@@ -56,8 +38,12 @@ export function* readMarathon(
   const tallies = new Tallies();
   const puts: SourcedCommand[] = [];
 
-  for (const document of documents) {
-    const services = yield* servicesIn(document);
+  // A group may be in one file, and its apps in others.
+  const files: [JsonDocument, Contents][] = [];
+  for (const document of documents) files.push([document, yield* contentsOf(document)]);
+  const enforcing = new Set(files.flatMap(([, contents]) => contents.enforcing));
+
+  for (const [document, { services, unread, isEmpty }] of files) {
     const [omitted, noted] = [new Omissions(), new Omissions()];
     for (const service of services) {
       const { id, definition, report } = service;
@@ -66,7 +52,14 @@ export function* readMarathon(
       seen.set(prefix + id, document.file);
       reading["containers" in definition ? "pods" : "apps"]++;
       const old = current.get(prefix + id);
-      const input = workloadOf(service, prefix + id, scheduler, role ?? old?.role, {
+      const roles = {
+        enforced:
+          service.topGroup !== undefined && enforcing.has(service.topGroup)
+            ? service.topGroup
+            : undefined,
+        given: role ?? old?.role,
+      };
+      const input = workloadOf(service, prefix + id, scheduler, roles, {
         omit: (what) => omitted.add(what, id),
         note: (what) => noted.add(what, id),
       });
@@ -81,10 +74,10 @@ export function* readMarathon(
       tallies.add(isSame ? "unchanged" : old ? "changed" : "added", input.name);
       if (!isSame) puts.push(put);
     }
-    if (services.length === 0) document.report.warning("This holds no app or pod");
+    if (isEmpty) document.report.warning("This holds no app or pod");
     omitted.tell(document.report.warning, "service");
     noted.tell(document.report.info, "service");
-    noteUnread(document, services);
+    listUnread(unread, document.report);
   }
 
   const missing = existing

@@ -4,6 +4,11 @@ import { LIMITS } from "@/lib/model/limits";
 /** Ends a value that is only a prefix. */
 export const ANY_REST = "\0";
 
+/** Stands for a dot that is not escaped, until its neighbours are known. */
+const LONE_DOT = "\u0001";
+/** In an address, as in `10.0.1.5` or `10.0.1..*`, people mean it as a dot. Elsewhere it is any character. */
+const DOT_OF_ADDRESS = new RegExp(`(?<=[a-z\\d])${LONE_DOT}(?=[a-z\\d${ANY_REST}])`, "gi");
+
 const TOKEN = /\\[^a-z\d]|\\d|\[[^\]^\\]+\]|\.\*|\(\?:|[^]/giy;
 const DIGITS = "0123456789";
 
@@ -18,12 +23,12 @@ function classOf(members: string): string[] {
   return [...members.matchAll(/(.)-(.)|./gs)].flatMap(([single, from, to]) => {
     if (from === undefined || to === undefined) return [single];
     const length = to.charCodeAt(0) - from.charCodeAt(0) + 1;
+    if (length < 1) throw new NotAList();
     bounded(length);
     return Array.from({ length }, (_, at) => String.fromCharCode(from.charCodeAt(0) + at));
   });
 }
 
-/** A lone dot is taken as a dot, which is what people mean by it in an address. */
 function atomOf(token: string, rest: string[], depth: number): string[] {
   if (token === "(" || token === "(?:") {
     const inner = alternativesOf(rest, depth + 1);
@@ -31,6 +36,7 @@ function atomOf(token: string, rest: string[], depth: number): string[] {
     return inner;
   }
   if (token === ".*") return [ANY_REST];
+  if (token === ".") return [LONE_DOT];
   if (token === "\\d") return [...DIGITS];
   if (token.length > 1)
     return token.startsWith("[") ? classOf(token.slice(1, -1)) : [token.slice(1)];
@@ -63,11 +69,16 @@ function alternativesOf(rest: string[], depth: number): string[] {
 /** Undefined where the pattern is more than that. It is never run, so it cannot take long. */
 export function valuesOf(pattern: string): string[] | undefined {
   if (pattern.length > LIMITS.textLength) return undefined;
-  const tokens = pattern.replace(/^\^|(?<!\\)\$$/g, "").match(TOKEN) ?? [];
+  const bare = pattern.replace(/^\^|(?<!\\)\$$/g, "");
+  // No attribute is empty.
+  if (bare === ".+") return [ANY_REST];
+  const tokens = bare.match(TOKEN) ?? [];
   try {
-    const values = [...new Set(alternativesOf(tokens, 0))];
+    const all = alternativesOf(tokens, 0).map((one) => one.replace(DOT_OF_ADDRESS, "."));
+    const values = [...new Set(all)];
     const isWhole =
-      tokens.length === 0 && !values.some((one) => one.slice(0, -1).includes(ANY_REST));
+      tokens.length === 0 &&
+      !values.some((one) => one.includes(LONE_DOT) || one.slice(0, -1).includes(ANY_REST));
     return isWhole ? values : undefined;
   } catch (error) {
     if (error instanceof NotAList) return undefined;

@@ -44,7 +44,7 @@ const volumes = z
   )
   .default([]);
 const mappings = z.array(message({ hostPort: port.optional() })).optional();
-const labels = z.record(z.string(), z.unknown()).default({});
+const labels = message({ DCOS_PACKAGE_FRAMEWORK_NAME: z.string().optional() }).default({});
 const networks = z.array(message({ mode: z.string().default("container") })).default([]);
 const placement = {
   constraints: z.array(constraintSchema).default([]),
@@ -92,7 +92,9 @@ export const podSchema = checked({
   role: roleField.optional(),
   labels,
   volumes,
-  scaling: checked({ instances: count.default(1) }).default({ instances: 1 }),
+  scaling: checked({ kind: z.string().optional(), instances: count.default(1) }).default({
+    instances: 1,
+  }),
   scheduling: message({ placement: checked(placement).optional() }).optional(),
   executorResources: checked(resources(0.1, 32, 10)).default({
     cpus: 0.1,

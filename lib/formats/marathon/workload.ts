@@ -1,7 +1,8 @@
 /** One app or pod as a workload. */
 import type { CommandInput } from "@/lib/model/commands";
 import { counted } from "@/lib/model/format";
-import { DEFAULT_ROLE, isWithin } from "@/lib/model/role-path";
+import { DEFAULT_ROLE, isWithin, PUBLIC_ROLE } from "@/lib/model/role-path";
+import { shortened } from "../report";
 import { rulesOf } from "./constraints";
 import type { App, Pod } from "./schemas";
 import type { Service } from "./services";
@@ -13,6 +14,13 @@ type Written = Record<string, number | string>;
 export interface Remarks {
   readonly omit: (what: string) => void;
   readonly note: (what: string) => void;
+}
+
+export interface Roles {
+  /** By its top-level group. */
+  readonly enforced: string | undefined;
+  /** For when the definition has none. */
+  readonly given: string | undefined;
 }
 
 type Size = Required<Pick<Put, "replicas" | "requests" | "limits" | "containers">> & {
@@ -41,16 +49,18 @@ function volumeSize(volumes: Pod["volumes"], { note }: Remarks): number {
   return volumes.reduce((sum, { persistent }) => sum + (persistent?.size ?? 0), 0);
 }
 
-function hostPortsOf(app: App): number[] {
+function hostPortsOf(app: App, { omit }: Remarks): number[] {
   const { container, networks, portDefinitions, ports, requirePorts } = app;
   const older = container?.docker?.network?.toUpperCase() ?? "HOST";
   const isBridged = older === "BRIDGE" || networks.some(({ mode }) => mode === "container/bridge");
+  const mappings = container?.portMappings ?? container?.docker?.portMappings ?? [];
   if (older === "HOST" && !app.ipAddress && networks.every(({ mode }) => mode === "host")) {
+    if (mappings.some(({ hostPort }) => hostPort))
+      omit("A hostPort in portMappings is not counted, since the app is on the host's network");
     const asked = portDefinitions?.map(({ port }) => port) ?? ports ?? [0];
     // Otherwise they are service ports, and the host's are chosen freely.
     return asked.map((port) => (requirePorts ? port : 0));
   }
-  const mappings = container?.portMappings ?? container?.docker?.portMappings ?? [];
   return mappings.flatMap(({ hostPort }) => hostPort ?? (isBridged ? 0 : []));
 }
 
@@ -61,7 +71,7 @@ function appSize(app: App, remarks: Remarks): Size {
     requests: amountsOf({ ...app, disk }),
     limits: amountsOf(app.resourceLimits),
     containers: [],
-    hostPorts: hostPortsOf(app),
+    hostPorts: hostPortsOf(app, remarks),
   };
 }
 
@@ -94,10 +104,10 @@ function podSize(pod: Pod, remarks: Remarks): Size {
 function roleOf(
   service: Service,
   accepted: readonly string[],
-  given: string | undefined,
+  { enforced: enforcedRole, given }: Roles,
   { note }: Remarks,
 ): string {
-  const { id, enforcedRole, definition, report } = service;
+  const { id, definition, report } = service;
   if (enforcedRole && (definition.role ?? enforcedRole) !== enforcedRole) {
     report.error(`${id} has the role ${definition.role}, but its group enforces ${enforcedRole}`);
   }
@@ -112,7 +122,7 @@ export function workloadOf(
   service: Service,
   name: string,
   scheduler: string,
-  givenRole: string | undefined,
+  roles: Roles,
   remarks: Remarks,
 ): Put {
   const { definition } = service;
@@ -122,7 +132,17 @@ export function workloadOf(
     : appSize(definition, remarks);
   const { constraints = [], acceptedResourceRoles: accepted = [] } =
     (isPod ? definition.scheduling?.placement : definition) ?? {};
-  const role = roleOf(service, accepted, givenRole, remarks);
+  const role = roleOf(service, accepted, roles, remarks);
+  if (role === PUBLIC_ROLE && accepted.length === 0) {
+    remarks.note(
+      `With no acceptedResourceRoles, work of ${PUBLIC_ROLE} may use public agents. Give ["*"] to keep it off them`,
+    );
+  }
+  for (const field of service.misplaced) {
+    remarks.omit(
+      `The field ${shortened(field)} is not read in ${isPod ? "a pod" : "an app"}, so it has no effect`,
+    );
+  }
   const pools = accepted.filter((pool) => {
     if (pool === DEFAULT_ROLE || isWithin(role, pool)) return true;
     remarks.omit(
@@ -146,6 +166,6 @@ export function workloadOf(
         `The constraint ${text} is not modelled, so tasks may go where Marathon would not put them`,
       ),
     ),
-    hostsScheduler: typeof hosted === "string" && hosted ? hosted : undefined,
+    hostsScheduler: hosted || undefined,
   };
 }

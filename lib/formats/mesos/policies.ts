@@ -87,14 +87,15 @@ export function* readWeights({ file, report, value }: JsonDocument): Steps<Repor
   };
 }
 
+/** The kinds of file that give each, the preferred first. */
+export const WEIGHT_FILES = ["/weights", "/roles", "GET_ROLES"];
+export const QUOTA_FILES = ["/quota", "/roles"];
+
 /** Each kind of file speaks for the whole of what it covers, and the rest of `existing` stays. */
 export function rolesOf(files: readonly Reported[], existing: readonly RoleRecord[]): RoleRecord[] {
   const fileOf = (...kinds: string[]): Reported | undefined =>
     kinds.map((kind) => files.find((one) => one.kind === kind)).find(Boolean);
-  const [weighed, limited] = [
-    fileOf("/weights", "/roles", "GET_ROLES"),
-    fileOf("/quota", "/roles"),
-  ];
+  const [weighed, limited] = [fileOf(...WEIGHT_FILES), fileOf(...QUOTA_FILES)];
   const weights = new Map(
     weighed?.policies?.map((one) => [one.role, one.weight]) ??
       existing.map((one) => [one.path, one.weight]),

@@ -5,9 +5,10 @@ import type { RoleRecord } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
 import { type JsonDocument, membersOf } from "../documents";
 import { Omissions } from "../omissions";
+import { someOf } from "../report";
 import { hostsOf } from "./agents";
 import { readOlderState } from "./older-state";
-import { readQuotas, readRoles, readWeights, rolesOf } from "./policies";
+import { QUOTA_FILES, readQuotas, readRoles, readWeights, rolesOf, WEIGHT_FILES } from "./policies";
 import type { Agent, Reported } from "./reported";
 import { standInsFor } from "./stand-ins";
 import { checkTotals } from "./totals";
@@ -26,7 +27,6 @@ export function mesosReaderOf(document: JsonDocument): (() => Steps<Reported>) |
     (read: (document: JsonDocument) => Steps<Reported>, value: unknown) => (): Steps<Reported> =>
       read({ ...document, value });
   const first = Array.isArray(document.value) ? document.value[0] : undefined;
-  const isEmpty = Object.keys(Object(document.value)).length === 0;
 
   if (state ?? top.get_agents) return inner(readV1State, state ?? top);
   if ("slaves" in top) return inner(readOlderState, top);
@@ -34,10 +34,11 @@ export function mesosReaderOf(document: JsonDocument): (() => Steps<Reported>) |
   if (top.get_quota) return inner(readQuotas, membersOf(top.get_quota).status);
   if (top.get_weights) return inner(readWeights, membersOf(top.get_weights).weight_infos);
   if ("roles" in top && !("id" in top)) return inner(readRoles, top);
-  // With no quota or weight set, a master's reply is empty.
   if (Array.isArray(document.value)) {
-    return isEmpty || "weight" in membersOf(first) ? inner(readWeights, document.value) : undefined;
+    return "weight" in membersOf(first) ? inner(readWeights, document.value) : undefined;
   }
+  // With no quota set, a master's reply is empty.
+  const isEmpty = Object.keys(top).length === 0;
   return isEmpty || "infos" in top || "configs" in top ? inner(readQuotas, top) : undefined;
 }
 
@@ -77,6 +78,25 @@ function noteGaps(main: Reported, files: readonly Reported[], agents: readonly A
       "This master orders roles by a weighted shuffle, so its shares may not look fair by Apportion's rule",
     );
   }
+}
+
+/** A snapshot replaces the whole of the last one, which is easily forgotten when only `/state` is saved again. */
+function noteLostPolicies(
+  main: Reported,
+  files: readonly Reported[],
+  roles: readonly RoleRecord[],
+): void {
+  const lacks = (...kinds: string[]): boolean => !files.some(({ kind }) => kinds.includes(kind));
+  const lost = roles.filter(
+    ({ quotas, weight }) =>
+      (quotas.length > 0 && lacks(...QUOTA_FILES)) ||
+      (weight !== undefined && lacks(...WEIGHT_FILES)),
+  );
+  if (lost.length === 0) return;
+  const names = someOf(lost.map(({ path }) => path).sort());
+  main.report.warning(
+    `The last snapshot's quotas or weights for ${names} are dropped. Add /roles to keep them`,
+  );
 }
 
 function* contentsOf(
@@ -135,6 +155,7 @@ export function* observeMesos(
       "This sets quotas and weights alone. Add /state for the agents and tasks",
     );
   const records = rolesOf(files, main ? [] : roles);
+  if (main) noteLostPolicies(main, files, roles);
   return {
     observation: { platform: "mesos", contents, roles: records },
     reading: {
