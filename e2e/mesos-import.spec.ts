@@ -55,6 +55,20 @@ test("a snapshot shows its age, refuses an edit, and is copied in one action", a
   expect(body).toMatchObject({ mode: "managed", counts: { running: 1 } });
 });
 
+test("a snapshot asks before it replaces a managed cluster, and hides the options of other files", async ({
+  page,
+  api,
+}) => {
+  await api.create(node("n1"));
+  await visit(page, api.id, "/import");
+  await page.getByLabel("Choose files").setInputFiles(upload("state.json", STATE));
+  await expect(page.getByText('or tick "Replace all that the cluster holds"')).toBeVisible();
+  await expect(page.getByLabel("Default role")).toBeHidden();
+  await page.getByLabel("Replace all that the cluster holds").check();
+  await expect(page.getByText("all of which this replaces")).toBeVisible();
+  await expect(page.getByText("task started")).toBeHidden();
+});
+
 test("a Marathon app is imported, and has a page under its id", async ({ page, api }) => {
   await api.create(node("n1"));
   await visit(page, api.id, "/import");

@@ -22,7 +22,7 @@ test("a dropped application, by the parameter file picked, splits a core in thir
   page,
   api,
 }, info) => {
-  await api.create(node("n1"));
+  await api.create(node("n1"), { type: "updateSettings", settings: { loadMetrics: ["Idle"] } });
   await visit(page, api.id, "/import");
   await drop(page, sf.writeFolder(info.outputPath("Shop"), sf.SHOP));
   await expect(page.getByText("4 files taken")).toBeVisible();
@@ -45,6 +45,7 @@ test("a dropped application, by the parameter file picked, splits a core in thir
   await visit(page, api.id, "/nodes/n1");
   await expect(page.getByRole("main")).toContainText("0.667");
   await expect(page.getByRole("main")).toContainText("0.333");
+  await expect(page.getByRole("columnheader", { name: /request \/ limit/ })).toHaveCount(2);
 });
 
 test("a cluster file asks for the machine size, and loose manifests of one name all count", async ({

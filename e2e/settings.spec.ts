@@ -42,6 +42,9 @@ test("each group of settings is edited apart, and takes effect", async ({ page, 
   });
   await expect(cell(row(page, "Memory"), "Buffer or overbooking")).toHaveText("25% buffer");
 
+  await save(await openForm(page, "Edit CPU"), "Save settings", { "Balancing threshold": "0" });
+  await expect(cell(row(page, "CPU"), "Rebalancing")).toHaveText("leaves it alone");
+
   const { settings, resources } = await api.get();
   expect(resources.cpu.capacity).toBe(57);
   expect(settings).toMatchObject({

@@ -31,6 +31,9 @@ export function describeNodes(nodes: readonly string[]): string {
   return nodes.length === 1 ? (nodes[0] ?? "") : counted(nodes.length, "node");
 }
 
+/** An input called `nodeType` would hide the form element's own, by which the DOM is walked. */
+const TYPE_FIELD = "typeName";
+
 const SYSTEMS = { "": "Not stated", linux: "Linux", windows: "Windows" };
 
 export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
@@ -65,7 +68,7 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
           readAmounts(values, "machine"),
           readAmounts(values, "capacity"),
         ];
-        const nodeType = readText(values, "nodeType");
+        const nodeType = readText(values, TYPE_FIELD);
         const agent = readAgentResources(values, name);
         if (agent && (capacity ?? machine))
           throw new FormError("Give these, or a size above, but not both.", "agentResources");
@@ -108,7 +111,7 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
       />
       <Pair>
         <TextField
-          name="nodeType"
+          name={TYPE_FIELD}
           label="Node type"
           defaultValue={node?.nodeType}
           suggestions={nodeTypes}

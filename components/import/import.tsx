@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useMemo, useState } from "react";
 import { clusterPath } from "@/lib/model/paths";
+import type { ImportOutcome } from "@/lib/views/api/schemas";
 import { describeEffects } from "../forms/api";
 import { useSheets } from "../forms/sheet-context";
 import { type Values, valuesOf } from "../forms/values";
@@ -20,6 +21,9 @@ import { MarathonCard, SnapshotCard } from "./platform-cards";
 import { Progress } from "./progress";
 import { Diagnostics, FileCard, Totals } from "./understood";
 import { useImport } from "./use-import";
+
+/** How the API asks for what is a check box here. */
+const REPLACE_OPTION = "give the option replace=true";
 
 export function Import(): ReactNode {
   const { id } = useCluster();
@@ -60,10 +64,19 @@ export function Import(): ReactNode {
       .filter(({ severity }) => severity === "error")
       .every(({ message }) => message.includes("parameterFile"));
 
+  const needsReplace = failure?.error.message.includes(REPLACE_OPTION) ?? false;
+  // Remembered, so that the fields stay put while the next trial runs.
+  const [wholeFiles, setWholeFiles] = useState<readonly ChosenFile[]>();
+  if ((needsReplace || outcome?.snapshot) && wholeFiles !== files) setWholeFiles(files);
+  const onlyWhole = wholeFiles === files || files.some(({ kind }) => kind === "export");
+  // A snapshot's tasks were running before it came.
+  const effectsOf = ({ snapshot, effects }: ImportOutcome): string =>
+    snapshot ? "" : describeEffects(effects);
+
   const confirm = async (digest: string): Promise<void> => {
     const done = (await apply(digest)).outcome;
     if (!done) return;
-    announce(`Imported. ${describeEffects(done.effects)}`.trim());
+    announce(`Imported. ${effectsOf(done)}`.trim());
     router.refresh();
   };
   const next =
@@ -103,7 +116,8 @@ export function Import(): ReactNode {
               values={values}
               holds={{
                 whole: mayReplace && !outcome?.marathon,
-                apps: hasJson && !outcome?.snapshot,
+                onlyWhole,
+                apps: hasJson && !onlyWhole,
                 tables: hasTables,
                 application: fabric?.application !== undefined,
                 // A size that is still sent must stay within reach.
@@ -126,7 +140,12 @@ export function Import(): ReactNode {
           aside={<Button onClick={retry}>Try again</Button>}
         >
           <div className="px-4 pb-4">
-            <ErrorNotice>{failure.error.message}</ErrorNotice>
+            <ErrorNotice>
+              {failure.error.message.replace(
+                REPLACE_OPTION,
+                'tick "Replace all that the cluster holds"',
+              )}
+            </ErrorNotice>
           </div>
           {diagnostics.length > 1 && <Diagnostics diagnostics={diagnostics} />}
         </Card>
@@ -142,10 +161,8 @@ export function Import(): ReactNode {
             aside={next}
           >
             <Totals cluster={outcome.cluster} />
-            {describeEffects(outcome.effects) && (
-              <p className="px-4 pb-4 text-muted">
-                Its effects: {describeEffects(outcome.effects)}
-              </p>
+            {effectsOf(outcome) && (
+              <p className="px-4 pb-4 text-muted">Its effects: {effectsOf(outcome)}</p>
             )}
             <Diagnostics diagnostics={diagnostics} />
           </Card>

@@ -11,6 +11,8 @@ const GRID = "grid items-start gap-4 sm:grid-cols-2 xl:grid-cols-4";
 export interface Holds {
   /** They may be a whole cluster: an export or a snapshot. */
   readonly whole: boolean;
+  /** They are known to be one, so the options of other files are idle. */
+  readonly onlyWhole: boolean;
   /** They may be Marathon's. */
   readonly apps: boolean;
   readonly tables: boolean;
@@ -88,13 +90,17 @@ export function ImportOptions({ target, values, unusedColumns, holds }: Props): 
             hint="The column that holds each workload's role."
           />
         </div>
-        <TextField
-          name="role"
-          label="Default role"
-          placeholder="*"
-          suggestions={roles}
-          hint={holds.application ? "For the application's services." : "For work that names none."}
-        />
+        <div hidden={holds.onlyWhole && !values.role}>
+          <TextField
+            name="role"
+            label="Default role"
+            placeholder="*"
+            suggestions={roles}
+            hint={
+              holds.application ? "For the application's services." : "For work that names none."
+            }
+          />
+        </div>
         <div hidden={!holds.application && !values.application}>
           <TextField
             name="application"
@@ -112,13 +118,15 @@ export function ImportOptions({ target, values, unusedColumns, holds }: Props): 
           />
         </div>
         <div className="flex flex-col gap-3 sm:pt-7">
-          <CheckField
-            name="removeMissing"
-            value="true"
-            label="Remove what the files lack"
-            hint="Otherwise it is only listed."
-          />
-          <div hidden={!holds.whole}>
+          <div hidden={holds.onlyWhole && !values.removeMissing}>
+            <CheckField
+              name="removeMissing"
+              value="true"
+              label="Remove what the files lack"
+              hint="Otherwise it is only listed."
+            />
+          </div>
+          <div hidden={!(holds.whole && existing) && !values.replace}>
             <CheckField name="replace" value="true" label="Replace all that the cluster holds" />
           </div>
         </div>

@@ -3,7 +3,7 @@ import { counted, describeAmounts } from "@/lib/model/format";
 import { amountsFrom, isNothing, resourcesIn } from "@/lib/model/amounts";
 import { clusterPath } from "@/lib/model/paths";
 import { formatPorts, mergePorts } from "@/lib/model/ports";
-import { resourceLabel } from "@/lib/model/resources";
+import { GOVERNED_RESOURCES, resourceLabel } from "@/lib/model/resources";
 import { formatTaint } from "@/lib/model/taints";
 import type { NodeTaskRow, NodeView } from "@/lib/views/pages/node";
 import { roleLegend } from "../bars/load-bar";
@@ -29,11 +29,17 @@ import { StateBadge } from "./state-badge";
 type Props = ViewProps<NodeView>;
 
 function taskColumns({ cluster, view: { loads } }: Props): Column<NodeTaskRow>[] {
+  // A cluster may have many load metrics, few of which any one node's tasks name.
+  const named = loads.filter(
+    ({ resource, requested, limits }) =>
+      GOVERNED_RESOURCES.includes(resource) || requested + limits > 0,
+  );
   return [
     {
       heading: "Task",
       kind: "name",
       sort: "workload",
+      className: "md:min-w-56",
       cell: ({ workload, index, containers, ...replica }) => (
         <>
           <Link
@@ -58,6 +64,7 @@ function taskColumns({ cluster, view: { loads } }: Props): Column<NodeTaskRow>[]
     },
     {
       heading: "Role",
+      className: "md:min-w-36",
       cell: ({ role }) => (
         <RoleName role={role} href={clusterPath(cluster, ["roles"], { role: role.path })} />
       ),
@@ -66,7 +73,7 @@ function taskColumns({ cluster, view: { loads } }: Props): Column<NodeTaskRow>[]
       heading: "Takes from",
       cell: (task) => <span className="text-muted">{describeSource(task)}</span>,
     },
-    ...loads.map(({ resource }): Column<NodeTaskRow> => ({
+    ...named.map(({ resource }): Column<NodeTaskRow> => ({
       heading: `${resourceLabel(resource)} request / limit`,
       kind: "number",
       cell: (task) => (

@@ -134,7 +134,9 @@ function thresholdText(goal: Goal, survey: ResourceSurvey): string {
   const uneven = ratio === 1 ? "the loads differ" : `the most loaded has over ${times} the least`;
   const even = ratio === 1 ? "it is in use" : `a domain's loads are within ${times} of each other`;
   const busy = activity > 0 ? `, and a node has over ${amountText(resource, activity)}` : "";
-  return goal === "balance" ? `Balanced when ${uneven}${busy}` : `Packed when ${even}${busy}`;
+  return goal === "balance"
+    ? `Balancing starts when ${uneven}${busy}`
+    : `Packing starts when ${even}${busy}`;
 }
 
 export function Comparison({ report }: { report: RebalanceReport }): ReactNode {

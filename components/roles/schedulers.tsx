@@ -66,7 +66,7 @@ function Use({ item, at }: { item: SchedulerItem; at: number }): ReactNode {
           <span className="text-muted">{formatAmount(use.resource, Math.max(0, left))} left</span>
         )}
         {own !== use.counted && (
-          <span className="text-muted">{formatAmount(use.resource, own)} its own</span>
+          <span className="text-muted">{formatAmount(use.resource, own)} by this scheduler</span>
         )}
       </div>
     </div>

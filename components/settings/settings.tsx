@@ -74,8 +74,11 @@ function metricColumns(settings: Values): Column<string>[] {
     { heading: "Buffer or overbooking", cell: (resource) => describeBand(settings, resource) },
     {
       heading: "Rebalancing",
-      cell: (resource) =>
-        metricOf(settings, resource).defragment ? "defragments it" : "evens it out",
+      cell: (resource) => {
+        const { weight, balancingThreshold, defragment } = metricOf(settings, resource);
+        if (weight === 0 || balancingThreshold === 0) return "leaves it alone";
+        return defragment ? "defragments it" : "evens it out";
+      },
     },
     {
       heading: "Weight",

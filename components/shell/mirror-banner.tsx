@@ -22,7 +22,7 @@ export function MirrorBanner(): ReactNode {
         A snapshot of a {PLATFORMS[mirror.platform]} cluster, imported <Age at={mirror.at} />.{" "}
         <span className="text-muted">Edits can be previewed here, but not saved.</span>
       </p>
-      <OpenForm variant="quiet" opens={{ form: "copyCluster", props: {} }}>
+      <OpenForm variant="quiet" className="-mx-2" opens={{ form: "copyCluster", props: {} }}>
         Make a managed copy
       </OpenForm>
     </section>

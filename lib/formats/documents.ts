@@ -59,6 +59,10 @@ export function* readDocument(
   const report = all.about(file);
   const whole = readText(bytes, report, "Save the file with the encoding UTF-8");
   if (whole === undefined) return undefined;
+  if (whole.startsWith("HTTP/")) {
+    report.error("This begins with the headers of an HTTP reply. Save it without curl's -i", 1);
+    return undefined;
+  }
   const text = firstRecordOf(whole, report);
   try {
     return { file, report, value: yield* parseJson(text, reserve) };

@@ -56,6 +56,8 @@ function kindByContent(head: string): FileKind {
   if (/^PK(\x03\x04|\x05\x06)/.test(head)) return "archive";
   if (head.includes("\0")) return "binary";
   if (/^\s*<[?!a-z]/i.test(head)) return xmlKind(head);
+  // A reply saved with its headers, which the reader of JSON explains.
+  if (/^HTTP\/[\d.]+ \d{3}/.test(head)) return "other-json";
   // A list, or an event stream, whose every record follows its length.
   if (/^\s*(\[\s*(\{|\]\s*$)|\d+\s*\n\{")/.test(head)) return "other-json";
   return /^\s*(\/[/*][^{]*)?\{\s*["/}]/.test(head) ? jsonKind(head) : "text";

@@ -11,7 +11,7 @@ import { listed } from "@/lib/model/format";
 import type { Diagnostic } from "@/lib/model/imports";
 import { isRefusal, Refusal } from "@/lib/model/refusal";
 import type { Steps } from "@/lib/model/steps";
-import { unknownProperties } from "./import-constraints";
+import { unmetConstraints } from "./import-constraints";
 import type { Documents } from "./import-documents";
 import { hasErrors, refuseImport, worstFirst } from "./import-refusal";
 import type { Understood } from "./imports";
@@ -79,7 +79,7 @@ export function* understandCommands(
     describe: (after) => ({
       diagnostics: worstFirst([
         ...diagnostics,
-        ...unknownProperties(fabric?.constraints ?? [], after),
+        ...unmetConstraints(fabric?.constraints ?? [], after),
       ]),
       files: csv?.readings ?? [],
       ...extra,

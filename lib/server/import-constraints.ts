@@ -1,4 +1,4 @@
-import { propertyOf } from "@/lib/engine/eligibility";
+import { meetsConstraint, propertyOf } from "@/lib/engine/eligibility";
 import type { ClusterState } from "@/lib/engine/state";
 import { quoted, Report } from "@/lib/formats/report";
 import type { ConstraintUse } from "@/lib/formats/service-fabric/import";
@@ -6,6 +6,9 @@ import { parseConstraint, propertiesIn } from "@/lib/model/constraint";
 import { listed } from "@/lib/model/format";
 import type { Diagnostic } from "@/lib/model/imports";
 import type { NodeRecord } from "@/lib/model/records";
+
+/** Each may take a look at every node. */
+const MOST_MATCHED = 100;
 
 /** One node that has every property that any node has. */
 function everyProperty(state: ClusterState): NodeRecord | undefined {
@@ -19,21 +22,34 @@ function everyProperty(state: ClusterState): NodeRecord | undefined {
   );
 }
 
-/** Service Fabric refuses such a service. Here it waits, since the nodes may come later. */
-export function unknownProperties(
+/** A warning only, since the nodes may come later. A service on every node would not even show as waiting. */
+export function unmetConstraints(
   uses: readonly ConstraintUse[],
   state: ClusterState,
 ): Diagnostic[] {
   if (uses.length === 0) return [];
   const report = new Report();
   const node = everyProperty(state);
+  const nodes = state.nodes.values();
+  const met = new Map<string, boolean>();
   for (const { service, constraint, file, line } of uses) {
     const parsed = parseConstraint(constraint);
     const unknown = propertiesIn(parsed.ok ? parsed.value : undefined).filter(
       (property) => !node || propertyOf(node, property) === undefined,
     );
-    if (unknown.length === 0) continue;
-    const message = `The constraint of ${quoted(service)} names ${listed(unknown.map(quoted))}, which no node has, so its tasks wait`;
+    if (!met.has(constraint) && met.size < MOST_MATCHED) {
+      const rules = { constraint };
+      met.set(
+        constraint,
+        nodes.some(({ record }) => meetsConstraint(rules, record)),
+      );
+    }
+    if (met.get(constraint) ?? unknown.length === 0) continue;
+    const fault =
+      unknown.length > 0
+        ? `names ${listed(unknown.map(quoted))}, which no node has`
+        : "is met by no node";
+    const message = `The constraint of ${quoted(service)} ${fault}, so nothing of it is placed`;
     report.about(file).warning(message, line);
   }
   return report.diagnostics();

@@ -101,6 +101,16 @@ test("nodes are unlimited until they have a size, which later imports keep", asy
   ]);
 });
 
+test("a constraint that no node meets is a warning, though its property is known", async () => {
+  const { load } = await fabricService();
+  const saidOf = async (constraint: string) =>
+    (await load({ cluster, ...shop(1, sf.stateless("", sf.constraint(constraint))) })).said;
+  expect(await saidOf("NodeType == absent")).toContain(
+    "is met by no node, so nothing of it is placed",
+  );
+  expect(await saidOf("NodeType != absent")).not.toContain("nothing of it is placed");
+});
+
 test("CSV files may come too, and a constraint is checked against the nodes of both", async () => {
   const { load } = await fabricService();
   const table = "node,cpu,memory_gib,labels\nc1,4,8,Rack=1\n";

@@ -188,6 +188,7 @@ test.each([
   [app({ instances: -1 }), "instances: This cannot be negative"],
   [app({ constraints: [["rack", "NEAR"]] }), "constraints.0.operator: An operator is one of"],
   [app({ constraints: ["hostname", "UNIQUE"] }), "Each constraint is a list of its own"],
+  ['HTTP/1.1 200 OK\r\n\r\n{"apps": []}', "begins with the headers of an HTTP reply"],
   [{ cmd: "run" }, "The app, id: This is required"],
   [app({ resourceLimits: { cpus: 0.5 } }), "is below its request"],
   [{ apps: [app(), app({ id: "/web" })] }, "/web comes twice"],

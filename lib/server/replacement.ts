@@ -75,6 +75,6 @@ export function replacementWarning(base: ClusterState, replace: boolean): string
   if (base.nodes.size + base.roles.size === 0) return undefined;
   const holds = `The cluster "${base.cluster.id}" holds ${contentsOf(base)}`;
   if (replace) return `${holds}, all of which this replaces`;
-  const message = `${holds}. Import the file under a new id, or give the option replace=true.`;
+  const message = `${holds}, and this would take its place. Import it under a new id, or give the option replace=true.`;
   throw new Refusal("already-exists", message);
 }
