@@ -5,15 +5,7 @@ import { NODE_STATES } from "@/lib/model/records";
 import { clusterPath } from "@/lib/model/paths";
 import { resourceLabel, resourceNoun } from "@/lib/model/resources";
 import type { NodeRow, NodesView } from "@/lib/views/pages/nodes";
-import {
-  LIMIT_MARK,
-  LimitsText,
-  LoadBar,
-  PAINTS,
-  reachOf,
-  RequestedText,
-  roleLegend,
-} from "../bars/load-bar";
+import { LIMIT_MARK, PAINTS, reachOf, roleLegend } from "../bars/load-bar";
 import { Legend, Swatch } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
 
@@ -25,6 +17,7 @@ import { NoMatch, Toolbar } from "../table/toolbar";
 import { Link } from "../ui/link";
 import { Card, Page } from "../ui/page";
 import { HeatMap } from "./heat-map";
+import { LoadCell } from "./load-cell";
 import { NoNodes } from "./no-nodes";
 import { NodeSelection, SelectNodes } from "./selection";
 import { StateBadge } from "./state-badge";
@@ -139,15 +132,7 @@ function columnsOf({ cluster, address, view: { resources, table } }: Props): Col
         if (!load || load.capacity + load.requested + load.limits + load.idleReserved === 0) {
           return <Nothing>none</Nothing>;
         }
-        return (
-          <>
-            <LoadBar load={load} reach={reach} />
-            <div className="mt-1 flex flex-wrap justify-between gap-x-3 text-xs">
-              <RequestedText load={load} />
-              <LimitsText load={load} />
-            </div>
-          </>
-        );
+        return <LoadCell load={load} reach={reach} />;
       },
     })),
   ];

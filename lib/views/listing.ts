@@ -3,7 +3,15 @@ import { toPublic } from "@/lib/model/amounts";
 import { naturalKey } from "@/lib/model/order";
 import { isBytes } from "@/lib/model/resources";
 import type { Filter } from "./query";
-import { firstRows, type Ordering, type Page, pageOf, type PageRequest } from "./select";
+import {
+  decodeCursor,
+  firstRows,
+  type Ordering,
+  type Page,
+  pageOf,
+  type PageRequest,
+  type SortKey,
+} from "./select";
 
 export type Cell = string | number | null;
 export type Column<Row> = readonly [header: string, cellOf: (row: Row) => Cell];
@@ -13,6 +21,8 @@ export interface Listing<Row, Item> {
   /** The rows that pass the filter, in no particular order. */
   readonly rows: readonly Row[];
   readonly ordering: Ordering<Row>;
+  /** For a long list: fewer rows, among which are the first `count` past the key `after`. */
+  readonly shortlist?: (count: number, after: SortKey | undefined) => readonly Row[];
   /** The row as the API gives it. */
   readonly itemOf: (row: Row) => Item;
   readonly columns: () => readonly Column<Row>[];
@@ -28,7 +38,9 @@ export function apiPageOf<Row, Item>(
   listing: Listing<Row, Item>,
   request: PageRequest,
 ): Page<Item> {
-  return pageOf(listing.rows, listing.ordering, request, listing.itemOf);
+  // One row more tells whether there is a next page.
+  const rows = listing.shortlist?.(request.limit + 1, decodeCursor(request.cursor)) ?? listing.rows;
+  return pageOf(rows, listing.ordering, request, listing.itemOf);
 }
 
 export function sortedRows<Row, Item>({ rows, ordering }: Listing<Row, Item>): Row[] {

@@ -92,7 +92,11 @@ export class NodeIndex {
     this.nodes[slot] = node;
     if (this.leaders[this.leaves + slot] === NONE) this.misses = [];
     this.measure(slot);
-    for (let branch = (this.leaves + slot) >> 1; branch > 0; branch >>= 1) this.summarise(branch);
+    const above = (this.leaves + slot) >> 1;
+    for (let column = 0; column < this.width; column++) {
+      for (let branch = above; branch > 0 && this.summarise(branch, column);) branch >>= 1;
+    }
+    for (let branch = above; branch > 0; branch >>= 1) this.chooseLeader(branch);
   }
 
   /** For when room may have grown. */
@@ -141,8 +145,8 @@ export class NodeIndex {
     const { leaders } = this;
     if (leastCost === this.lowestCost && !this.isFirstByName(leaders[branch] as number, this.best))
       return;
-    if (branch >= this.leaves) {
-      const slot = branch - this.leaves;
+    if (branch >= this.leaves || this.isLeaderEnough(branch)) {
+      const slot = leaders[branch] as number;
       this.anyHadRoom = true;
       if (this.accepts && !this.accepts(this.nodes[slot] as NodeBook)) return;
       this.best = slot;
@@ -155,6 +159,12 @@ export class NodeIndex {
     const leftFirst = left < right || (left === right && leaders[2 * branch] === leaders[branch]);
     this.search(leftFirst ? 2 * branch : 2 * branch + 1, leftFirst ? left : right);
     this.search(leftFirst ? 2 * branch + 1 : 2 * branch, leftFirst ? right : left);
+  }
+
+  /** Where room is all that counts, `spread` need look no further than a leader that has it. */
+  private isLeaderEnough(branch: number): boolean {
+    if (this.packs || this.accepts) return false;
+    return this.hasRoom(this.leaves + (this.leaders[branch] as number));
   }
 
   /** Exact at a leaf. Infinity where the task has no room. */
@@ -222,7 +232,10 @@ export class NodeIndex {
   }
 
   private summariseAll(): void {
-    for (let branch = this.leaves - 1; branch > 0; branch--) this.summarise(branch);
+    for (let branch = this.leaves - 1; branch > 0; branch--) {
+      for (let column = 0; column < this.width; column++) this.summarise(branch, column);
+      this.chooseLeader(branch);
+    }
   }
 
   private measure(slot: number): void {
@@ -247,13 +260,19 @@ export class NodeIndex {
     if (this.packs) cells.set(freeProportions(space, node), row + this.proportionsColumn);
   }
 
-  private summarise(branch: number): void {
+  /** Returns whether that changed the branch. */
+  private summarise(branch: number, column: number): boolean {
+    const { cells, width } = this;
+    const left = cells[2 * branch * width + column] as number;
+    const right = cells[(2 * branch + 1) * width + column] as number;
+    const most = left > right ? left : right;
+    if (cells[branch * width + column] === most) return false;
+    cells[branch * width + column] = most;
+    return true;
+  }
+
+  private chooseLeader(branch: number): void {
     const { cells, width, leaders } = this;
-    for (let at = 0; at < width; at++) {
-      const left = cells[2 * branch * width + at] as number;
-      const right = cells[(2 * branch + 1) * width + at] as number;
-      cells[branch * width + at] = left > right ? left : right;
-    }
     const left = leaders[2 * branch] as number;
     const right = leaders[2 * branch + 1] as number;
     const merit = 2 * branch * width + this.meritColumn;

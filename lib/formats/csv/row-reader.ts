@@ -13,7 +13,7 @@ import { columnName } from "./column-checks";
 import { targetOf } from "./columns";
 import { parseDate } from "./dates";
 import type { Field } from "./field-headers";
-import { type Row, tidySpacing } from "./rows";
+import { detached, type Row, tidySpacing } from "./rows";
 import type { Sheet } from "./sheet";
 import type { DecimalMark, SourcedCommand } from "./types";
 
@@ -62,7 +62,8 @@ export class RowReader {
     // Stored text may have padding, or be "n/a". A cell that only repeats it is no change.
     const repeats =
       current !== undefined && tidySpacing(current) === (this.row.cells[column.index] ?? "");
-    return repeats ? current : this.sheet.cell(this.row, column);
+    const text = repeats ? current : this.sheet.cell(this.row, column);
+    return text && detached(text);
   }
 
   /** As `text`, for a cell that must be filled. */
@@ -121,7 +122,7 @@ export class RowReader {
       if (isListed && text && (labels.get(key) ?? text) !== text) {
         this.refuse(`The label ${quoted(key)} has another value in its own column`, "labels");
       }
-      if (text) labels.set(key, text);
+      if (text) labels.set(key, detached(text));
       else if (!isListed) labels.delete(key);
     }
     return Object.fromEntries(labels);

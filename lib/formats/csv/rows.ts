@@ -123,6 +123,14 @@ export function* rowBatches(text: string, separator: string): Generator<Row[], v
   }
 }
 
+/**
+ * A copy, for a cell that is to be kept. The cell itself is a slice of the file's text, which it
+ * would hold in memory, and which makes it several times slower to compare and to look up.
+ */
+export function detached(cell: string): string {
+  return JSON.parse(JSON.stringify(cell)) as string;
+}
+
 export function filledCells(row: Row): string[] {
   return row.cells.filter((cell) => cell !== "");
 }

@@ -20,6 +20,20 @@ export type Route<Params> = (
   context: { params: Promise<Params> },
 ) => Promise<Response>;
 
+/**
+ * With its length known, a short reply is not compressed. That would take several turns of the event
+ * loop, and during an import each turn is a wait.
+ */
+function jsonResponse(data: object): Response {
+  const body = JSON.stringify(data);
+  const headers = {
+    "content-type": "application/json",
+    "content-length": String(Buffer.byteLength(body)),
+    "cache-control": "no-store",
+  };
+  return new Response(body, { headers });
+}
+
 /** Gives a handler the guards, the rate limit and the one form of error. Plain data becomes JSON. */
 export function route<Params = object>(
   handle: (call: Call<Params>) => Promise<object> | object,
@@ -33,9 +47,7 @@ export function route<Params = object>(
       const query = Object.fromEntries(new URL(request.url).searchParams);
       const params = await context.params;
       const reply = await handle({ request, params, query, service: await getService() });
-      return reply instanceof Response
-        ? reply
-        : Response.json(reply, { headers: { "cache-control": "no-store" } });
+      return reply instanceof Response ? reply : jsonResponse(reply);
     } catch (error) {
       return refuse(error);
     } finally {

@@ -36,7 +36,10 @@ export function* editsOf({ base, state, changes }: Plan): Steps<Edit[]> {
         kind,
         key,
         before: old ? publish(old) : null,
-        after: record ? publish(record) : null,
+        // Of the thousands of records that an import adds, only the first few are ever read.
+        get after() {
+          return record ? publish(record) : null;
+        },
       });
     });
   }

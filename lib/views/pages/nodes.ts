@@ -90,7 +90,7 @@ export function nodesView(state: ClusterState, query: PageQuery): NodesView {
   const [resources, palette, all] = [resourceNames(state), paletteOf(state), state.nodes.values()];
   const listing = listNodes(state, query);
   // The map keeps each node in its place however the table is sorted.
-  const byName = { ...listing, ordering: nodeOrdering({ group: query.group }) };
+  const byName = sortedRows({ ...listing, ordering: nodeOrdering({ group: query.group }) });
   const having = (finding: FindingKind): number =>
     all.filter((node) => hasFinding(state, node, finding)).length;
   return {
@@ -102,8 +102,8 @@ export function nodesView(state: ClusterState, query: PageQuery): NodesView {
       overcommitted: having("limits-over-capacity"),
     },
     groupings: groupingsOf(all),
-    heat: heatOf(sortedRows(byName), query),
-    table: tablePageOf(listing.rows, listing.ordering, query.page, (node) => ({
+    heat: heatOf(byName, query),
+    table: tablePageOf(byName, listing.ordering, query.page, (node) => ({
       name: node.record.name,
       state: node.record.state,
       faultDomain: node.record.faultDomain,
