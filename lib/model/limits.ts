@@ -60,6 +60,17 @@ export const LIMITS = {
   stackedQuotas: 16,
   /** In stored units: a billion cores, or a trillion of anything else. */
   amount: 1e15,
+  replayJobs: 50_000,
+  replayTasks: 100_000,
+  /** In a replay's demand, and likewise its streams. */
+  replayRoles: 200,
+  /** In one policy. */
+  replayChanges: 200,
+  /** Any one time or duration in a replay. */
+  replayDays: 3_650,
+  /** Under one policy, the jobs that wait, summed over its events. */
+  replayTries: 50_000_000,
+  replaysAtOnce: 4,
   pageSize: 1_000,
   eventStreams: 1_000,
   waitingWrites: 2_000,

@@ -8,12 +8,13 @@ export function refuseImport(
   code: RefusalCode,
   diagnostics: readonly Diagnostic[],
   extra?: object,
+  undone: string = "imported",
 ): Refusal {
   const [first, ...rest] = diagnostics.filter(({ severity }) => severity === "error");
   const place = first?.line === undefined ? first?.file : `${first.file}, line ${first.line}`;
   const atLeast = rest.length >= MOST_PER_SEVERITY ? "at least " : "";
   const more = rest.length > 0 ? ` (and ${atLeast}${counted(rest.length, "more error")})` : "";
-  const message = `${place}: ${first?.message.replace(/\.$/, "")}${more}. Nothing was imported.`;
+  const message = `${place}: ${first?.message.replace(/\.$/, "")}${more}. Nothing was ${undone}.`;
   return new Refusal(code, message, {}, { diagnostics, ...extra });
 }
 

@@ -1,13 +1,12 @@
-/** A small seeded source of choices (mulberry32): one seed gives one sequence on every machine. */
-export class Random {
-  constructor(private state: number) {}
+import { seededFractions } from "@/lib/model/seeded";
 
+/** A small seeded source of choices: one seed gives one sequence on every machine. */
+export class Random {
   /** From 0 up to, but not including, 1. */
-  fraction(): number {
-    this.state = (this.state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(this.state ^ (this.state >>> 15), this.state | 1);
-    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
-    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  readonly fraction: () => number;
+
+  constructor(seed: number) {
+    this.fraction = seededFractions(seed);
   }
 
   /** Both ends are included. */

@@ -25,7 +25,7 @@ function nounOf(column: Column): string | null {
   return column.type === "label" ? `label ${quoted(column.key)}` : null;
 }
 
-function headerProblems({ kind, columns }: Table, { role, roleColumn }: CsvOptions): string[] {
+function headerProblems({ kind, columns }: Table, { role, roleColumn, key }: CsvOptions): string[] {
   const problems: string[] = [];
   const byTarget = new Map<string, Column>();
   for (const column of columns) {
@@ -48,7 +48,8 @@ function headerProblems({ kind, columns }: Table, { role, roleColumn }: CsvOptio
   if (kind === "reservations" && !byTarget.has("role") && !role) {
     problems.push('Reservations need a column "role", or the option role');
   }
-  if (!byTarget.has(KEY_FIELD[kind])) problems.push(`There is no column "${KEY_FIELD[kind]}"`);
+  const needed = key?.name ?? KEY_FIELD[kind];
+  if (!byTarget.has(needed)) problems.push(`There is no column "${needed}"`);
   return problems;
 }
 

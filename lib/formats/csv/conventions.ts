@@ -45,18 +45,21 @@ function isField(column: Column, ...fields: readonly string[]): boolean {
   return column.type === "field" && fields.includes(column.field);
 }
 
+const MOMENTS = ["arrival", "start", "end"];
+
 /** Whether three decimals are at home in the column: 1.125 cores are, and 1.024 MiB are not. */
 function takesFractions(column: Column): boolean {
-  if (column.type !== "amount") return isField(column, "weight");
+  if (column.type !== "amount") return isField(column, "weight", "duration", ...MOMENTS);
   if (isBytes(column.resource)) return column.unit === "GiB" || column.unit === "TiB";
   return column.resource !== "gpu" && column.unit === "";
 }
 
 export function* findConventions(table: Table, options: CsvOptions): Steps<Conventions> {
   const numeric = table.columns.filter(
-    (column) => column.type === "amount" || isField(column, "replicas", "weight"),
+    (column) =>
+      column.type === "amount" || isField(column, "replicas", "weight", "duration", ...MOMENTS),
   );
-  const dated = table.columns.filter((column) => isField(column, "expiresAt"));
+  const dated = table.columns.filter((column) => isField(column, "expiresAt", ...MOMENTS));
   const marks = yield* evidence(table, options.decimal ? [] : numeric, markShownBy);
   const orders = yield* evidence(table, options.dateOrder ? [] : dated, orderShownBy);
   const decimal = options.decimal ?? settle(table, marks, "decimal marks");

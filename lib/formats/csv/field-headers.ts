@@ -24,6 +24,11 @@ export const FIELD_NOUNS = {
   expiresAt: "expiry",
   labels: "list of labels",
   id: "id",
+  // Only a replay looks for these.
+  arrival: "arrival",
+  start: "start",
+  end: "end",
+  duration: "duration",
 } as const;
 
 export type Field = keyof typeof FIELD_NOUNS;

@@ -5,6 +5,7 @@ import type { Steps } from "@/lib/model/steps";
 import { bindColumns, type Column, targetOf } from "./columns";
 import { KEY_FIELD, squash } from "./field-headers";
 import { filledCells, type Row, rowBatches } from "./rows";
+import type { CsvOptions } from "./types";
 
 export interface HeaderRow {
   readonly separator: string;
@@ -23,10 +24,12 @@ function separatorsToTry(text: string): readonly string[] {
 }
 
 /** The columns that a kind understands in this row; none if the kind's key is not among them. */
-function understood(kind: CsvKind, row: Row, roleColumn: string | undefined): Column[] {
+function understood(kind: CsvKind, row: Row, { roleColumn, key }: CsvOptions): Column[] {
   const columns = bindColumns(kind, row.cells, roleColumn);
-  if (!columns.some((column) => targetOf(column) === KEY_FIELD[kind])) return [];
-  return columns.filter(({ type }) => type === "field" || type === "amount");
+  const isKey = (column: Column): boolean =>
+    key ? key.matches(column.header) : targetOf(column) === KEY_FIELD[kind];
+  if (!columns.some(isKey)) return [];
+  return columns.filter((one) => one.type === "field" || one.type === "amount" || isKey(one));
 }
 
 /**
@@ -36,7 +39,7 @@ function understood(kind: CsvKind, row: Row, roleColumn: string | undefined): Co
 export function* findHeaderRow(
   text: string,
   kinds: readonly CsvKind[],
-  roleColumn: string | undefined,
+  options: CsvOptions,
 ): Steps<HeaderRow | undefined> {
   const opening = text.slice(0, LIMITS.csvRowCharacters);
   let best: { header: HeaderRow; score: number } | undefined;
@@ -48,7 +51,7 @@ export function* findHeaderRow(
         if (seen++ > LIMITS.csvRowsAboveHeader) break search;
         const cells = row.cells.slice(0, LIMITS.csvColumns);
         const known = Math.max(
-          ...kinds.map((kind) => understood(kind, { ...row, cells }, roleColumn).length),
+          ...kinds.map((kind) => understood(kind, { ...row, cells }, options).length),
         );
         if (known > 1) return { separator, row };
         const score = filledCells(row).length + (row.width > 1 ? 0.5 : 0);
@@ -79,7 +82,7 @@ export function joinUnitsRow(
 
 /** How many of the headers speak for a kind. A fallback such as "team" could be anyone's. */
 export function evidenceFor(kind: CsvKind, row: Row, roleColumn: string | undefined): number {
-  const telling = understood(kind, row, roleColumn).filter(
+  const telling = understood(kind, row, { roleColumn }).filter(
     (column) => column.type !== "field" || column.rank <= 0 || squash(column.header) === "name",
   );
   const targets = new Set(telling.map(targetOf));

@@ -41,12 +41,12 @@ function textOf({ bytes }: UploadedFile, report: FileReport): string | undefined
   return undefined;
 }
 
-function reportNoHeader(text: string, kind: CsvKind | undefined, report: FileReport): void {
+function reportNoHeader(text: string, key: string | undefined, report: FileReport): void {
   const start = text.search(/\S/);
   if (start < 0) return report.error("The file is empty");
   const [first] = rowBatches(text, ",").next().value ?? [];
   const [opening = ""] = text.slice(start, start + 200).split("\n");
-  const wanted = kind ? `"${KEY_FIELD[kind]}"` : '"name", "node" or "role"';
+  const wanted = key ? `"${key}"` : '"name", "node" or "role"';
   report.error(
     `No header row was found: it needs a column ${wanted}, with commas, semicolons, tabs or | between the columns. The file starts ${quoted(opening)}`,
     first?.line,
@@ -56,9 +56,10 @@ function reportNoHeader(text: string, kind: CsvKind | undefined, report: FileRep
 function kindOf(
   { kind }: UploadedFile,
   header: Row,
-  { roleColumn }: CsvOptions,
+  { roleColumn, key }: CsvOptions,
   report: FileReport,
 ): CsvKind | undefined {
+  if (key) return kind;
   const kinds = likeliestKinds(header, roleColumn);
   const [likeliest] = kinds;
   if (kind) {
@@ -139,13 +140,9 @@ export function* readTable(
     report.error(foreign);
     return undefined;
   }
-  const header = yield* findHeaderRow(
-    text,
-    file.kind ? [file.kind] : CSV_KINDS,
-    options.roleColumn,
-  );
+  const header = yield* findHeaderRow(text, file.kind ? [file.kind] : CSV_KINDS, options);
   if (!header) {
-    reportNoHeader(text, file.kind, report);
+    reportNoHeader(text, options.key?.name ?? (file.kind && KEY_FIELD[file.kind]), report);
     return undefined;
   }
   const rows = yield* readBody(text, header, budget, report);

@@ -11,7 +11,14 @@ export interface UploadedFile {
 export type DecimalMark = "point" | "comma";
 export type DateOrder = "dmy" | "mdy";
 
+export interface KeyColumn {
+  readonly name: string;
+  readonly matches: (header: string) => boolean;
+}
+
 export interface CsvOptions {
+  /** For a file whose rows need no names: the column by which its header row is known instead. */
+  key?: KeyColumn;
   /** The role for workloads and reservations that name none. */
   role?: string;
   /** The header of the column that holds each workload's role. */

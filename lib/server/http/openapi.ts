@@ -9,9 +9,11 @@ import { exportSchema } from "@/lib/formats/export/schema";
 import { clusterIdField } from "@/lib/model/fields";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { API_ROOT } from "@/lib/model/paths";
+import { replaySchema } from "@/lib/model/replay";
 import { burstSchema } from "@/lib/views/api/burst";
 import { limitsSchema } from "@/lib/views/api/limits";
 import { matchesQuerySchema, matchesSchema } from "@/lib/views/api/matches";
+import { replayResultSchema } from "@/lib/views/api/replay";
 import { schedulerSchema } from "@/lib/views/api/schedulers";
 import * as replies from "@/lib/views/api/schemas";
 import { scriptSchema } from "@/lib/views/mesos/script";
@@ -19,6 +21,7 @@ import packageJson from "@/package.json";
 import { changesSchema, newClusterSchema } from "../changes";
 import { copySchema } from "../copy";
 import { FILE_FIELDS, importOptionsSchema } from "../imports";
+import { replayFormSchema } from "../replays";
 import { writeHeadersSchema, writeQuerySchema } from "./input";
 import { listQuerySchema, pageQuerySchema } from "./lists";
 
@@ -153,6 +156,18 @@ export function openApiDocument(): object {
         post: operation("A batch as curl commands for a real Mesos master", scriptSchema, {
           ...inCluster,
           requestBody: { required: true, content: { [JSON_TYPE]: { schema: changesSchema } } },
+        }),
+      },
+      [`${cluster}/replays`]: {
+        post: operation("Run a demand under two policies, changing nothing", replayResultSchema, {
+          ...inCluster,
+          requestBody: {
+            required: true,
+            content: {
+              [JSON_TYPE]: { schema: replaySchema },
+              "multipart/form-data": { schema: replayFormSchema.extend({ file: z.file() }) },
+            },
+          },
         }),
       },
       [`${cluster}/copy`]: {

@@ -75,16 +75,24 @@ export async function revisionStream(
   }
 }
 
-/** A line `{stage}` as each begins, then `{status, body}` with what the plain reply would have been. */
+/** A line `{stage}` as each begins, then the reply. */
 export function progressStream(
   request: Request,
   work: (onStage: (stage: WriteStage) => void) => Promise<object>,
+): Response {
+  return lineStream(request, (sendLine) => work((stage) => sendLine({ stage })));
+}
+
+/** The lines that the work sends, then `{status, body}` with what the plain reply would have been. */
+export function lineStream(
+  request: Request,
+  work: (sendLine: (value: object) => void) => Promise<object>,
 ): Response {
   const { response, send, close } = openChannel(PROGRESS_TYPE);
   const sendLine = (value: object): void => send(`${JSON.stringify(value)}\n`);
   // The work outlives the handler, and holds the upload until it ends.
   const releaseBody = runtime().bodies.takeOver(request);
-  void work((stage) => sendLine({ stage }))
+  void work(sendLine)
     .then((body) => ({ status: 200, body }), failureOf)
     .then(sendLine)
     .finally(releaseBody)
