@@ -11,6 +11,7 @@ const LISTS = [
   "/reservations",
   "/workloads",
   "/rebalance",
+  "/replay",
   "/import",
   "/settings",
 ];

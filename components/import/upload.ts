@@ -3,6 +3,7 @@ import { apiPath } from "@/lib/model/paths";
 import { PROGRESS_TYPE, type WriteStage } from "@/lib/model/progress";
 import type { Failure, ImportOutcome } from "@/lib/views/api/schemas";
 import { UNREACHABLE } from "../forms/api";
+import { followLines } from "../forms/lines";
 import type { ChosenFile } from "./choose";
 
 export interface ImportPlan {
@@ -16,26 +17,15 @@ export type ImportReply =
 
 export type Stage = "uploading" | WriteStage;
 
-type Line = { stage: WriteStage } | { status: number; body: ImportOutcome | Failure };
-
 export function failureSaying(message: string, code: string = "invalid"): ImportReply {
   return { failure: { error: { code, message, detail: message } } };
 }
 
 async function follow(response: Response, onStage: (stage: Stage) => void): Promise<ImportReply> {
-  if (!response.ok || !response.body) return { failure: (await response.json()) as Failure };
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = chunk.value.split("\n");
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? "";
-    for (const line of lines.map((text) => JSON.parse(text) as Line)) {
-      if ("stage" in line) onStage(line.stage);
-      else return "error" in line.body ? { failure: line.body } : { outcome: line.body };
-    }
-  }
-  throw new Error("The reply ended early");
+  const body = await followLines<{ stage: WriteStage }, ImportOutcome>(response, ({ stage }) =>
+    onStage(stage),
+  );
+  return "error" in body ? { failure: body } : { outcome: body };
 }
 
 /** With no `digest` this is a dry run. With one, it applies what that dry run showed. */

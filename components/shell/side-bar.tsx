@@ -6,6 +6,7 @@ import {
   Boxes,
   ChartPie,
   Gauge,
+  Rewind,
   Scale,
   Server,
   Settings,
@@ -31,6 +32,7 @@ const PAGES = [
   { segment: "reservations", label: "Reservations", Icon: Bookmark },
   { segment: "workloads", label: "Workloads", Icon: Boxes },
   { segment: "rebalance", label: "Rebalance", Icon: Scale },
+  { segment: "replay", label: "Replay", Icon: Rewind },
   { segment: "import", label: "Import", Icon: Upload },
   { segment: "settings", label: "Settings", Icon: Settings },
 ] as const;
