@@ -2,6 +2,7 @@
 import { amountOf } from "@/lib/model/amounts";
 import type { TaskRecord } from "@/lib/model/records";
 import type { Ask, Job } from "@/lib/model/replay";
+import { lineageOf } from "@/lib/model/role-path";
 import { headroomOf } from "../headroom";
 import { clusterAccount, clusterCapacity, roleAccount } from "../read";
 import type { ClusterState } from "../state";
@@ -31,7 +32,13 @@ export class RoleLog {
   private readonly queue = new Map<Ask, number>();
   private queued = 0;
 
-  constructor(readonly demand: RoleDemand) {}
+  private readonly lineage: readonly string[];
+  /** The settings and the books that it was last measured by. */
+  private sources: readonly unknown[] = [];
+
+  constructor(readonly demand: RoleDemand) {
+    this.lineage = lineageOf(demand.role).slice(1);
+  }
 
   enqueue(ask: Ask, tasks: number): void {
     const count = (this.queue.get(ask) ?? 0) + tasks;
@@ -41,6 +48,9 @@ export class RoleLog {
   }
 
   measure(state: ClusterState, time: number): void {
+    const sources = [state.cluster.settings, ...this.lineage.map((path) => state.roles.get(path))];
+    if (sources.every((source, at) => source === this.sources[at])) return;
+    this.sources = sources;
     const { role, main, resources } = this.demand;
     const book = state.roles.get(role);
     let share = 0;

@@ -21,9 +21,11 @@ const HEADERS = Object.entries(STEMS).map(
   ([field, stems]) =>
     [
       field as TimeField,
-      new RegExp(`^(?:${stems})(?:at|on|date)?(?:timestamp|time|ts)?(?:utc)?(?:in)?(.*)$`),
+      new RegExp(`^(?:${stems})(?:at|on|date)?(?:timestamp|time|ts)?(?:utc)?(?:in)?$`),
     ] as const,
 );
+
+const LONGEST_UNIT = "milliseconds".length;
 
 export interface TimeHeader {
   readonly field: TimeField;
@@ -33,11 +35,13 @@ export interface TimeHeader {
 
 /** Reads headers such as `creation_time`, `Submitted at` and `Duration (min)`. */
 export function timeHeader(header: string): TimeHeader | undefined {
-  for (const [field, pattern] of HEADERS) {
-    const rest = pattern.exec(squash(header))?.[1];
-    if (rest === undefined) continue;
-    const unit = spanUnit(rest);
-    if (rest === "" || unit) return { field, unit };
+  const text = squash(header);
+  // The shortest ending first, or "created" would be "create", in days.
+  for (let cut = text.length; cut > 0 && cut >= text.length - LONGEST_UNIT; cut--) {
+    const unit = spanUnit(text.slice(cut));
+    if (!unit && cut < text.length) continue;
+    const [field] = HEADERS.find(([, pattern]) => pattern.test(text.slice(0, cut))) ?? [];
+    if (field) return { field, unit };
   }
   return undefined;
 }
