@@ -8,6 +8,7 @@ import { edits, extremes, growth, packing, placement, restore } from "./engine";
 import { printRow, type Row } from "./measure";
 import { peer } from "./peer";
 import { rebalance } from "./rebalance";
+import { replay } from "./replay";
 import { server } from "./server";
 
 const { values: options, positionals } = parseArgs({
@@ -35,6 +36,7 @@ type Section = () => Iterable<Row> | AsyncIterable<Row>;
 const USUAL = {
   server: wholeServer,
   browser,
+  replay,
   openb: () => peer(options.kubernetes),
   placement,
   growth,

@@ -59,7 +59,7 @@ interface Run {
 }
 
 /** Probes go out on a clock, not after each reply, so that one long stall counts for all it delays. */
-async function healthDuring(server: TestServer, work: Promise<unknown>): Promise<number[]> {
+export async function healthDuring(server: TestServer, work: Promise<unknown>): Promise<number[]> {
   const ended = Promise.allSettled([work]).then(() => true);
   const probes = [];
   do probes.push(timed(`${server.url}${API_ROOT}/health`));

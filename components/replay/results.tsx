@@ -128,7 +128,12 @@ function ResultCards({ result }: { result: ReplayResult }): ReactNode {
       {used.length > 0 && (
         <Card
           title="Use of the cluster"
-          aside={<span className="text-muted">Requests over capacity</span>}
+          aside={
+            <span className="text-muted">
+              Requests over capacity, {result.existing === "keep" ? "with" : "without"} the
+              cluster’s own workloads
+            </span>
+          }
         >
           <Charts count={used.length}>
             {used.map(({ resource, uses }) => (
@@ -138,9 +143,9 @@ function ResultCards({ result }: { result: ReplayResult }): ReactNode {
                 result={result}
                 highest={peakUse}
                 format={percentText}
-                curves={uses.map(({ series, mean, peak }) => ({
+                curves={uses.map(({ series, mean, peak }, at) => ({
                   values: series,
-                  summary: meanAndPeak(mean, peak),
+                  summary: `${meanAndPeak(mean, peak)}, over ${spanText(policies[at]?.endedAt ?? 0)}`,
                 }))}
               />
             ))}

@@ -3,6 +3,8 @@ import { counted, formatNumber } from "@/lib/model/format";
 import type { ReplayResult, RoleTrialItem, TrialItem } from "@/lib/views/api/replay";
 import { rankOf, spanText } from "./figures";
 
+const waitText = (wait: number | null): string => (wait === null ? "endless" : spanText(wait));
+
 /** How much sooner the first role is served than the last. */
 function Gap({ policy: { name, roles } }: { policy: TrialItem }): ReactNode {
   const served = roles
@@ -25,9 +27,7 @@ interface Shift {
 }
 
 function Change({ shift: { before, after } }: { shift: Shift }): ReactNode {
-  const [from, to] = [before, after].map(({ waitP95 }) =>
-    waitP95 === null ? "without end" : spanText(waitP95),
-  );
+  const [from, to] = [before, after].map(({ waitP95 }) => waitText(waitP95));
   return (
     <>
       {before.role} from {from} to <b>{to}</b>
@@ -67,6 +67,12 @@ function Comparison({ one, two }: { one: TrialItem; two: TrialItem }): ReactNode
       {gain && <Change shift={gain} />}
       {gain && loss && ", and lengthens that of "}
       {loss && <Change shift={loss} />}.{" "}
+      {only && spanText(only.before.waitP50) !== spanText(only.after.waitP50) && (
+        <>
+          Its median wait goes from {waitText(only.before.waitP50)} to{" "}
+          <b>{waitText(only.after.waitP50)}</b>.{" "}
+        </>
+      )}
       {only && only.before.timeAtLimit + only.after.timeAtLimit > 0 && (
         <>
           It is at its limit for <b>{spanText(only.after.timeAtLimit)}</b>, against{" "}

@@ -69,7 +69,7 @@ export const LIMITS = {
   /** Any one time or duration in a replay. */
   replayDays: 3_650,
   /** Under one policy, the jobs that wait, summed over its events. */
-  replayTries: 50_000_000,
+  replayTries: 20_000_000,
   replaysAtOnce: 4,
   pageSize: 1_000,
   eventStreams: 1_000,

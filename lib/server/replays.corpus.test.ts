@@ -29,10 +29,10 @@ test("every pod is replayed, and the GPU time is the log's", { timeout: 180_000 
     .slice(1)
     .map((line) => line.split(","));
   const gpuSeconds = rows.reduce((sum, row) => sum + row[3] * (row[9] - (row[10] || row[8])), 0);
-  for (const { tasks, neverStarted, use } of result.policies) {
+  for (const { tasks, neverStarted, use, endedAt } of result.policies) {
     expect([tasks, neverStarted]).toEqual([8_152, 0]);
     const { mean } = use.find(({ resource }) => resource === "gpu");
-    expect((mean * 6_212 * result.seconds) / gpuSeconds).toBeCloseTo(1, 5);
+    expect((mean * 6_212 * endedAt) / gpuSeconds).toBeCloseTo(1, 5);
   }
   expect(open.roles.map(({ role, tasks, waitMean }) => [role, tasks, waitMean])).toEqual(
     ["BE", "Burstable", "Guaranteed", "LS"].map((role) => [

@@ -43,7 +43,7 @@ test("waits, time at the limit, shares and use are as worked out by hand", () =>
     meanShare: 0.5,
     peakWaiting: 6,
   });
-  expect(two).toMatchObject({ changedAt: [60], endedAt: 180, use: [{ mean: 0.5, peak: 1 }] });
+  expect(two).toMatchObject({ changedAt: [60], endedAt: 180, use: [{ mean: 0.666667, peak: 1 }] });
   expect(two.roles[0]).toMatchObject({ waitP50: 60, waitP95: 120, timeAtLimit: 120 });
   const eachMinute = (series) => [0, 30, 60, 90].map((at) => series[at]);
   expect(eachMinute(two.roles[0].share)).toEqual([0.5, 1, 0.5, 0]);

@@ -91,11 +91,18 @@ export function* replaying(
 ): Steps<ReplayResult> {
   const order = yield* withPreset(asked, state, now);
   const { jobs, diagnostics } = yield* jobsOf(order);
-  const stage = yield* stageOf(state, order.existing ?? "keep");
+  const { existing = "keep" } = order;
+  const stage = yield* stageOf(state, existing);
   const replay = new Replay(stage, order.policies ?? AS_IT_IS, now);
   onStart?.(replay);
   const measured = yield* measurementsOf(yield* replay.run(jobs));
-  return { revision: state.cluster.revision, jobs: jobs.length, ...measured, diagnostics };
+  return {
+    revision: state.cluster.revision,
+    existing,
+    jobs: jobs.length,
+    ...measured,
+    diagnostics,
+  };
 }
 
 export interface Following {

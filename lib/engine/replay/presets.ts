@@ -20,7 +20,7 @@ type Change = NonNullable<PolicyInput["changes"]>[number];
 const MOST_AT_ONCE = 120;
 /** Fewer than this, and smaller tasks tell it better. */
 const LEAST_AT_ONCE = 24;
-const MOST_HALVINGS = 5;
+const MOST_HALVINGS = 10;
 
 function times(size: Amounts, count: number): Record<string, number> {
   return publicAmounts(amountsFrom(Object.keys(size), (name) => amountOf(size, name) * count));

@@ -37,7 +37,7 @@ const roleSchema = waitsSchema.extend({
 const trialSchema = waitsSchema.extend({
   name: z.string(),
   changedAt: z.array(z.number()).describe("When it is changed, after the start."),
-  endedAt: z.number(),
+  endedAt: z.number().describe("Its last event. Its means are over the time until then."),
   roles: z.array(roleSchema),
   use: z.array(z.object({ resource: z.string(), mean: z.number(), peak: z.number(), series })),
 });
@@ -45,8 +45,9 @@ const trialSchema = waitsSchema.extend({
 export const replayResultSchema = z
   .object({
     revision: z.int().describe("Of the cluster that it started from."),
+    existing: z.enum(["keep", "clear"]),
     jobs: z.int(),
-    seconds: z.number().describe("Until the later policy ends. Both are measured over this time."),
+    seconds: z.number().describe("Until the later policy ends. Every series covers this time."),
     step: z.number(),
     policies: z.array(trialSchema),
     diagnostics: importOutcomeSchema.shape.diagnostics,
@@ -80,12 +81,12 @@ function waitsOf(logs: readonly RoleLog[]): Waits {
   };
 }
 
-function roleItem(log: RoleLog, end: number): RoleTrialItem {
+function roleItem(log: RoleLog, ownEnd: number, end: number): RoleTrialItem {
   return {
     role: log.demand.role,
     ...waitsOf([log]),
-    timeAtLimit: inSeconds(log.atLimit.mean(end) * end),
-    meanShare: rounded(log.share.mean(end)),
+    timeAtLimit: inSeconds(log.atLimit.mean(ownEnd) * ownEnd),
+    meanShare: rounded(log.share.mean(ownEnd)),
     peakShare: rounded(log.share.peak),
     peakWaiting: log.waiting.peak,
     share: log.share.means(end, PARTS).map(rounded),
@@ -101,9 +102,11 @@ export function* measurementsOf(
   const policies: TrialItem[] = [];
   for (const { policy, recorder, end: endedAt } of trials) {
     const logs = [...recorder.roles.values()];
+    // Over one and the same time, the same work would give every policy the same means.
+    const ownEnd = Math.max(1, endedAt);
     const roles: RoleTrialItem[] = [];
     for (const log of logs) {
-      roles.push(roleItem(log, end));
+      roles.push(roleItem(log, ownEnd, end));
       yield;
     }
     const changedAt = new Set(policy.changes.flatMap(({ at }) => (at > 0 ? inSeconds(at) : [])));
@@ -115,7 +118,7 @@ export function* measurementsOf(
       roles,
       use: [...recorder.use].map(([resource, gauge]) => ({
         resource,
-        mean: rounded(gauge.mean(end)),
+        mean: rounded(gauge.mean(ownEnd)),
         peak: rounded(gauge.peak),
         series: gauge.means(end, PARTS).map(rounded),
       })),
