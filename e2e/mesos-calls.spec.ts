@@ -321,6 +321,8 @@ test("a wrong request gets Mesos's status, and its cause as text", async ({
   expect(await answer(health)).toBe(
     '200 application/json {"type":"GET_HEALTH","get_health":{"healthy":true}}',
   );
+  expect((await request.get(`${mesos.url}/master/health`)).status()).toBe(200);
+  expect(await (await request.get(`${mesos.url}/version`)).json()).toEqual({ version: "1.11.0" });
   expect(await answer('{"type":"GET_FLAGS"}')).toBe(
     "501 text/plain Apportion does not serve GET_FLAGS.",
   );

@@ -13,6 +13,7 @@ import { message } from "@/lib/formats/mesos/protobuf";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { Refusal } from "@/lib/model/refusal";
+import { MESOS_VERSION } from "@/lib/views/mesos/agents";
 import { olderSlaves, olderState, READ_CALLS } from "@/lib/views/mesos/reads";
 import { olderRoles, quotaStatus, weightInfos } from "@/lib/views/mesos/roles";
 import { jsonIn, readText } from "../http/input";
@@ -124,6 +125,8 @@ export const ENDPOINTS: ReadonlyMap<string, Endpoint> = new Map(
     unreserve: formCall("UNRESERVE_RESOURCES"),
     roles: { GET: ({ state }) => jsonReply(olderRoles(state)) },
     slaves: { GET: ({ state, query }) => jsonReply(olderSlaves(state, query.slave_id)) },
+    health: { GET: () => new Response(null) },
+    version: { GET: () => jsonReply({ version: MESOS_VERSION }) },
     state: STATE,
     "state.json": STATE,
   }),
