@@ -244,6 +244,8 @@ const putWorkload = z
   })
   .describe("Adds or replaces a workload.");
 
+export { putWorkload as putWorkloadSchema };
+
 const scaleWorkload = z
   .strictObject({
     type: z.literal("scaleWorkload"),
@@ -263,6 +265,15 @@ const removeWorkload = z
 const finishTask = z
   .strictObject({ type: z.literal("finishTask"), workload: nameField, index: z.int().min(0) })
   .describe("Ends one task and lowers `replicas`.");
+
+const moveTask = z
+  .strictObject({
+    type: z.literal("moveTask"),
+    workload: nameField,
+    index: z.int().min(0),
+    node: nameField,
+  })
+  .describe("Moves a running task to a node on which it could start.");
 
 const updateSettings = z
   .strictObject({ type: z.literal("updateSettings"), settings: settingsSchema.partial() })
@@ -302,6 +313,7 @@ export const commandSchema = z.discriminatedUnion("type", [
   setUpgrading,
   removeWorkload,
   finishTask,
+  moveTask,
   updateSettings,
   rebalance,
 ]);
@@ -313,3 +325,5 @@ export type CommandInput = z.input<typeof commandSchema>;
 export type Command = z.output<typeof commandSchema>;
 
 export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>;
+
+export type InputOf<Type extends Command["type"]> = Extract<CommandInput, { type: Type }>;

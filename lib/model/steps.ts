@@ -1,3 +1,5 @@
+import { isRefusal } from "./refusal";
+
 /** Long work as a generator, so that a server can breathe between steps while the work stays pure. */
 export type Steps<Result> = Generator<void, Result, void>;
 
@@ -16,5 +18,15 @@ export function* pace<Item>(items: Iterable<Item>, visit: (item: Item) => void):
   for (const item of items) {
     visit(item);
     if (++visited % ITEMS_PER_STEP === 0) yield;
+  }
+}
+
+/** Undefined in place of a refusal. */
+export function* unlessRefused<Result>(work: () => Steps<Result>): Steps<Result | undefined> {
+  try {
+    return yield* work();
+  } catch (error) {
+    if (isRefusal(error)) return undefined;
+    throw error;
   }
 }

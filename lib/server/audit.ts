@@ -43,6 +43,8 @@ function describeCommand(command: Command): string {
       return `Removed workload ${command.workload}`;
     case "finishTask":
       return `Finished task ${command.index} of ${command.workload}`;
+    case "moveTask":
+      return `Moved task ${command.index} of ${command.workload} to ${command.node}`;
     case "updateSettings":
       return "Changed the settings";
     case "rebalance":

@@ -11,6 +11,7 @@ import { rebalance } from "../rebalance/command";
 import type { Draft } from "../state";
 import { type Editing, requireAtMost, withoutUnset } from "./edit";
 import { coverChangedNodes } from "./every-node";
+import { moveTask } from "./move-task";
 import { putNodeType, removeNodeType } from "./node-types";
 import { labelNode, putNode, removeNode, setNodeState } from "./nodes";
 import { checkQuotaClaims } from "./quota-checks";
@@ -47,6 +48,7 @@ const HANDLERS: { [Type in Command["type"]]: Handler<Type> } = {
   setUpgrading,
   removeWorkload,
   finishTask,
+  moveTask,
   updateSettings,
   rebalance,
 };

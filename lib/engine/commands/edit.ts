@@ -1,6 +1,6 @@
 /** What every command handler works with. */
 import { formatNumber } from "@/lib/model/format";
-import type { TaskSpec } from "@/lib/model/records";
+import type { TaskKey, TaskRecord, TaskSpec } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
 import type { Rebalancing } from "../rebalance/shift";
 import type { ClusterState, Draft, NodeBook, ReservationBook, WorkloadBook } from "../state";
@@ -43,6 +43,12 @@ export function nodeNamed(state: ClusterState, name: string): NodeBook {
 
 export function workloadNamed(state: ClusterState, name: string): WorkloadBook {
   return found(state.workloads.get(name), "workload", name, "workload");
+}
+
+export function taskNamed(state: ClusterState, { workload, index }: TaskKey): TaskRecord {
+  const task = workloadNamed(state, workload).slots[index];
+  if (task) return task;
+  throw new Refusal("not-found", `${workload} has no task ${index}.`, { field: "index" });
 }
 
 export function reservationNamed(state: ClusterState, id: string): ReservationBook {

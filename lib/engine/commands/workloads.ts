@@ -15,7 +15,14 @@ import { hasReplicaSets, isPrimary } from "../partitions";
 import { mayUse, seatOn } from "../placement/fit";
 import { tasksOf } from "../read";
 import { primarySpecOf, taskSpecOf } from "../task-spec";
-import { type Editing, nodeNamed, requireAtMost, withoutUnset, workloadNamed } from "./edit";
+import {
+  type Editing,
+  nodeNamed,
+  requireAtMost,
+  taskNamed,
+  withoutUnset,
+  workloadNamed,
+} from "./edit";
 import { coverNodes } from "./every-node";
 import { requireFreePorts } from "./holders";
 import { currentSpec, endTasks, sendBack, submitTasks } from "./tasks";
@@ -175,12 +182,8 @@ export function* removeWorkload(
 
 export function* finishTask(editing: Editing, command: CommandOf<"finishTask">): Steps<void> {
   const { draft } = editing;
-  const { record, slots } = workloadNamed(draft, command.workload);
-  const task = slots[command.index];
-  if (!task) {
-    const message = `${record.name} has no task ${command.index}.`;
-    throw new Refusal("not-found", message, { field: "index" });
-  }
+  const { record } = workloadNamed(draft, command.workload);
+  const task = taskNamed(draft, command);
   if (record.replicas === EVERY_NODE) {
     const message = `${record.name} keeps a task on every node, so one cannot finish. Drain its node, or remove the workload.`;
     throw new Refusal("every-node", message, { field: "workload" });

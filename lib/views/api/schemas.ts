@@ -253,15 +253,19 @@ export const auditSchema = z
   })
   .meta({ id: "AuditEntry" });
 
-const effects = z
+export const effectListSchema = z
   .array(z.object({ workload: z.string(), role: z.string(), count: z.int() }))
   .readonly();
+
+export const effectsSchema = z
+  .object({ started: effectListSchema, stopped: effectListSchema, moved: effectListSchema })
+  .meta({ id: "Effects" });
 
 export const outcomeSchema = z
   .object({
     revision: z.int().describe("The new revision; for a dry run, the one that it was tried on."),
     digest: z.string(),
-    effects: z.object({ started: effects, stopped: effects, moved: effects }),
+    effects: effectsSchema,
     reservations: names.describe("The id that each `reserve` made or added to, in order."),
     moves: z
       .array(moveSchema)

@@ -1,0 +1,207 @@
+/** Each cause of a wait as a sentence, with its numbers and its holder. */
+import { amountOf, amountsFrom, isNothing, resourcesIn } from "@/lib/model/amounts";
+import {
+  counted,
+  describeAmount,
+  describeAmounts,
+  formatAmount,
+  formatPart,
+  listed,
+  ofResource,
+} from "@/lib/model/format";
+import { describeHolding } from "@/lib/model/holdings";
+import { intersectPorts } from "@/lib/model/ports";
+import { resourceNoun } from "@/lib/model/resources";
+import { ROOT_ROLE } from "@/lib/model/role-path";
+import type { Finding } from "../findings/finding";
+import type { Breach } from "../placement/ledger";
+import { consumed, idleOf, roleAccount } from "../read";
+import { creditorsOf } from "./creditors";
+import { type Cause, type Diagnosis, roomInAll } from "./diagnosis";
+import type { Verdict } from "./examiner";
+import { funnelOf } from "./funnel";
+import { describePortClash, reservationsInTheWay } from "./misses";
+
+export interface Reason {
+  readonly code: Cause;
+  readonly message: string;
+  /** What holds the room, or sets the limit. */
+  readonly holders: readonly Finding["subject"][];
+}
+
+type Wording = Omit<Reason, "code">;
+
+const NAMED = 3;
+
+function requestOf({ examiner }: Diagnosis, resource: string): number {
+  return amountOf(examiner.task.spec.requests, resource);
+}
+
+/** "Needs 8 cores", in the resources given or else in all. */
+function needs(diagnosis: Diagnosis, resources?: readonly string[]): string {
+  const { requests, ports } = diagnosis.examiner.task.spec;
+  if (resources)
+    return `Needs ${describeAmounts(amountsFrom(resources, (name) => requests[name]))}`;
+  return `Needs ${describeHolding({ resources: requests, ports })}`;
+}
+
+function whereOf({ eligible, verdicts }: Diagnosis): string {
+  const isEvery = verdicts.every(({ seat, failed }) => seat ?? failed === "state");
+  return isEvery ? "" : ` on the ${counted(eligible.length, "node")} that it may use`;
+}
+
+function mostOf({ eligible }: Diagnosis, amountOn: (verdict: Verdict) => number): number {
+  return eligible.reduce((most, verdict) => Math.max(most, amountOn(verdict)), 0);
+}
+
+function noNode(diagnosis: Diagnosis): Wording[] {
+  const [last, before] = funnelOf(diagnosis).reverse();
+  if (!last || !before) return [{ message: "The cluster has no nodes.", holders: [] }];
+  const among = before.check === "all" ? "" : ` that ${before.label}`;
+  const message = `No node is eligible: of the ${counted(before.left, "node")}${among}, none ${last.label}.`;
+  return [{ message, holders: [] }];
+}
+
+function tooLarge(diagnosis: Diagnosis): Wording[] {
+  const { examiner } = diagnosis;
+  const largest = (resource: string): number =>
+    mostOf(diagnosis, ({ node }) => examiner.sizeOf(node, resource));
+  const beyond = resourcesIn(examiner.task.spec.requests).filter(
+    (name) => largest(name) < requestOf(diagnosis, name),
+  );
+  const room = examiner.takesUnreserved ? "node" : "node's reservations";
+  const most = listed(beyond.map((name) => describeAmount(name, largest(name))));
+  const message =
+    beyond.length > 0
+      ? `${needs(diagnosis, beyond)}, more than any ${room} that it may use could hold even if empty: the most is ${most}.`
+      : `${needs(diagnosis)}, and no ${room} that it may use could hold all of that, even if empty.`;
+  return [{ message, holders: [] }];
+}
+
+function pastLimit(diagnosis: Diagnosis, { role, resource, room, short }: Breach): Wording {
+  const account = roleAccount(diagnosis.state.roles.get(role), resource);
+  const use = formatPart(resource, consumed(account), account.limit);
+  const idle =
+    account.idleReserved > 0
+      ? `, of which ${formatAmount(resource, account.idleReserved)} reserved and idle`
+      : "";
+  const left = room > 0 ? `leaves ${formatAmount(resource, room)}` : "leaves nothing";
+  const beyond = short + room < requestOf(diagnosis, resource) ? " beyond its reservation" : "";
+  return {
+    message: `Needs ${describeAmount(resource, short + room)}${beyond}, but the ${resourceNoun(resource)} limit of ${role} ${left}: it holds ${use}${idle}.`,
+    holders: [{ kind: "role", name: role }],
+  };
+}
+
+function heldBack(diagnosis: Diagnosis, breach: Breach): Wording {
+  const { role, resource, room, owed } = breach;
+  const creditors = creditorsOf(diagnosis.state, diagnosis.examiner.task.spec.role, breach);
+  const named = creditors.slice(0, NAMED).map((creditor) => creditor.role);
+  const rest = creditors.length > NAMED ? [counted(creditors.length - NAMED, "other role")] : [];
+  const amount = formatAmount(resource, Math.max(0, room));
+  const have =
+    role === ROOT_ROLE ? `The nodes have ${amount} free` : `The limit of ${role} leaves ${amount}`;
+  return {
+    message: `${needs(diagnosis, [resource])}, and fits on ${diagnosis.seat?.node.record.name}. ${have}, but the guarantee${creditors.length > 1 ? "s" : ""} of ${listed([...named, ...rest])} ${creditors.length > 1 ? "are" : "is"} still owed ${formatAmount(resource, owed)}.`,
+    holders: named.map((name) => ({ kind: "role", name })),
+  };
+}
+
+function reservedAway(diagnosis: Diagnosis): Wording[] {
+  const {
+    state,
+    examiner: { task },
+    reserved,
+  } = diagnosis;
+  return reserved.slice(0, 1).map((verdict) => {
+    const inTheWay = reservationsInTheWay(state, task, verdict).slice(0, NAMED);
+    const parts = inTheWay.map((one) => {
+      const resources = amountsFrom(Object.keys(verdict.lacks), (name) => idleOf(one)[name]);
+      const holding = { resources, ports: intersectPorts(one.record.ports, task.spec.ports) };
+      return `reservation ${one.record.id} keeps ${describeHolding(holding)} idle for ${one.record.role}`;
+    });
+    const others =
+      reserved.length > 1
+        ? ` The same holds on ${counted(reserved.length - 1, "other node")}.`
+        : "";
+    return {
+      message: `${needs(diagnosis)}, and would fit on ${verdict.node.record.name}, but ${listed(parts)}.${others}`,
+      holders: inTheWay.map(({ record }) => ({ kind: "reservation", name: record.id })),
+    };
+  });
+}
+
+function portClash({ state, examiner, eligible }: Diagnosis, where: string): Wording | undefined {
+  for (const { node } of eligible) {
+    const clash = describePortClash(state, examiner.task, node);
+    if (!clash) continue;
+    const { name } = node.record;
+    return {
+      message: `Its ports are taken on every node ${where}: ${name} has ${clash}.`,
+      holders: [{ kind: "node", name }],
+    };
+  }
+  return undefined;
+}
+
+function fragmented(diagnosis: Diagnosis): Wording[] {
+  const { examiner, eligible } = diagnosis;
+  const [nearest] = eligible;
+  const clash = nearest && isNothing(nearest.lacks) && portClash(diagnosis, "with room");
+  if (clash) return [clash];
+  const scarce = resourcesIn(examiner.task.spec.requests).find((name) =>
+    eligible.every(({ lacks }) => name in lacks),
+  );
+  if (scarce === undefined) {
+    const message = `${needs(diagnosis)}. There is enough of each${whereOf(diagnosis)}, but no one node has it all.`;
+    return [{ message, holders: [] }];
+  }
+  const [all, most] = [
+    roomInAll(diagnosis, scarce),
+    mostOf(diagnosis, ({ node }) => examiner.roomOn(node, scarce)),
+  ];
+  const message = `${needs(diagnosis, [scarce])}. ${formatAmount(scarce, all)} ${scarce === "cpu" || scarce === "gpu" ? "are" : "is"} free${whereOf(diagnosis)}, but at most ${formatAmount(scarce, most)} on one node.`;
+  return [{ message, holders: [] }];
+}
+
+function full(diagnosis: Diagnosis): Wording[] {
+  const short = resourcesIn(diagnosis.examiner.task.spec.requests).filter(
+    (name) =>
+      diagnosis.eligible.every(({ lacks }) => name in lacks) &&
+      roomInAll(diagnosis, name) < requestOf(diagnosis, name),
+  );
+  if (short.length === 0) return [portClash(diagnosis, "that it may use") ?? []].flat();
+  const left = short.map(
+    (name) => formatAmount(name, roomInAll(diagnosis, name)) + ofResource(name),
+  );
+  const where = whereOf(diagnosis) || " in the whole cluster";
+  return [
+    {
+      message: `${needs(diagnosis, short)}, and there is room for ${listed(left)}${where}.`,
+      holders: [],
+    },
+  ];
+}
+
+const WORDINGS: Record<Cause, (diagnosis: Diagnosis) => Wording[]> = {
+  constraint: noNode,
+  "too-large": tooLarge,
+  "quota-limit": (diagnosis) =>
+    diagnosis.breaches
+      .filter(({ obstacle }) => obstacle === "limit")
+      .map((one) => pastLimit(diagnosis, one)),
+  reserved: reservedAway,
+  "guarantee-held": (diagnosis) =>
+    diagnosis.breaches
+      .filter(({ obstacle }) => obstacle !== "limit")
+      .map((one) => heldBack(diagnosis, one)),
+  fragmented,
+  full,
+};
+
+/** A cause has several where several quotas bind. */
+export function reasonsOf(diagnosis: Diagnosis): Reason[] {
+  return diagnosis.causes.flatMap((code) =>
+    WORDINGS[code](diagnosis).map((wording) => ({ code, ...wording })),
+  );
+}

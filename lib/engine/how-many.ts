@@ -1,0 +1,159 @@
+/** How many more tasks of one kind would run, and what stops the next. Each figure is a run of placement. */
+import { amountsFrom, resourcesIn } from "@/lib/model/amounts";
+import type { CommandInput } from "@/lib/model/commands";
+import { parseCommand } from "@/lib/model/parse";
+import { NO_PORTS } from "@/lib/model/ports";
+import { EVERY_NODE, type WorkloadRecord } from "@/lib/model/records";
+import { isRefusal, Refusal } from "@/lib/model/refusal";
+import { putWorkloadOf } from "@/lib/model/restate";
+import { DEFAULT_ROLE } from "@/lib/model/role-path";
+import type { Steps } from "@/lib/model/steps";
+import { baselineOf, decide, edit, placed } from "./decide";
+import { type Diagnosis, diagnose } from "./explain/diagnosis";
+import { boundless } from "./fixes/growth";
+import { NO_PROPOSAL, type Proposal, quotaOf, stepsOf } from "./fixes/proposal";
+import { lineageBooks, tasksOf } from "./read";
+import type { ClusterState } from "./state";
+import { taskSpecOf } from "./task-spec";
+
+export interface Room {
+  readonly fit: number;
+  /** Each at most the count asked for. Undefined under no limit. */
+  readonly quotaAllows: number | undefined;
+  readonly nodesAllow: number;
+  /** What stops the next: its diagnosis, or the refusal where a limit counts pending tasks. */
+  readonly next: Diagnosis | string | undefined;
+}
+
+class Question {
+  private readonly replicas: number;
+
+  constructor(
+    private readonly state: ClusterState,
+    private readonly record: WorkloadRecord,
+    private readonly now: number,
+  ) {
+    const existing = state.workloads.get(record.name);
+    this.replicas = existing ? existing.running + existing.pending : 0;
+  }
+
+  gainIn(after: ClusterState): number {
+    return Math.max(0, (after.workloads.get(this.record.name)?.running ?? 0) - this.replicas);
+  }
+
+  adding(count: number): CommandInput {
+    const replicas = this.replicas + count;
+    return this.state.workloads.get(this.record.name)
+      ? { type: "scaleWorkload", workload: this.record.name, replicas }
+      : putWorkloadOf({ ...this.record, replicas });
+  }
+
+  /** The state after so many are added, or the refusal of a limit that counts pending tasks. */
+  *after(count: number): Steps<ClusterState | string> {
+    try {
+      return (yield* decide(this.state, [parseCommand(this.adding(count))], this.now)).state;
+    } catch (error) {
+      if (isRefusal(error) && error.code === "quota-limit") return error.message;
+      throw error;
+    }
+  }
+
+  /** With the workload placed alone, so that nothing else takes what the proposal frees. */
+  *aloneAfter(proposal: Proposal, put: CommandInput, workload: string): Steps<ClusterState> {
+    const inputs = [
+      ...stepsOf(this.state, proposal, true).flatMap(({ commands }) => commands),
+      put,
+    ];
+    const { draft } = yield* edit(
+      this.state,
+      inputs.map((input) => parseCommand(input)),
+      this.now,
+    );
+    return yield* placed(draft, this.now, 0, { workload, alone: true });
+  }
+}
+
+/** A name for work that is only asked about. */
+export function unusedName(state: ClusterState, wanted: string): string {
+  let name = wanted;
+  for (let number = 2; state.workloads.get(name); number++) name = `${wanted} (${number})`;
+  return name;
+}
+
+function* quotaAllowance(
+  question: Question,
+  state: ClusterState,
+  record: WorkloadRecord,
+  count: number,
+): Steps<number> {
+  const { role, requests, limits, containers, acceptedRoles } = record;
+  const name = unusedName(state, "any work of this size");
+  // Without its rules, so that one large node takes it all.
+  const probe = { name, role, replicas: count, requests, limits, containers, ports: NO_PORTS };
+  const asked = taskSpecOf(probe).requests;
+  const wide = boundless(state, NO_PROPOSAL, role, {
+    like: undefined,
+    ports: NO_PORTS,
+    size: amountsFrom(resourcesIn(asked), (one) => (asked[one] ?? 0) * count),
+  });
+  const put = putWorkloadOf({
+    ...probe,
+    acceptedRoles: acceptedRoles && [...acceptedRoles, DEFAULT_ROLE],
+  });
+  const after = yield* question.aloneAfter({ ...NO_PROPOSAL, node: wide.node }, put, name);
+  return after.workloads.get(name)?.running ?? 0;
+}
+
+/** `record` is that of a workload of the cluster, or of one under an unused name. */
+export function* howMany(
+  real: ClusterState,
+  record: WorkloadRecord,
+  count: number,
+  now: number,
+): Steps<Room> {
+  if (record.replicas === EVERY_NODE) {
+    throw new Refusal(
+      "invalid",
+      `${record.name} keeps a task on every node, so it has no count to raise.`,
+      { field: "workload" },
+    );
+  }
+  const state = yield* baselineOf(real, now);
+  const question = new Question(state, record, now);
+  const set = record.partitions ?? 1;
+
+  // The most whole sets that are admitted, by halving.
+  let [admitted, refused] = [0, Math.ceil(count / set) + 1];
+  let [after, refusal]: [ClusterState, string | undefined] = [state, undefined];
+  for (let sets = refused - 1; sets > admitted; sets = Math.floor((admitted + refused) / 2)) {
+    const outcome = yield* question.after(Math.min(count, sets * set));
+    if (typeof outcome === "string") [refused, refusal] = [sets, outcome];
+    else [admitted, after] = [sets, outcome];
+  }
+  const fit = question.gainIn(after);
+
+  const isLimited = lineageBooks(state, record.role).some(
+    ({ path }) => resourcesIn(quotaOf(state, path).limit).length > 0,
+  );
+  if (fit === count)
+    return { fit, quotaAllows: isLimited ? count : undefined, nodesAllow: count, next: undefined };
+  const unlimited = boundless(state, NO_PROPOSAL, record.role, undefined);
+  const nodesAllow = isLimited
+    ? question.gainIn(yield* question.aloneAfter(unlimited, question.adding(count), record.name))
+    : fit;
+  const byAdmission = state.cluster.settings.quotaCountsPending
+    ? Math.min(count, admitted * set)
+    : undefined;
+  const waiting = state.workloads.get(record.name)?.pending ?? 0;
+  const byQuota = isLimited
+    ? (byAdmission ?? (yield* quotaAllowance(question, state, record, count + waiting)) - waiting)
+    : undefined;
+  const pending = tasksOf(after.workloads.get(record.name)).find(({ node }) => node === null);
+  return {
+    fit,
+    // A task that joins a process, or finds a reservation, may take less than one placed alone.
+    quotaAllows: byQuota === undefined ? undefined : Math.max(fit, byQuota),
+    nodesAllow: Math.max(fit, nodesAllow),
+    next: pending ? yield* diagnose(after, pending) : refusal,
+  };
+}

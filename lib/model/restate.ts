@@ -1,0 +1,50 @@
+/** The command that would make a record as it is, for an edit that changes one part of it. */
+import { publicAmounts, publicLimits } from "./amounts";
+import type { InputOf } from "./commands";
+import type { NodeRecord, Quota, WorkloadRecord } from "./records";
+
+export function putWorkloadOf(record: WorkloadRecord): InputOf<"putWorkload"> {
+  const { containers, primaryRequests } = record;
+  return {
+    type: "putWorkload",
+    ...record,
+    requests: publicAmounts(record.requests),
+    limits: publicLimits(record.limits),
+    containers: containers.map((container) => ({
+      ...container,
+      requests: publicAmounts(container.requests),
+      limits: publicLimits(container.limits),
+    })),
+    ports: [...record.ports],
+    acceptedRoles: record.acceptedRoles?.slice(),
+    tolerations: record.tolerations?.slice(),
+    spread: record.spread?.slice(),
+    primaryRequests: primaryRequests && publicAmounts(primaryRequests),
+  };
+}
+
+export function putNodeOf(record: NodeRecord): InputOf<"putNode"> {
+  const { state: _state, gracePeriod: _gracePeriod, ...fields } = record;
+  return {
+    type: "putNode",
+    ...fields,
+    capacity: publicAmounts(record.capacity),
+    machine: publicAmounts(record.machine),
+    ports: [...record.ports],
+    taints: record.taints?.slice(),
+  };
+}
+
+/** It takes the place of the quota in force, and so keeps its expiry. */
+export function setQuotaOf(
+  role: string,
+  { guarantee, limit, expiresAt }: Quota,
+): InputOf<"setQuota"> {
+  return {
+    type: "setQuota",
+    role,
+    guarantee: publicAmounts(guarantee),
+    limit: publicAmounts(limit),
+    ...(expiresAt !== undefined && { expiresAt: new Date(expiresAt).toISOString(), amend: true }),
+  };
+}
