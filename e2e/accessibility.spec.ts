@@ -14,8 +14,16 @@ const LISTS = [
   "/replay",
   "/import",
   "/settings",
+  "/plan",
+  "/activity",
 ];
-const PAGES = [...LISTS, "/nodes/broker-a1", "/nodes/general-b2", "/workloads/storefront"];
+const PAGES = [
+  ...LISTS,
+  "/nodes/broker-a1",
+  "/nodes/general-b2",
+  "/workloads/storefront?show=0",
+  "/workloads/pretrain",
+];
 
 async function violations(page: Page) {
   const results = await new AxeBuilder({ page }).analyze();

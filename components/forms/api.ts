@@ -1,6 +1,6 @@
 /** Forms use the public API, and have no powers that it lacks. */
 import { useEffect, useState } from "react";
-import type { Effects } from "@/lib/model/audit";
+import { type Effects, tasksIn } from "@/lib/model/audit";
 import { counted, listed } from "@/lib/model/format";
 import type { Failure } from "@/lib/views/api/schemas";
 
@@ -65,7 +65,7 @@ export function useLookup<Reply>(path: string | undefined): Reply | undefined {
 /** "3 tasks started and 1 task moved.", or "" if nothing did. */
 export function describeEffects(effects: Effects): string {
   const parts = (["started", "stopped", "moved"] as const).flatMap((what) => {
-    const tasks = effects[what].reduce((sum, { count }) => sum + count, 0);
+    const tasks = tasksIn(effects[what]);
     return tasks > 0 ? [`${counted(tasks, "task")} ${what}`] : [];
   });
   return parts.length > 0 ? `${listed(parts)}.` : "";

@@ -1,6 +1,6 @@
 "use client";
 
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, useId, useState } from "react";
 import { useCluster } from "../shell/cluster-context";
 import { useForm } from "./form";
 import { timeText } from "./values";
@@ -123,6 +123,24 @@ function Option({ label, hint, ...input }: Labelled & ComponentProps<"input">): 
 
 export function CheckField(props: Labelled & ComponentProps<"input">): ReactNode {
   return <Option type="checkbox" {...props} />;
+}
+
+const FORCIBLE = ["over-guaranteed", "below-consumed"];
+
+/** Offered once a quota has been refused for something that force overrides. */
+export function ForceField(): ReactNode {
+  const { error } = useForm();
+  const [forcible, setForcible] = useState(false);
+  if (!forcible && FORCIBLE.includes(error?.code ?? "")) setForcible(true);
+  return (
+    forcible && (
+      <CheckField
+        name="force"
+        label="Force it"
+        hint="The quota is set all the same, and the breach becomes a finding."
+      />
+    )
+  );
 }
 
 interface ChoiceFieldProps extends Omit<Labelled, "hint"> {

@@ -3,18 +3,13 @@
 /** The frame of every form: it saves, shows a refusal beside its field, and keeps what was typed. */
 import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, use, useEffect, useRef, useState } from "react";
-import type { CommandInput } from "@/lib/model/commands";
-import { apiPath } from "@/lib/model/paths";
-import type { Outcome } from "@/lib/views/api/schemas";
-import { useCluster } from "../shell/cluster-context";
+import { isSameData } from "@/lib/model/equal";
 import { Button } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
-import { callApi, describeEffects, FormError } from "./api";
-import { CopyForMesos } from "./mesos-script";
+import { FormError } from "./api";
 import { Sheet } from "./sheet";
 import { useSheets } from "./sheet-context";
-import { type EditedRecord, useChangeGuard } from "./use-change-guard";
-import { readText, type Values, valuesOf } from "./values";
+import { type Values, valuesOf } from "./values";
 
 interface FormState {
   readonly values: Values;
@@ -39,7 +34,7 @@ function inputFor(form: HTMLFormElement, field: string | undefined): HTMLInputEl
   );
 }
 
-interface Frame {
+export interface Frame {
   title: string;
   intro?: ReactNode;
   submitLabel: string;
@@ -53,8 +48,16 @@ export interface Saved {
   readonly goTo?: string;
 }
 
-export function Form(props: Frame & { save: (values: Values) => Promise<Saved> }): ReactNode {
-  const { title, intro, submitLabel, destructive, save, children } = props;
+interface FormProps extends Frame {
+  /** Without it the form only asks a question, and its button closes it. */
+  save?: (values: Values) => Promise<Saved>;
+  onValues?: (values: Values) => void;
+  /** Stays in view below the fields. */
+  pane?: ReactNode;
+}
+
+export function Form(props: FormProps): ReactNode {
+  const { title, intro, submitLabel, destructive, save, onValues, pane, children } = props;
   const router = useRouter();
   const { close, announce } = useSheets();
   const [values, setValues] = useState<Values>();
@@ -65,7 +68,14 @@ export function Form(props: Frame & { save: (values: Values) => Promise<Saved> }
     if (error && !error.field) top.current?.scrollIntoView({ block: "nearest" });
   }, [error]);
 
+  const read = (form: HTMLFormElement): void => {
+    const current = valuesOf(form);
+    if (isSameData(current, values)) return;
+    setValues(current);
+    onValues?.(current);
+  };
   const submit = async (form: HTMLFormElement): Promise<void> => {
+    if (!save) return;
     setSaving(true);
     try {
       const unfinished = form.querySelector<HTMLInputElement>("[type=datetime-local]:invalid");
@@ -94,9 +104,11 @@ export function Form(props: Frame & { save: (values: Values) => Promise<Saved> }
         autoComplete="off"
         className="flex min-h-0 flex-1 flex-col"
         ref={(form) => {
-          if (form && !values) setValues(valuesOf(form));
+          if (form && !values) read(form);
         }}
-        onChange={({ currentTarget }) => setValues(valuesOf(currentTarget))}
+        onChange={({ currentTarget }) => read(currentTarget)}
+        // A button may add or remove fields, which is no change event.
+        onClick={({ currentTarget }) => requestAnimationFrame(() => read(currentTarget))}
         onSubmit={(event) => {
           event.preventDefault();
           if (!saving) void submit(event.currentTarget);
@@ -111,57 +123,20 @@ export function Form(props: Frame & { save: (values: Values) => Promise<Saved> }
           )}
           <FormContext value={{ values: values ?? {}, error }}>{children}</FormContext>
         </div>
+        {pane}
         <div className="flex justify-end gap-2 border-t px-5 py-3.5">
-          <Button onClick={close}>Cancel</Button>
-          <Button type="submit" variant={destructive ? "danger" : "primary"} aria-disabled={saving}>
-            {saving ? "Saving…" : submitLabel}
-          </Button>
+          <Button onClick={close}>{save ? "Cancel" : submitLabel}</Button>
+          {save && (
+            <Button
+              type="submit"
+              variant={destructive ? "danger" : "primary"}
+              aria-disabled={saving}
+            >
+              {saving ? "Saving…" : submitLabel}
+            </Button>
+          )}
         </div>
       </form>
     </Sheet>
-  );
-}
-
-interface CommandFormProps extends Frame {
-  commands: (values: Values) => CommandInput[] | Promise<CommandInput[]>;
-  /** What to say once it is saved, before its effects on tasks. */
-  done: string;
-  goTo?: string;
-  edits?: EditedRecord;
-  /** Whether Mesos has calls for this edit. */
-  forMesos?: boolean;
-}
-
-/** A form whose fields make one batch of commands. */
-export function CommandForm({
-  commands,
-  done,
-  goTo,
-  edits,
-  forMesos,
-  children,
-  ...frame
-}: CommandFormProps): ReactNode {
-  const { id } = useCluster();
-  const requireUnchanged = useChangeGuard(id, edits);
-  const save = async (values: Values): Promise<Saved> => {
-    const batch = { commands: await commands(values), reason: readText(values, "reason") };
-    await requireUnchanged();
-    const { effects } = await callApi<Outcome>(apiPath(id, "changes"), "POST", batch);
-    return { message: `${done} ${describeEffects(effects)}`.trim(), goTo };
-  };
-  return (
-    <Form {...frame} save={save}>
-      {children}
-      <label className="mt-auto flex flex-col gap-1.5">
-        <span className="font-medium">Reason</span>
-        <input name="reason" className="control" placeholder="Optional, kept in the audit trail" />
-      </label>
-      {forMesos && (
-        <FormContext.Consumer>
-          {({ values }) => <CopyForMesos values={values} commands={commands} />}
-        </FormContext.Consumer>
-      )}
-    </Form>
   );
 }

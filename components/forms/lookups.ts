@@ -1,18 +1,13 @@
 /** What forms ask the API, to show the room there is and to avoid replacing a record unawares. */
+import { fromPublic } from "@/lib/model/amounts";
 import { formatAmount } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { apiPath } from "@/lib/model/paths";
-import { scaleOf } from "@/lib/model/resources";
 import { isWithin } from "@/lib/model/role-path";
 import type { NodeItem, RoleItem } from "@/lib/views/api/schemas";
 import type { Page } from "@/lib/views/select";
 import { useCluster } from "../shell/cluster-context";
 import { callApi, FormError, useLookup } from "./api";
-
-/** An amount as the API gives it, where an unlimited one is left out, in stored units. */
-export function fromPublic(resource: string, amount: number | undefined): number {
-  return amount === undefined ? Infinity : Math.round(amount * scaleOf(resource));
-}
 
 export function formatPublic(resource: string, amount: number | undefined): string {
   return formatAmount(resource, fromPublic(resource, amount));

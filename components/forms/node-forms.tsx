@@ -10,8 +10,8 @@ import { useCluster } from "../shell/cluster-context";
 import { AgentResourcesField, readAgentResources } from "./agent-resources";
 import { UNITS_HINT } from "./amount-fields";
 import { FormError } from "./api";
+import { CommandForm } from "./command-form";
 import { ChoiceField, LinesField, More, Pair, SelectField, TextField } from "./fields";
-import { CommandForm } from "./form";
 import { requireNewName } from "./lookups";
 import { LabelsField, NodeSizeFields } from "./node-fields";
 import {

@@ -6,8 +6,8 @@ import type { NodeTypeRecord } from "@/lib/model/records";
 import { useCluster } from "../shell/cluster-context";
 import { UNITS_HINT } from "./amount-fields";
 import { FormError } from "./api";
+import { CommandForm } from "./command-form";
 import { TextField } from "./fields";
-import { CommandForm } from "./form";
 import { LabelsField, NodeSizeFields } from "./node-fields";
 import { readAmounts, readEditedLabels, requireText } from "./values";
 

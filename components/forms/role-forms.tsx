@@ -1,26 +1,23 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { formatAmount } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { Quota } from "@/lib/model/records";
 import { useCluster } from "../shell/cluster-context";
 import { AmountFields, UNITS_HINT } from "./amount-fields";
-import { CheckField, ExpiryField, RoleField, TextField } from "./fields";
-import { CommandForm, useForm } from "./form";
+import { CommandForm } from "./command-form";
+import { ExpiryField, ForceField, RoleField, TextField } from "./fields";
+import { useForm } from "./form";
 import { formatPublic, useLineage } from "./lookups";
 import { amountTexts, readAmounts, readExpiry, readNumber, requireText } from "./values";
 
-const FORCIBLE = ["over-guaranteed", "below-consumed"];
-
 function QuotaFields({ role: given, quota }: { role?: string; quota?: Quota }): ReactNode {
-  const { values, error } = useForm();
+  const { values } = useForm();
   const { resources } = useCluster();
   const path = given ?? values.role;
   const role = useLineage(path).find((one) => one.path === path);
   const hasQuota = Object.keys({ ...role?.guarantee, ...role?.limit }).length > 0;
-  const [forcible, setForcible] = useState(false);
-  if (!forcible && FORCIBLE.includes(error?.code ?? "")) setForcible(true);
 
   const hintFor = (resource: string): string => {
     const capacity = resources.find(({ name }) => name === resource)?.capacity ?? 0;
@@ -48,13 +45,7 @@ function QuotaFields({ role: given, quota }: { role?: string; quota?: Quota }): 
           { prefix: "limit", noun: "limit", initial: amountTexts(quota?.limit), unset: "no limit" },
         ]}
       />
-      {forcible && (
-        <CheckField
-          name="force"
-          label="Force it"
-          hint="The quota is set all the same, and the breach becomes a finding."
-        />
-      )}
+      <ForceField />
       <ExpiryField
         initial={quota?.expiresAt}
         hint="Optional. When it lapses, the quota before it returns."

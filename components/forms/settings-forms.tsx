@@ -17,8 +17,9 @@ import {
 } from "../settings/catalogue";
 import { useCluster } from "../shell/cluster-context";
 import { callApi, FormError } from "./api";
+import { CommandForm } from "./command-form";
 import { CheckField, ChoiceField, Pair, TextField } from "./fields";
-import { CommandForm, useForm } from "./form";
+import { useForm } from "./form";
 import { readNumber, requireText, type Values } from "./values";
 
 function readFraction(

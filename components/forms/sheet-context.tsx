@@ -1,6 +1,7 @@
 "use client";
 
 import { createContext, type ReactNode, use } from "react";
+import type { DraftRecord } from "@/lib/model/drafts";
 import { Button, type ButtonProps } from "../ui/button";
 import type { FormRequest } from "./sheet-host";
 
@@ -18,6 +19,13 @@ export function useSheets(): Sheets {
   const sheets = use(SheetContext);
   if (!sheets) throw new Error("This component belongs inside a SheetHost");
   return sheets;
+}
+
+/** The draft that the open form adds to, if it was opened from one. */
+export const DraftContext = createContext<DraftRecord | undefined>(undefined);
+
+export function useDraft(): DraftRecord | undefined {
+  return use(DraftContext);
 }
 
 export function useOpenForm(): Sheets["open"] {

@@ -10,13 +10,18 @@ import {
   useRef,
   useState,
 } from "react";
+import type { DraftRecord } from "@/lib/model/drafts";
+import { FixForm, UndoForm } from "./batch-forms";
 import { CopyClusterForm, DeleteClusterForm, NewClusterForm } from "./cluster-forms";
+import { ApplyDraftForm, DeleteDraftForm, NewDraftForm } from "./draft-forms";
+import { FitForm } from "./fit-form";
 import { NodeForm, NodeLabelsForm, NodeStateForm, RemoveNodeForm } from "./node-forms";
 import { NodeTypeForm, RemoveNodeTypeForm } from "./node-type-forms";
 import { EditReservationForm, ReleaseForm, ReserveForm } from "./reservation-forms";
 import { QuotaForm, WeightForm } from "./role-forms";
 import { MetricForm, SettingsForm } from "./settings-forms";
-import { SheetContext, type Sheets } from "./sheet-context";
+import { DraftContext, SheetContext, type Sheets } from "./sheet-context";
+import { AddNodesForm, LoseForm, MoveQuotaForm, RebalanceStepForm } from "./step-forms";
 import { FinishTaskForm, RemoveWorkloadForm, ScaleForm, UpgradingForm } from "./task-forms";
 import { WorkloadForm } from "./workload-form";
 
@@ -42,12 +47,22 @@ const FORMS = {
   upgrading: UpgradingForm,
   removeWorkload: RemoveWorkloadForm,
   finishTask: FinishTaskForm,
+  fix: FixForm,
+  undo: UndoForm,
+  fit: FitForm,
+  newDraft: NewDraftForm,
+  applyDraft: ApplyDraftForm,
+  deleteDraft: DeleteDraftForm,
+  moveQuota: MoveQuotaForm,
+  addNodes: AddNodesForm,
+  lose: LoseForm,
+  rebalanceStep: RebalanceStepForm,
 };
 
 /** Plain data, so that a server component can ask for a form. */
 export type FormRequest = {
   [Name in keyof typeof FORMS]: { form: Name; props: ComponentProps<(typeof FORMS)[Name]> };
-}[keyof typeof FORMS];
+}[keyof typeof FORMS] & { draft?: DraftRecord };
 
 const ANNOUNCEMENT_MS = 6_000;
 
@@ -79,7 +94,9 @@ export function SheetHost({ children }: { children: ReactNode }): ReactNode {
   return (
     <SheetContext value={sheets}>
       {children}
-      {OpenedForm && <OpenedForm {...(request.props as object)} />}
+      <DraftContext value={request?.draft}>
+        {OpenedForm && <OpenedForm {...(request.props as object)} />}
+      </DraftContext>
       <div
         role="status"
         aria-live="polite"

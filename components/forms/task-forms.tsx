@@ -5,8 +5,9 @@ import { counted } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
 import { EVERY_NODE, type WorkloadRecord } from "@/lib/model/records";
 import { useCluster } from "../shell/cluster-context";
+import { CommandForm } from "./command-form";
 import { CheckField, TextField } from "./fields";
-import { CommandForm, useForm } from "./form";
+import { useForm } from "./form";
 import { readReplicas } from "./values";
 
 export function ReplicaFields({ initial }: { initial: WorkloadRecord["replicas"] }): ReactNode {

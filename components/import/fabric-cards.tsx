@@ -1,5 +1,6 @@
 /** What was understood of a Service Fabric application or cluster file. */
 import type { ReactNode } from "react";
+import { fromPublic } from "@/lib/model/amounts";
 import type {
   ApplicationReading,
   ClusterReading,
@@ -9,7 +10,6 @@ import type {
 } from "@/lib/model/fabric-readings";
 import { counted, describeAmount, formatAmount, formatNumber, listed } from "@/lib/model/format";
 import { resourceNoun } from "@/lib/model/resources";
-import { fromPublic } from "../forms/lookups";
 import { type Column, Table } from "../table/table";
 import { Card } from "../ui/page";
 import { Changes } from "./understood";

@@ -1,10 +1,10 @@
 /** What an import was understood to be, shown before it is applied. */
 import type { ReactNode } from "react";
+import { fromPublic } from "@/lib/model/amounts";
 import { counted, formatAmount, formatExact, formatNumber, listed } from "@/lib/model/format";
 import type { ColumnReading, Diagnostic, FileReading, Tally } from "@/lib/model/imports";
 import { resourceLabel } from "@/lib/model/resources";
 import type { ClusterItem } from "@/lib/views/api/schemas";
-import { fromPublic } from "../forms/lookups";
 import { type Column, Table } from "../table/table";
 import { SeverityIcon } from "../ui/notice";
 import { Card } from "../ui/page";

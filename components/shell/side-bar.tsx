@@ -5,9 +5,11 @@ import {
   Bookmark,
   Boxes,
   ChartPie,
+  DraftingCompass,
   Gauge,
   Rewind,
   Scale,
+  ScrollText,
   Server,
   Settings,
   Upload,
@@ -31,9 +33,11 @@ const PAGES = [
   { segment: "shares", label: "Shares", Icon: ChartPie },
   { segment: "reservations", label: "Reservations", Icon: Bookmark },
   { segment: "workloads", label: "Workloads", Icon: Boxes },
+  { segment: "plan", label: "Plan", Icon: DraftingCompass },
   { segment: "rebalance", label: "Rebalance", Icon: Scale },
   { segment: "replay", label: "Replay", Icon: Rewind },
   { segment: "import", label: "Import", Icon: Upload },
+  { segment: "activity", label: "Activity", Icon: ScrollText },
   { segment: "settings", label: "Settings", Icon: Settings },
 ] as const;
 

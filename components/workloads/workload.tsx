@@ -8,21 +8,24 @@ import { describeHolding } from "@/lib/model/holdings";
 import { clusterPath } from "@/lib/model/paths";
 import { EVERY_NODE } from "@/lib/model/records";
 import { resourceLabel } from "@/lib/model/resources";
+import type { Explanation } from "@/lib/views/api/explanation";
 import type { TaskRow, WorkloadView } from "@/lib/views/pages/workloads";
 import { OpenForm } from "../forms/sheet-context";
 import { FindingsCard } from "../overview/finding-list";
-import type { ViewProps } from "../table/address";
+import { changed, type ViewProps } from "../table/address";
 import { Choice } from "../table/controls";
 import { Pager } from "../table/pager";
 import { type Column, Table } from "../table/table";
 import { ExportLink } from "../table/toolbar";
 import { Badge } from "../ui/badge";
+import { buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
 import { Card, Empty, Page } from "../ui/page";
 import { Time } from "../ui/time";
 import { describeReplica, describeSource, RequestAndLimit } from "./amounts";
 import { PlacementCard } from "./placement";
 import { RuntimeLimitsCard } from "./runtime-limits";
+import { WhyHere, WhyItWaits } from "./why";
 
 type Props = ViewProps<WorkloadView>;
 
@@ -112,7 +115,7 @@ function Size({ view }: Props): ReactNode {
   );
 }
 
-function taskColumns({ cluster, view }: Props): Column<TaskRow>[] {
+function taskColumns({ cluster, address, view }: Props): Column<TaskRow>[] {
   const { name, replicas, record, table } = view;
   const differ = table.items.some(
     ({ spec }) => !isSameData([spec.requests, spec.ports], [view.requests, record.ports]),
@@ -162,23 +165,33 @@ function taskColumns({ cluster, view }: Props): Column<TaskRow>[] {
       heading: "Actions",
       kind: "actions",
       className: "md:py-0!",
-      cell: ({ index }) =>
-        replicas !== EVERY_NODE &&
-        !hasReplicaSets(record) && (
-          <OpenForm
-            variant="quiet"
-            aria-label={`Finish task ${index}`}
-            opens={{ form: "finishTask", props: { workload: name, index } }}
+      cell: ({ index, node }) => (
+        <>
+          <Link
+            href={changed(address, { show: index, page: address.parameters.page })}
+            aria-label={`Why task ${index} ${node === null ? "waits" : "is here"}`}
+            className={buttonClass("quiet")}
           >
-            Finish
-          </OpenForm>
-        ),
+            Why?
+          </Link>
+          {replicas !== EVERY_NODE && !hasReplicaSets(record) && (
+            <OpenForm
+              variant="quiet"
+              aria-label={`Finish task ${index}`}
+              opens={{ form: "finishTask", props: { workload: name, index } }}
+            >
+              Finish
+            </OpenForm>
+          )}
+        </>
+      ),
     },
   ];
 }
 
-export function WorkloadDetail(props: Props): ReactNode {
-  const { cluster, address, view } = props;
+export function WorkloadDetail(props: Props & { explanation: Explanation }): ReactNode {
+  const { cluster, address, view, explanation } = props;
+  const Why = explanation.node === undefined ? WhyItWaits : WhyHere;
   const { name, replicas, record, findings, runtime, table } = view;
   const setOf = hasReplicaSets(record) ? (record.partitions ?? 1) : undefined;
   const actions = (
@@ -189,6 +202,11 @@ export function WorkloadDetail(props: Props): ReactNode {
       >
         Scale
       </OpenForm>
+      {replicas !== EVERY_NODE && (
+        <OpenForm opens={{ form: "fit", props: { workload: name, role: record.role } }}>
+          Will more fit?
+        </OpenForm>
+      )}
       <OpenForm opens={{ form: "workload", props: { workload: record } }}>Edit</OpenForm>
       <OpenForm
         opens={{ form: "upgrading", props: { workload: name, upgrading: !record.upgrading } }}
@@ -226,6 +244,7 @@ export function WorkloadDetail(props: Props): ReactNode {
       lead={<Lead {...props} />}
       actions={actions}
     >
+      {explanation.index !== undefined && <Why cluster={cluster} explanation={explanation} />}
       <FindingsCard findings={findings} />
       <div className="grid gap-5 xl:grid-cols-[2fr_1fr]">
         <Size {...props} />

@@ -150,13 +150,16 @@ function columnsOf({ cluster, address, view: { resources } }: Props): Column<Wor
 export function Workloads(props: Props): ReactNode {
   const { cluster, address, view } = props;
   const filtered = Object.keys(address.parameters).length > 0;
-  const add = (
-    <OpenForm variant="primary" opens={{ form: "workload", props: {} }}>
-      <Plus /> Add workload
-    </OpenForm>
+  const actions = (
+    <>
+      <OpenForm opens={{ form: "fit", props: {} }}>Will it fit?</OpenForm>
+      <OpenForm variant="primary" opens={{ form: "workload", props: {} }}>
+        <Plus /> Add workload
+      </OpenForm>
+    </>
   );
   return (
-    <Page title="Workloads" lead={<Lead {...props} />} actions={add}>
+    <Page title="Workloads" lead={<Lead {...props} />} actions={actions}>
       {view.schedulers ? (
         <Card title="Schedulers, their roles and what is left">
           <SchedulerTable {...props} view={view.schedulers} />

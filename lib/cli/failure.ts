@@ -10,6 +10,7 @@ export const EXIT = {
   refused: 5,
   unavailable: 6,
   forbidden: 7,
+  doesNotFit: 8,
 } as const;
 
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
@@ -22,7 +23,8 @@ export const EXIT_HELP = `Exit codes:
   ${EXIT.notFound}  no such file, database, cluster or record
   ${EXIT.refused}  refused by the present state
   ${EXIT.unavailable}  the server or its database is unreachable or busy; try again
-  ${EXIT.forbidden}  not allowed`;
+  ${EXIT.forbidden}  not allowed
+  ${EXIT.doesNotFit}  fit: not all of the tasks would run`;
 
 const EXIT_BY_STATUS: Readonly<Record<number, ExitCode>> = {
   400: EXIT.invalid,

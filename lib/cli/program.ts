@@ -4,6 +4,7 @@ import { addApply } from "./apply";
 import { addBackup, addRestore } from "./backup";
 import { addExport } from "./export";
 import { asFailure, EXIT, EXIT_HELP } from "./failure";
+import { addFit } from "./fit";
 import { examples } from "./flags";
 import { addGet } from "./get";
 import { addImport } from "./import";
@@ -34,6 +35,7 @@ export function createProgram(): Command {
     addImport,
     addJoin,
     addApply,
+    addFit,
     addGet,
     addExport,
     addBackup,

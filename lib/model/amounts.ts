@@ -64,3 +64,8 @@ export function publicLimits(limits: Limits): Limits {
     ]),
   );
 }
+
+/** An amount as the API gives it, where an unlimited one is left out, in stored units. */
+export function fromPublic(resource: string, amount: number | undefined): number {
+  return amount === undefined ? Infinity : Math.round(amount * scaleOf(resource));
+}

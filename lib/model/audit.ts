@@ -38,3 +38,7 @@ export interface AuditEntry {
     readonly tasks: { readonly started: number; readonly stopped: number; readonly moved: number };
   };
 }
+
+export function tasksIn(effects: readonly Effect[]): number {
+  return effects.reduce((sum, { count }) => sum + count, 0);
+}

@@ -58,6 +58,9 @@ export const LIMITS = {
   patternValues: 128,
   portRanges: 256,
   stackedQuotas: 16,
+  drafts: 500,
+  draftSteps: 100,
+  nodesPerStep: 5_000,
   /** In stored units: a billion cores, or a trillion of anything else. */
   amount: 1e15,
   replayJobs: 50_000,

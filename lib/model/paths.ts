@@ -20,7 +20,11 @@ export function clusterPath(
 
 export const API_ROOT = "/api/v1";
 
-/** The address of one of a cluster's API routes. */
-export function apiPath(cluster: string, route?: string, parameters: Parameters = {}): string {
-  return API_ROOT + clusterPath(cluster, route ? [route] : [], parameters);
+/** The address of one of a cluster's API routes, given as one segment or several. */
+export function apiPath(
+  cluster: string,
+  route: string | readonly string[] = [],
+  parameters: Parameters = {},
+): string {
+  return API_ROOT + clusterPath(cluster, [route].flat(), parameters);
 }

@@ -1,5 +1,5 @@
 import type { Plan } from "@/lib/engine/decide";
-import type { AuditEntry, Edit, Effect } from "@/lib/model/audit";
+import { type AuditEntry, type Edit, tasksIn } from "@/lib/model/audit";
 import type { Command, CommandInput } from "@/lib/model/commands";
 import { counted, listed } from "@/lib/model/format";
 import { resourceNoun } from "@/lib/model/resources";
@@ -65,7 +65,7 @@ export function describeExpiry(edits: readonly Edit[]): string {
   return `Lapsed: ${listed([...lapsed.slice(0, NAMED), ...more])}`;
 }
 
-function firstFew<Item>(items: readonly Item[]): Item[] {
+export function firstFew<Item>(items: readonly Item[]): Item[] {
   let room = KEPT_CHARACTERS;
   return items
     .slice(0, KEPT)
@@ -77,8 +77,6 @@ export function auditDetail(
   inputs: readonly CommandInput[],
   edits: readonly Edit[],
 ): AuditEntry["detail"] {
-  const tasksIn = (list: readonly Effect[]): number =>
-    list.reduce((sum, { count }) => sum + count, 0);
   return {
     commands: firstFew(inputs),
     commandCount: inputs.length,

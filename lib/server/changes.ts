@@ -12,7 +12,9 @@ import { Refusal } from "@/lib/model/refusal";
 import { settingsSchema } from "@/lib/model/settings";
 import type { Steps } from "@/lib/model/steps";
 import { clusterItem } from "@/lib/views/api/cluster";
-import type { ClusterItem, Outcome } from "@/lib/views/api/schemas";
+import type { Depth } from "@/lib/views/api/impact";
+import type { Preview } from "@/lib/views/api/impact-schema";
+import type { ClusterItem } from "@/lib/views/api/schemas";
 import { type Script, scriptFor } from "@/lib/views/mesos/script";
 import { describeBatch } from "./audit";
 import { breathing } from "./breathe";
@@ -39,6 +41,7 @@ export const newClusterSchema = z.strictObject({
 
 export interface WriteOptions {
   readonly dryRun?: boolean;
+  readonly impact?: Depth;
   readonly idempotencyKey?: string;
   readonly signal?: AbortSignal;
 }
@@ -58,8 +61,8 @@ export async function applyChanges(
   service: Service,
   cluster: string,
   body: unknown,
-  { dryRun, idempotencyKey: key, signal }: WriteOptions = {},
-): Promise<Outcome> {
+  { dryRun, impact, idempotencyKey: key, signal }: WriteOptions = {},
+): Promise<Preview> {
   const { commands: inputs, reason, digest } = parseOrRefuse(envelopeSchema, body);
   const commands = await withinMemory(parseCommands(inputs));
   const idempotency = key
@@ -68,6 +71,7 @@ export async function applyChanges(
   return service.writes.write({
     cluster,
     dryRun,
+    impact,
     reason,
     digest,
     idempotency,

@@ -6,6 +6,7 @@ import type { ClusterState } from "@/lib/engine/state";
 import { clusterPath, type Parameters } from "@/lib/model/paths";
 import { type PageQuery, readPageQuery, type SearchParams } from "@/lib/views/query";
 import { getService } from "./runtime";
+import type { Service } from "./service";
 
 export interface ClusterPageProps<Params = object> {
   readonly params: Promise<Params & { cluster: string }>;
@@ -18,6 +19,7 @@ export interface ClusterPage {
   /** Where the page is, for links that keep its sort and filters. */
   readonly frame: { cluster: string; address: { path: string; parameters: Parameters } };
   readonly now: number;
+  readonly service: Service;
 }
 
 export async function loadClusters(): Promise<ClusterState[]> {
@@ -37,6 +39,7 @@ export async function loadPage(
   segments: readonly string[],
 ): Promise<ClusterPage> {
   const [{ cluster }, search] = await Promise.all([props.params, props.searchParams]);
+  const service = await getService();
   const given = Object.entries(search).filter(([, value]) => typeof value === "string");
   return {
     state: await loadCluster(cluster),
@@ -48,7 +51,8 @@ export async function loadPage(
         parameters: Object.fromEntries(given) as Parameters,
       },
     },
-    now: (await getService()).now(),
+    now: service.now(),
+    service,
   };
 }
 

@@ -15,8 +15,9 @@ import { Refusal } from "@/lib/model/refusal";
 import type { Steps } from "@/lib/model/steps";
 import type { Commit, Receipt, Store } from "@/lib/store/store";
 import { editsOf } from "@/lib/views/api/edits";
-import type { Outcome } from "@/lib/views/api/schemas";
-import { auditDetail, describeExpiry } from "./audit";
+import { type Depth, impactOf } from "@/lib/views/api/impact";
+import type { Preview } from "@/lib/views/api/impact-schema";
+import { auditDetail, describeExpiry, firstFew } from "./audit";
 import { breathing } from "./breathe";
 import { digestOf } from "./digest";
 import { log } from "./log";
@@ -33,7 +34,7 @@ export interface Batch<Reply> {
   readonly summary: string;
   /** It takes the place of what the cluster holds, as nothing else may do to an observed one. */
   readonly replaces?: boolean;
-  readonly replyWith: (outcome: Outcome, after: ClusterState) => Reply;
+  readonly replyWith: (outcome: Preview, after: ClusterState) => Reply;
 }
 
 export interface Write<Reply> {
@@ -43,6 +44,8 @@ export interface Write<Reply> {
   /** Called again whenever the write has lost a race, since its commands may depend on the state. */
   readonly prepare: (state: ClusterState) => Steps<Batch<Reply>>;
   readonly dryRun?: boolean;
+  /** Adds before beside after to the reply. */
+  readonly impact?: Depth;
   readonly reason?: string;
   readonly digest?: string;
   readonly idempotency?: Pick<Receipt, "key" | "fingerprint">;
@@ -154,13 +157,17 @@ export class WritePath {
     const plan = await withinMemory(batch.decide(now));
     write.onStage?.("checking");
     const edits = await withinMemory(verified(plan));
-    const preview: Outcome = {
+    const preview: Preview = {
       revision: base.cluster.revision,
       digest: await breathing(digestOf(batch.intent, edits, plan)),
       effects: plan.effects,
       reservations: plan.createdReservations,
       moves: plan.moves,
       rebalances: plan.rebalancings.flatMap(({ report }) => report ?? []),
+      ...(write.impact && {
+        impact: await withinMemory(impactOf(plan, edits, now, write.impact)),
+        edits: firstFew(edits),
+      }),
     };
     if (write.digest !== undefined && write.digest !== preview.digest) {
       const message = "This would no longer do what its preview showed. Look at the new preview.";

@@ -5,6 +5,7 @@ import { Bulk } from "./bulk";
 import { changesBetween } from "./change-log";
 import { commit, SEEDED } from "./commit";
 import type { Database, Session, Work } from "./database";
+import { readDrafts, saveDraft } from "./drafts";
 import { orUnavailable } from "./failure";
 import { loadCluster } from "./load";
 import { restore } from "./restore";
@@ -115,6 +116,23 @@ export function storeOn(database: Database): Store & Backups {
         });
         return rows.map(({ document }) => JSON.parse(document) as AuditEntry);
       }),
+
+    drafts: (cluster, id) =>
+      read(async (session) =>
+        canBeStored(cluster, id ?? "") ? readDrafts(session, cluster, id) : [],
+      ),
+
+    saveDraft: (cluster, draft) =>
+      attempt(() => database.write((session) => saveDraft(session, cluster, draft))),
+
+    deleteDraft: (cluster, id) =>
+      attempt(() =>
+        database.write(
+          async (session) =>
+            canBeStored(cluster, id) &&
+            (await session.draft.deleteMany({ where: { cluster, id } })).count > 0,
+        ),
+      ),
 
     backup: () => backUp(database),
 

@@ -1,4 +1,5 @@
 import type { AuditEntry } from "@/lib/model/audit";
+import type { DraftRecord } from "@/lib/model/drafts";
 import type { ClusterRecord, ClusterRecords, RecordChanges } from "@/lib/model/records";
 
 /** Names one stored state of a cluster. */
@@ -47,6 +48,12 @@ export interface Store {
   receipt(id: string, key: string): Promise<Receipt | undefined>;
   /** Newest first, from below the revision `before`. */
   audit(id: string, page: { before?: number; limit: number }): Promise<AuditEntry[]>;
+  /** A cluster's drafts, or the one with this id. */
+  drafts(cluster: string, id?: string): Promise<DraftRecord[]>;
+  /** Version 1 creates it. False, with nothing stored, unless the version before is the stored one. */
+  saveDraft(cluster: string, draft: DraftRecord): Promise<boolean>;
+  /** False if there was no such draft. */
+  deleteDraft(cluster: string, id: string): Promise<boolean>;
   /** Lets the work in flight finish first. */
   close(): Promise<void>;
 }

@@ -35,6 +35,7 @@ export const TABLES = {
   workloads: ofCluster("workloads", { name: "text" }, { document }, 1_000),
   tasks: ofCluster("task_pages", { workload: "text", page: "integer" }, { document }, 500),
   auditEntries: ofCluster("audit_entries", { revision: "integer" }, { document }, 200),
+  drafts: ofCluster("drafts", { id: "text" }, { version: "integer", document }, 20),
   receipts: ofCluster(
     "receipts",
     { key: "text" },

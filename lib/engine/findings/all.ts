@@ -1,11 +1,26 @@
 import { Layouts } from "../layouts";
 import { keepsApart } from "../partitions";
-import type { ClusterState } from "../state";
+import type { ClusterState, WorkloadBook } from "../state";
 import type { Finding } from "./finding";
 import { nodeFindings } from "./nodes";
 import { placementFindings } from "./placement";
 import { roleFindings } from "./roles";
 import { reservationFindings, waitingFinding } from "./work";
+
+const NONE: readonly Finding[] = [];
+
+export function workloadFindings(
+  state: ClusterState,
+  workload: WorkloadBook,
+  layouts: Layouts,
+): readonly Finding[] {
+  const { record, pending } = workload;
+  const placement =
+    keepsApart(record) || record.containers.length > 0
+      ? placementFindings(state, workload, layouts)
+      : NONE;
+  return pending > 0 ? [waitingFinding(workload), ...placement] : placement;
+}
 
 /** Everything wrong or risky in the state, in no particular order. */
 export function findingsOf(state: ClusterState, now: number): Finding[] {
@@ -13,10 +28,7 @@ export function findingsOf(state: ClusterState, now: number): Finding[] {
   return [
     ...state.nodes.values().flatMap((node) => nodeFindings(state, node)),
     ...state.roles.values().flatMap((role) => roleFindings(state, role)),
-    ...workloads.filter(({ pending }) => pending > 0).map(waitingFinding),
-    ...workloads
-      .filter(({ record }) => keepsApart(record) || record.containers.length > 0)
-      .flatMap((workload) => placementFindings(state, workload, layouts)),
+    ...workloads.flatMap((workload) => workloadFindings(state, workload, layouts)),
     ...state.reservations.values().flatMap((one) => reservationFindings(state, one, now)),
   ];
 }

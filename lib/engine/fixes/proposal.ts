@@ -50,11 +50,16 @@ export function withQuota(proposal: Proposal, role: string, quota: Quota): Propo
   return { ...proposal, quotas: new Map(proposal.quotas).set(role, quota) };
 }
 
-export function newNodeName(state: ClusterState, taken: number = 0): string {
-  let skipped = 0;
-  for (let number = 1; ; number++) {
-    if (!state.nodes.get(`new-node-${number}`) && skipped++ === taken) return `new-node-${number}`;
+export function newNodeNames(state: ClusterState, count: number): string[] {
+  const names: string[] = [];
+  for (let number = 1; names.length < count; number++) {
+    if (!state.nodes.get(`new-node-${number}`)) names.push(`new-node-${number}`);
   }
+  return names;
+}
+
+export function newNodeName(state: ClusterState): string {
+  return newNodeNames(state, 1)[0] as string;
 }
 
 /** The manual capacity that counts as `amount`. */

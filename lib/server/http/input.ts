@@ -2,11 +2,12 @@
 import { MIMEType } from "node:util";
 import { z } from "zod";
 import type { UploadedFile } from "@/lib/formats/csv/import";
-import { parseJson } from "@/lib/formats/json";
+import { parseJson, requireSmallRecord } from "@/lib/formats/json";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { Refusal } from "@/lib/model/refusal";
+import { FOR_A_FORM } from "@/lib/views/api/impact";
 import type { WriteOptions } from "../changes";
 import { FILE_FIELDS, importOptionsSchema, type ImportRequest } from "../imports";
 import { requireMemory, withinMemory } from "../memory";
@@ -91,6 +92,7 @@ async function readForm(request: Request): Promise<FormData> {
 /** Strict, so that a mistyped `dryrun=true` can never make a real change. */
 export const writeQuerySchema = z.strictObject({
   dryRun: z.stringbool().optional().describe("Answer as usual, and change nothing."),
+  impact: z.stringbool().optional().describe("For changes: add before beside after to the reply."),
 });
 
 /** For a write that has no dry run, and must not seem to. */
@@ -111,8 +113,10 @@ export function readWriteOptions(
   query: Readonly<Record<string, string>>,
 ): WriteOptions {
   const headers = { "Idempotency-Key": request.headers.get("idempotency-key") ?? undefined };
+  const { dryRun, impact } = parseOrRefuse(writeQuerySchema, query);
   return {
-    dryRun: parseOrRefuse(writeQuerySchema, query).dryRun,
+    dryRun,
+    impact: impact ? FOR_A_FORM : undefined,
     idempotencyKey: parseOrRefuse(writeHeadersSchema, headers)["Idempotency-Key"],
     signal: request.signal,
   };
@@ -144,4 +148,11 @@ export async function readImport(
     }
   }
   return { ...writeOptions, files, options: Object.fromEntries(options) };
+}
+
+/** A body that is validated in one piece. */
+export async function readRecord(request: Request): Promise<unknown> {
+  const body = await readJson(request);
+  requireSmallRecord(body);
+  return body;
 }

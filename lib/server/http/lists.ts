@@ -5,7 +5,7 @@ import { CSV_KINDS } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { Refusal } from "@/lib/model/refusal";
-import { apiPageOf, type Lister, type Listing, sortedRows } from "@/lib/views/listing";
+import { apiPageOf, type Cell, type Lister, type Listing, sortedRows } from "@/lib/views/listing";
 import { filterSchema } from "@/lib/views/query";
 import { download } from "./downloads";
 import { type ClusterCall, clusterRoute, type Route } from "./route";
@@ -22,9 +22,13 @@ export const pageQuerySchema = z.object({
   cursor: z.string().optional().describe("The `next` of the reply before."),
 });
 
-export const listQuerySchema = filterSchema.extend(pageQuerySchema.shape).extend({
+export const formatQuerySchema = z.object({
   format: z.enum(["json", "csv"]).default("json").describe("CSV gives every row, unpaged."),
 });
+
+export const listQuerySchema = filterSchema
+  .extend(pageQuerySchema.shape)
+  .extend(formatQuerySchema.shape);
 
 /** A parameter left empty, as a form or a script's first cursor leaves it, counts as not given. */
 export function readQuery<Schema extends z.ZodType>(
@@ -39,14 +43,21 @@ export function readQuery<Schema extends z.ZodType>(
 const BYTE_ORDER_MARK = "\uFEFF";
 const ROWS_AT_ONCE = 200;
 
-function* csvOf<Row, Item>(listing: Listing<Row, Item>): Generator<string> {
+function* rowsOf<Row, Item>(listing: Listing<Row, Item>): Generator<Cell[]> {
   const columns = listing.columns();
-  yield BYTE_ORDER_MARK + csvLines([columns.map(([title]) => title)]);
-  const rows = sortedRows(listing);
-  for (let at = 0; at < rows.length; at += ROWS_AT_ONCE) {
-    const some = rows.slice(at, at + ROWS_AT_ONCE);
-    yield csvLines(some.map((row) => columns.map(([, cellOf]) => cellOf(row))));
-  }
+  yield columns.map(([title]) => title);
+  for (const row of sortedRows(listing)) yield columns.map(([, cellOf]) => cellOf(row));
+}
+
+function* csvOf(rows: Iterable<Cell[]>): Generator<string> {
+  yield BYTE_ORDER_MARK;
+  const some: Cell[][] = [];
+  for (const row of rows) if (some.push(row) === ROWS_AT_ONCE) yield csvLines(some.splice(0));
+  if (some.length > 0) yield csvLines(some);
+}
+
+export function csvDownload(name: string, rows: Iterable<Cell[]>): Response {
+  return download(`${name}.csv`, "text/csv", csvOf(rows));
 }
 
 export function templateResponse(name: string): Response {
@@ -64,6 +75,6 @@ export function listRoute<Row, Item>(
     const listing = list(await service.get(params.cluster), asked, service.now());
     return asked.format === "json"
       ? apiPageOf(listing, asked)
-      : download(`${params.cluster}-${name}.csv`, "text/csv", csvOf(listing));
+      : csvDownload(`${params.cluster}-${name}`, rowsOf(listing));
   });
 }

@@ -6,11 +6,16 @@ import {
   type ZodOpenApiSchemaObject,
 } from "zod-openapi";
 import { exportSchema } from "@/lib/formats/export/schema";
+import { draftBodySchema } from "@/lib/model/drafts";
 import { clusterIdField } from "@/lib/model/fields";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { API_ROOT } from "@/lib/model/paths";
 import { replaySchema } from "@/lib/model/replay";
 import { burstSchema } from "@/lib/views/api/burst";
+import { draftSchema, draftTrialSchema } from "@/lib/views/api/drafts";
+import { explainQuerySchema, explanationSchema } from "@/lib/views/api/explanation";
+import { fitQuestionSchema, fitSchema } from "@/lib/views/api/fit";
+import { previewSchema } from "@/lib/views/api/impact-schema";
 import { limitsSchema } from "@/lib/views/api/limits";
 import { matchesQuerySchema, matchesSchema } from "@/lib/views/api/matches";
 import { replayResultSchema } from "@/lib/views/api/replay";
@@ -20,10 +25,12 @@ import { scriptSchema } from "@/lib/views/mesos/script";
 import packageJson from "@/package.json";
 import { changesSchema, newClusterSchema } from "../changes";
 import { copySchema } from "../copy";
+import { draftApplySchema, draftUpdateSchema } from "../drafts";
 import { FILE_FIELDS, importOptionsSchema } from "../imports";
 import { replayFormSchema } from "../replays";
+import { undoSchema } from "../undo";
 import { writeHeadersSchema, writeQuerySchema } from "./input";
-import { listQuerySchema, pageQuerySchema } from "./lists";
+import { formatQuerySchema, listQuerySchema, pageQuerySchema } from "./lists";
 
 type Operation = ZodOpenApiOperationObject;
 
@@ -47,6 +54,10 @@ function operation(
       },
     },
   };
+}
+
+function taking(schema: z.ZodType): Pick<Operation, "requestBody"> {
+  return { requestBody: { required: true, content: { [JSON_TYPE]: { schema } } } };
 }
 
 function pageOf(item: z.ZodType): z.ZodType {
@@ -81,6 +92,7 @@ export function openApiDocument(): object {
   // What is written is what the schema reads, not what it gives.
   const exportFile = z.toJSONSchema(exportSchema, { io: "input" }) as ZodOpenApiSchemaObject;
   const inCluster = { requestParams: { path } };
+  const inDraft = { requestParams: { path: path.extend({ draft: z.string() }) } };
   return createDocument({
     openapi: "3.1.0",
     info: { title: "Apportion", version: packageJson.version },
@@ -105,7 +117,7 @@ export function openApiDocument(): object {
           "Create a cluster",
           replies.clusterSchema,
           {
-            requestBody: { required: true, content: { [JSON_TYPE]: { schema: newClusterSchema } } },
+            ...taking(newClusterSchema),
           },
           { status: 201 },
         ),
@@ -138,6 +150,56 @@ export function openApiDocument(): object {
           requestParams: { path, query: pageQuerySchema },
         }),
       },
+      [`${cluster}/audit/{revision}/undo`]: {
+        get: operation("The commands that undo one entry", undoSchema, {
+          requestParams: { path: path.extend({ revision: z.int() }) },
+        }),
+      },
+      [`${cluster}/explain`]: {
+        get: operation(
+          "Why a task waits, with fixes; or why it sits on its node",
+          explanationSchema,
+          {
+            requestParams: { path, query: explainQuerySchema },
+          },
+        ),
+      },
+      [`${cluster}/fit`]: {
+        post: operation("How many more tasks would run", fitSchema, {
+          ...inCluster,
+          ...taking(fitQuestionSchema),
+        }),
+      },
+      [`${cluster}/drafts`]: {
+        get: operation("Drafts, the newest first", pageOf(draftSchema), {
+          requestParams: { path, query: pageQuerySchema },
+        }),
+        post: operation(
+          "Store a draft",
+          draftSchema,
+          { ...inCluster, ...taking(draftBodySchema) },
+          { status: 201 },
+        ),
+      },
+      [`${cluster}/drafts/{draft}`]: {
+        get: operation("A draft", draftSchema, inDraft),
+        put: operation("Replace a draft", draftSchema, {
+          ...inDraft,
+          ...taking(draftUpdateSchema),
+        }),
+        delete: operation("Delete a draft, giving it as it was", draftSchema, inDraft),
+      },
+      [`${cluster}/drafts/{draft}/trial`]: {
+        get: operation("What a draft would do", draftTrialSchema, {
+          requestParams: { ...inDraft.requestParams, query: formatQuerySchema },
+        }),
+      },
+      [`${cluster}/drafts/{draft}/apply`]: {
+        post: operation("Apply a draft, as one batch", previewSchema, {
+          ...inDraft,
+          ...taking(draftApplySchema),
+        }),
+      },
       [`${cluster}/events`]: {
         get: operation("Each new revision, as `data: {revision}`", z.string(), inCluster, {
           type: "text/event-stream",
@@ -148,14 +210,14 @@ export function openApiDocument(): object {
       },
       [`${cluster}/changes`]: write(
         "Apply a batch of commands, all or nothing",
-        replies.outcomeSchema,
+        previewSchema,
         JSON_TYPE,
         changesSchema,
       ),
       [`${cluster}/mesos-script`]: {
         post: operation("A batch as curl commands for a real Mesos master", scriptSchema, {
           ...inCluster,
-          requestBody: { required: true, content: { [JSON_TYPE]: { schema: changesSchema } } },
+          ...taking(changesSchema),
         }),
       },
       [`${cluster}/replays`]: {
@@ -176,7 +238,7 @@ export function openApiDocument(): object {
           replies.clusterSchema,
           {
             ...inCluster,
-            requestBody: { required: true, content: { [JSON_TYPE]: { schema: copySchema } } },
+            ...taking(copySchema),
           },
           { status: 201 },
         ),

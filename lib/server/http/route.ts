@@ -57,10 +57,10 @@ export function route<Params = object>(
 }
 
 /** A route below a cluster that must exist. An id that none could have never reaches the database. */
-export function clusterRoute(
-  handle: (call: ClusterCall) => Promise<object>,
-): Route<ClusterCall["params"]> {
-  return route((call: ClusterCall) => {
+export function clusterRoute<Params extends ClusterCall["params"] = ClusterCall["params"]>(
+  handle: (call: Call<Params>) => Promise<object>,
+): Route<Params> {
+  return route((call: Call<Params>) => {
     const { cluster } = call.params;
     if (!clusterIdField.safeParse(cluster).success) throw noSuchCluster(cluster);
     return handle(call);

@@ -9,6 +9,7 @@ export async function busyServer(location: Location) {
   const receipt = { key: "key", fingerprint: "abc", reply: "{}" };
   await store.commit(commitOf(cluster(1), everyKindOfRecord(), { receipt, seeds: true }));
   await store.commit(commitOf(cluster(1, { id: "large" }), importOf(100)));
+  await store.saveDraft("large", { id: "d", name: "Draft", version: 1, steps: [], updatedAt: 0 });
   return store;
 }
 

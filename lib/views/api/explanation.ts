@@ -11,7 +11,7 @@ import { type Fix, fixesFor } from "@/lib/engine/fixes/search";
 import { tasksOf } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import { publicAmounts } from "@/lib/model/amounts";
-import type { Effect } from "@/lib/model/audit";
+import { type Effect, tasksIn } from "@/lib/model/audit";
 import type { CommandInput } from "@/lib/model/commands";
 import { counted, listed } from "@/lib/model/format";
 import type { Steps } from "@/lib/model/steps";
@@ -100,10 +100,6 @@ export function obstacleOf(diagnosis: Diagnosis): Obstacle {
       message: describeMiss(state, examiner.task, verdict),
     })),
   };
-}
-
-export function tasksIn(effects: readonly Effect[]): number {
-  return effects.reduce((sum, { count }) => sum + count, 0);
 }
 
 function fixItem(fix: Fix, workload: string): FixItem {

@@ -28,7 +28,7 @@ const labels = z.record(z.string(), z.string());
 const time = z.iso.datetime();
 const names = z.array(z.string()).readonly();
 
-const resourceUse = z
+export const resourceUseSchema = z
   .object({
     capacity: z.number().optional().describe("Left out where it is unlimited."),
     requested: z.number(),
@@ -38,7 +38,7 @@ const resourceUse = z
     free: z.number().optional().describe("Unreserved room that can take work now."),
   })
   .meta({ id: "ResourceUse" });
-export type ResourceUse = z.output<typeof resourceUse>;
+export type ResourceUse = z.output<typeof resourceUseSchema>;
 
 const nodeTypeSchema = z
   .object({ name: z.string(), capacity: amounts, machine: amounts, labels })
@@ -66,7 +66,7 @@ export const clusterSchema = z
     settings: z.object(settingsSchema.shape),
     nodeTypes: z.array(nodeTypeSchema),
     counts: z.object({ nodes: z.int(), workloads: z.int(), running: z.int(), pending: z.int() }),
-    resources: z.record(z.string(), resourceUse),
+    resources: z.record(z.string(), resourceUseSchema),
   })
   .meta({ id: "Cluster" });
 export type ClusterItem = z.output<typeof clusterSchema>;
@@ -86,7 +86,7 @@ export const nodeSchema = z
     os: z.enum(OPERATING_SYSTEMS).optional(),
     taints: z.array(taint).readonly(),
     tasks: z.int(),
-    resources: z.record(z.string(), resourceUse),
+    resources: z.record(z.string(), resourceUseSchema),
   })
   .meta({ id: "Node" });
 export type NodeItem = z.output<typeof nodeSchema>;
@@ -229,6 +229,15 @@ export type FindingItem = z.output<typeof findingSchema>;
 
 const anyRecord = z.looseObject({});
 
+export const editsSchema = z.array(
+  z.object({
+    kind: z.string(),
+    key: z.string(),
+    before: anyRecord.nullable(),
+    after: anyRecord.nullable(),
+  }),
+);
+
 export const auditSchema = z
   .object({
     revision: z.int(),
@@ -238,16 +247,7 @@ export const auditSchema = z
     reason: z.string().optional(),
     commands: z.array(anyRecord).describe("At most the first 200."),
     commandCount: z.int(),
-    edits: z
-      .array(
-        z.object({
-          kind: z.string(),
-          key: z.string(),
-          before: anyRecord.nullable(),
-          after: anyRecord.nullable(),
-        }),
-      )
-      .describe("At most the first 200 records that changed."),
+    edits: editsSchema.describe("At most the first 200 records that changed."),
     editCount: z.int(),
     tasks: z.object({ started: z.int(), stopped: z.int(), moved: z.int() }),
   })

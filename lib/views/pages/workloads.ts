@@ -145,6 +145,8 @@ export interface WorkloadView extends WorkloadRow {
   readonly record: WorkloadRecord;
   readonly containers: readonly ContainerAmounts[];
   readonly nodes: number;
+  /** The index of the task that the address asks about, if there is one such. */
+  readonly shownTask: number | undefined;
   /** Its tasks request different amounts, primaries aside. */
   readonly isUneven: boolean;
   readonly matches: Matches;
@@ -178,6 +180,7 @@ export function workloadView(
     record,
     containers: containerAmountsOf(record),
     nodes: nodes.size,
+    shownTask: workload.slots[Number(query.show ?? -1)]?.index,
     isUneven: tasksOf(workload).some(
       ({ index, spec }) => !isPrimary(record, index) && !isSameData(spec.requests, usual.requests),
     ),

@@ -56,6 +56,16 @@ CREATE TABLE "audit_entries" (
     CONSTRAINT "audit_entries_pkey" PRIMARY KEY ("cluster", "revision")
 );
 
+CREATE TABLE "drafts" (
+    "cluster" TEXT NOT NULL,
+    "id" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "document" TEXT NOT NULL,
+
+    CONSTRAINT "drafts_pkey" PRIMARY KEY ("cluster","id")
+);
+
+-- CreateTable
 CREATE TABLE "receipts" (
     "cluster" TEXT NOT NULL,
     "key" TEXT NOT NULL,

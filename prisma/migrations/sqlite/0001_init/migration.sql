@@ -56,6 +56,16 @@ CREATE TABLE "audit_entries" (
     PRIMARY KEY ("cluster", "revision")
 );
 
+CREATE TABLE "drafts" (
+    "cluster" TEXT NOT NULL,
+    "id" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "document" TEXT NOT NULL,
+
+    PRIMARY KEY ("cluster", "id")
+);
+
+-- CreateTable
 CREATE TABLE "receipts" (
     "cluster" TEXT NOT NULL,
     "key" TEXT NOT NULL,

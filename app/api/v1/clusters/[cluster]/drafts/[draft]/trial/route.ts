@@ -1,0 +1,17 @@
+import { getDraft, tryDraft } from "@/lib/server/drafts";
+import { csvDownload, formatQuerySchema, readQuery } from "@/lib/server/http/lists";
+import { clusterRoute, methods } from "@/lib/server/http/route";
+import { trialRows } from "@/lib/views/api/drafts";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: clusterRoute<{ cluster: string; draft: string }>(
+    async ({ request, params, query, service }) => {
+      const { format } = readQuery(formatQuerySchema, query);
+      const draft = await getDraft(service, params.cluster, params.draft);
+      const trial = await tryDraft(service, params.cluster, draft, request.signal);
+      return format === "json"
+        ? trial
+        : csvDownload(`${params.cluster}-draft-${draft.id}`, trialRows(trial));
+    },
+  ),
+});

@@ -1,0 +1,80 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { apiPath } from "@/lib/model/paths";
+import { DEFAULT_ROLE } from "@/lib/model/role-path";
+import type { Fit } from "@/lib/views/api/fit";
+import { useCluster } from "../shell/cluster-context";
+import { AmountFields, UNITS_HINT } from "./amount-fields";
+import { callApi, FormError } from "./api";
+import { Pair, RoleField, TextField } from "./fields";
+import { Form } from "./form";
+import { Pane } from "./pane";
+import { useAnswer } from "./use-answer";
+import { readAmounts, readNumber, readText, type Values } from "./values";
+
+function questionOf(values: Values, workload: string | undefined): object {
+  const [count, requests] = [readNumber(values, "count"), readAmounts(values, "requests")];
+  if (count === undefined) throw new FormError("Give a count.");
+  if (workload === undefined && !requests) throw new FormError("Give the size of one task.");
+  return {
+    workload,
+    count,
+    requests,
+    role: readText(values, "role"),
+    constraint: readText(values, "constraint"),
+  };
+}
+
+export function FitForm({ workload, role }: { workload?: string; role?: string }): ReactNode {
+  const { id, revision } = useCluster();
+  const [values, setValues] = useState<Values>();
+  const answer = useAnswer(values && JSON.stringify([values, revision]), async (signal) =>
+    callApi<Fit>(apiPath(id, "fit"), "POST", questionOf(values ?? {}, workload), signal),
+  );
+  const pane = (
+    <Pane title="Answer" answer={answer}>
+      {({ message, next }) => (
+        <>
+          <p role="status" className="text-base font-medium">
+            {message}
+          </p>
+          {next?.reasons.map((reason) => (
+            <p key={reason.message}>
+              <span className="text-muted">The next:</span> {reason.message}
+            </p>
+          ))}
+        </>
+      )}
+    </Pane>
+  );
+  return (
+    <Form
+      title={workload ? `Will more of ${workload} fit?` : "Will it fit?"}
+      intro={`The engine places them on a copy of the cluster, so nothing changes. ${workload ? "" : UNITS_HINT}`}
+      submitLabel="Done"
+      onValues={setValues}
+      pane={pane}
+    >
+      <Pair>
+        <TextField
+          name="count"
+          label={workload ? "How many more" : "How many"}
+          inputMode="numeric"
+          defaultValue={10}
+        />
+        <RoleField defaultValue={role} placeholder={DEFAULT_ROLE} />
+      </Pair>
+      {!workload && (
+        <>
+          <AmountFields columns={[{ prefix: "requests", noun: "request", unset: "none" }]} />
+          <TextField
+            name="constraint"
+            label="Constraint"
+            placeholder="Optional, such as zone == a"
+          />
+        </>
+      )}
+    </Form>
+  );
+}

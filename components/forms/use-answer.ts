@@ -1,0 +1,48 @@
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { FormError } from "./api";
+
+const TYPING_PAUSE_MS = 200;
+
+export interface Answer<Reply> {
+  /** The last that came, which stays in view while the next is on its way. */
+  readonly reply: Reply | undefined;
+  readonly error: FormError | undefined;
+  readonly isAsking: boolean;
+  /** Asks again at once. */
+  readonly refresh: () => Promise<void>;
+}
+
+/** Asks whenever `key` changes and the typing pauses. A late reply never overwrites a newer one. */
+export function useAnswer<Reply>(
+  key: string | undefined,
+  ask: (signal: AbortSignal) => Promise<Reply>,
+): Answer<Reply> {
+  const [answer, setAnswer] = useState<{ key?: string; reply?: Reply; error?: FormError }>({});
+  const latest = useRef<AbortController>(undefined);
+  const refresh = async (): Promise<void> => {
+    latest.current?.abort();
+    const { signal } = (latest.current = new AbortController());
+    const outcome = await ask(signal).then(
+      (reply) => ({ reply }),
+      (error: unknown) => ({
+        error: error instanceof FormError ? error : new FormError(String(error)),
+      }),
+    );
+    if (!signal.aborted) setAnswer({ key, ...outcome });
+  };
+  const onPause = useEffectEvent(() => void refresh());
+  useEffect(() => {
+    if (key === undefined) return;
+    const pause = setTimeout(() => onPause(), TYPING_PAUSE_MS);
+    return () => {
+      clearTimeout(pause);
+      latest.current?.abort();
+    };
+  }, [key]);
+  return {
+    reply: answer.reply,
+    error: answer.error,
+    isAsking: answer.key !== key || key === undefined,
+    refresh,
+  };
+}

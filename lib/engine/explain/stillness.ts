@@ -1,0 +1,63 @@
+/** Why an edit starts, stops and moves nothing. */
+import { counted, listed } from "@/lib/model/format";
+import { compareText } from "@/lib/model/order";
+import { resourceNoun } from "@/lib/model/resources";
+import { isWithin, parentOf } from "@/lib/model/role-path";
+import type { Steps } from "@/lib/model/steps";
+import type { Plan } from "../decide";
+import { namedRoles, resourceNames, roleAccount, taskCounts, tasksOf, weightOf } from "../read";
+import type { ClusterState } from "../state";
+import { diagnose } from "./diagnosis";
+import { reasonsOf } from "./reasons";
+
+/** The first reason that one of the workload's tasks waits. */
+export function* reasonToWait(state: ClusterState, workload: string): Steps<string | undefined> {
+  const task = tasksOf(state.workloads.get(workload)).find(({ node }) => node === null);
+  return task && reasonsOf(yield* diagnose(state, task))[0]?.message;
+}
+
+function afterWeight(state: ClusterState, path: string): string {
+  const rivals = namedRoles(state).filter((role) => parentOf(role.path) === parentOf(path));
+  const parent = state.roles.get(parentOf(path));
+  if (!parent?.workloads.size && rivals.every((role) => role.path === path)) {
+    return `A weight counts only among siblings, and ${path} has none.`;
+  }
+  const wanted = resourceNames(state).filter((name) => roleAccount(parent, name).waiting > 0);
+  if (wanted.length === 0) {
+    const used = resourceNames(state).filter(
+      (name) => name === "cpu" || roleAccount(parent, name).requested > 0,
+    );
+    return `Nobody is competing for ${listed(used.map(resourceNoun)).replace(/ and (?=\S+$)/, " or ")}: no work of ${path} or its siblings is waiting.`;
+  }
+  return "Nothing is evicted for a weight, so the shares move as tasks end and waiting work takes their room.";
+}
+
+function* afterQuota(state: ClusterState, path: string): Steps<string> {
+  const [workload] = state.workloads
+    .values()
+    .filter(({ record, pending }) => pending > 0 && isWithin(record.role, path))
+    .map(({ record }) => record.name)
+    .sort(compareText);
+  if (workload === undefined)
+    return `No work of ${path} is waiting, and nothing is evicted for a quota.`;
+  return `${workload} would still wait. ${(yield* reasonToWait(state, workload)) ?? ""}`.trim();
+}
+
+export function* whyStill({ base, state, changes }: Plan): Steps<string> {
+  const [path] = [...changes.roles.put.map((role) => role.path), ...changes.roles.remove].sort(
+    compareText,
+  );
+  if (path !== undefined) {
+    const [before, after] = [base, state]
+      .map((one) => one.roles.get(path))
+      .map((role) => (role ? weightOf(role) : 1));
+    return before === after ? yield* afterQuota(state, path) : afterWeight(state, path);
+  }
+  const waiting = changes.workloads.put.find(({ name }) => state.workloads.get(name)?.pending);
+  if (waiting)
+    return `${waiting.name} would wait. ${(yield* reasonToWait(state, waiting.name)) ?? ""}`.trim();
+  const { pending } = taskCounts(state);
+  return pending === 0
+    ? "No work is waiting, and nothing that runs has to leave its node."
+    : `It makes no room for the ${counted(pending, "waiting task")}, and nothing that runs has to leave its node.`;
+}
