@@ -7,6 +7,7 @@ import { browser } from "./browser";
 import { edits, extremes, growth, packing, placement, restore } from "./engine";
 import { printRow, type Row } from "./measure";
 import { peer } from "./peer";
+import { questions } from "./questions";
 import { rebalance } from "./rebalance";
 import { replay } from "./replay";
 import { server } from "./server";
@@ -36,6 +37,7 @@ type Section = () => Iterable<Row> | AsyncIterable<Row>;
 const USUAL = {
   server: wholeServer,
   browser,
+  questions,
   replay,
   openb: () => peer(options.kubernetes),
   placement,

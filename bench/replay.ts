@@ -4,8 +4,7 @@ import type { PolicyInput } from "@/lib/model/replay";
 import type { ReplayResult } from "@/lib/views/api/replay";
 import { openbFiles } from "./cluster-files";
 import { atMost, ms, percentile, type Row } from "./measure";
-import { CLUSTER, cpuSecondsOf, timed, upload, withServer } from "./served";
-import { healthDuring } from "./server";
+import { CLUSTER, healthDuring, cpuSecondsOf, timed, upload, withServer } from "./served";
 
 const RUNS = 3;
 const PODS = 8_152;

@@ -1,13 +1,17 @@
 /** A production server to measure from outside, as its clients meet it. Process figures need Linux. */
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startServer, type TestServer } from "@/e2e/testing/server";
 import type { CommandInput } from "@/lib/model/commands";
-import { apiPath } from "@/lib/model/paths";
+import { API_ROOT, apiPath } from "@/lib/model/paths";
 import type { ImportOutcome } from "@/lib/views/api/schemas";
 import type { ClusterFiles } from "./cluster-files";
+import { percentile } from "./measure";
 
 export const CLUSTER = "bench";
+export const SAMPLES = 40;
+const HEALTH_EVERY_MS = 20;
 
 const TICKS_PER_SECOND = Number(execFileSync("getconf", ["CLK_TCK"], { encoding: "utf8" }));
 
@@ -74,4 +78,19 @@ export async function withServer<Result>(
   } finally {
     await server.stop();
   }
+}
+
+/** Probes go out on a clock, not after each reply, so that one long stall counts for all it delays. */
+export async function healthDuring(server: TestServer, work: Promise<unknown>): Promise<number[]> {
+  const ended = Promise.allSettled([work]).then(() => true);
+  const probes = [];
+  do probes.push(timed(`${server.url}${API_ROOT}/health`));
+  while (!(await Promise.race([ended, sleep(HEALTH_EVERY_MS, false)])));
+  return (await Promise.all(probes)).map((probe) => probe.ms);
+}
+
+export async function p95Of(sample: (at: number) => Promise<number>): Promise<number> {
+  const times: number[] = [];
+  for (let at = 0; at < SAMPLES; at++) times.push(await sample(at));
+  return percentile(times, 0.95);
 }

@@ -2,18 +2,24 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { TestServer } from "@/e2e/testing/server";
 import { Random } from "@/lib/engine/testing/random";
 import { formatNumber } from "@/lib/model/format";
-import { API_ROOT, apiPath, clusterPath } from "@/lib/model/paths";
+import { apiPath, clusterPath } from "@/lib/model/paths";
 import { filesOf } from "./cluster-files";
 import { type LargeCluster, largeCluster, smallEdits } from "./large-cluster";
 import { atMost, ms, percentile, type Row, variant } from "./measure";
-import { CLUSTER, edit, peakMibOf, timed, upload, withServer } from "./served";
-
-const SAMPLES = 40;
-const HEALTH_EVERY_MS = 20;
+import {
+  CLUSTER,
+  edit,
+  healthDuring,
+  p95Of,
+  peakMibOf,
+  SAMPLES,
+  timed,
+  upload,
+  withServer,
+} from "./served";
 
 const PAGES = [
   "",
@@ -27,6 +33,7 @@ const PAGES = [
   "workloads",
   "workloads?sort=-pending&page=20",
   "workloads/workload-000007",
+  "activity",
   "import",
 ];
 const LISTS = [
@@ -56,21 +63,6 @@ interface Run {
   readonly edits: ReadonlyMap<string, number>;
   readonly restartMs: number;
   readonly restartMib: number;
-}
-
-/** Probes go out on a clock, not after each reply, so that one long stall counts for all it delays. */
-export async function healthDuring(server: TestServer, work: Promise<unknown>): Promise<number[]> {
-  const ended = Promise.allSettled([work]).then(() => true);
-  const probes = [];
-  do probes.push(timed(`${server.url}${API_ROOT}/health`));
-  while (!(await Promise.race([ended, sleep(HEALTH_EVERY_MS, false)])));
-  return (await Promise.all(probes)).map((probe) => probe.ms);
-}
-
-async function p95Of(sample: (at: number) => Promise<number>): Promise<number> {
-  const times: number[] = [];
-  for (let at = 0; at < SAMPLES; at++) times.push(await sample(at));
-  return percentile(times, 0.95);
 }
 
 async function timeEdits(server: TestServer, cluster: LargeCluster): Promise<Run["edits"]> {

@@ -47,10 +47,13 @@ export function amountPair(
   };
 }
 
-/** The resources in which its headroom changes, or else the first in which it has a limit. */
+/** The resources in which its headroom or limit changes, or else the first in which it has a limit. */
 export function headroomResources({ before, after }: RoleChange): string[] {
   const limited = Object.keys({ ...before?.left, ...after?.left }).sort(compareResources);
-  const changed = limited.filter((name) => before?.left[name] !== after?.left[name]);
+  const changed = limited.filter(
+    (name) =>
+      before?.left[name] !== after?.left[name] || before?.limit[name] !== after?.limit[name],
+  );
   return changed.length > 0 ? changed : limited.slice(0, 1);
 }
 

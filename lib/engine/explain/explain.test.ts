@@ -81,10 +81,7 @@ test("the funnel counts the nodes that each check leaves, and the nearest have t
     "size 1",
     "room 0",
   ]);
-  expect(nearest).toMatchObject([
-    { node: "busy", short: { cpu: 1 } },
-    { node: "small", short: { cpu: 2 } },
-  ]);
+  expect(nearest).toMatchObject([{ node: "busy", short: { cpu: 1 } }]);
 });
 
 test("it names what is ahead, and a fix allows for that", () => {

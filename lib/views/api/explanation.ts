@@ -88,13 +88,17 @@ export function obstacleOf(diagnosis: Diagnosis): Obstacle {
     ...reason,
     holders: holders.map((holder) => ({ ...holder, link: linkTo(state.cluster.id, holder) })),
   }));
+  // A node that is too small is no near miss, unless all are.
+  const nearest = eligible
+    .slice(0, NAMED)
+    .filter(({ failed }) => failed !== "size" || causes.includes("too-large"));
   return {
     code: causes[0] ?? null,
     message: reasons[0]?.message ?? MAY_START,
     causes,
     reasons,
     funnel: funnelOf(diagnosis),
-    nearest: (seat ? [] : eligible.slice(0, NAMED)).map((verdict) => ({
+    nearest: (seat ? [] : nearest).map((verdict) => ({
       node: verdict.node.record.name,
       short: publicAmounts(verdict.lacks),
       message: describeMiss(state, examiner.task, verdict),

@@ -14,13 +14,14 @@ import {
 import type { Amounts } from "@/lib/model/amounts";
 import { isSameData } from "@/lib/model/equal";
 import type { TaskRecord, WorkloadRecord } from "@/lib/model/records";
+import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import { findingItem } from "../api/findings";
 import { type Matches, matchesOf } from "../api/matches";
 import type { FindingItem } from "../api/schemas";
 import { listTasks, type Replica, replicaOf } from "../api/tasks";
 import { listWorkloads, specOf } from "../api/workloads";
-import type { PageQuery } from "../query";
+import { type PageQuery, sortOf } from "../query";
 import { firstRows, type TablePage, tablePageOf } from "../select";
 import { type Palette, paletteOf, type RoleRef } from "./palette";
 import { type LimitsView, limitsView } from "./runtime-limits";
@@ -108,8 +109,13 @@ export function workloadsView(state: ClusterState, query: PageQuery): WorkloadsV
     { keyOf: ({ path, running, pending }) => [running + pending, path], reversed: 0 },
     ROLES_CHARTED,
   );
+  const table = tablePageOf(rows, ordering, query.page, (row) => workloadRowOf(row, palette));
+  const isAsked = (name: string): boolean =>
+    GOVERNED_RESOURCES.includes(name) ||
+    name === sortOf(query).resource ||
+    table.items.some(({ requests }) => name in requests);
   return {
-    resources: resourceNames(state),
+    resources: resourceNames(state).filter(isAsked),
     running: rows.reduce((sum, { running }) => sum + running, 0),
     pending: rows.reduce((sum, { pending }) => sum + pending, 0),
     waitingWorkloads: rows.filter(({ pending }) => pending > 0).length,
@@ -121,7 +127,7 @@ export function workloadsView(state: ClusterState, query: PageQuery): WorkloadsV
     otherRoles: roles.length - busiest.length,
     hasSchedulers: hasSchedulers(state),
     schedulers: schedulersView(state, { ...query, q: undefined, page: 1 }),
-    table: tablePageOf(rows, ordering, query.page, (row) => workloadRowOf(row, palette)),
+    table,
   };
 }
 
