@@ -4,7 +4,8 @@ import { join, raw, type Sql, sqltag as sql } from "@prisma/client/runtime/clien
 import type { ColumnType, Dialect, Session } from "./database";
 import { columnsOf, type Row, type Table } from "./tables";
 
-const CHUNK_CHARACTERS = 512 * 1024;
+/** A request takes a few turns of the event loop, and waits for one chunk in each. */
+const CHUNK_CHARACTERS = 128 * 1024;
 
 export function quoted(names: readonly string[]): Sql {
   return raw(names.map((name) => `"${name}"`).join(", "));
@@ -26,6 +27,7 @@ async function* chunksOf<Item>(
   let characters = 0;
   for (const item of items) {
     if (rows.length === table.chunkRows || characters > CHUNK_CHARACTERS) {
+      await breathe();
       yield `[${rows.join()}]`;
       await breathe();
       rows = [];

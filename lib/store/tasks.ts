@@ -8,7 +8,7 @@ import { decodePage, type Difference, encodePage } from "./task-page";
 
 /** Part of the stored format. A change to one task rewrites its page, so this bounds that cost. */
 export const TASKS_PER_PAGE = 64;
-const TASKS_PER_BREATH = 20_000;
+const TASKS_PER_BREATH = 8_192;
 
 /** A page that a commit touches. Its tasks are by index, and null where one is removed. */
 interface Page {
