@@ -48,7 +48,7 @@ export function listLimits(
   state: ClusterState,
   filter: Filter,
 ): Listing<TaskRecord, z.output<typeof limitsSchema>> {
-  const { rows, ordering } = listTasks(state, filter);
+  const tasks = listTasks(state, filter);
   const byContainer = (runtime: "docker" | "cgroup" | "windowsJob"): Column<TaskRecord> => [
     runtime,
     (task) =>
@@ -57,8 +57,11 @@ export function listLimits(
         .join("; "),
   ];
   return {
-    rows,
-    ordering,
+    get rows() {
+      return tasks.rows;
+    },
+    ordering: tasks.ordering,
+    shortlist: tasks.shortlist,
     itemOf: (task) => {
       const { workload, index, node } = task;
       return { workload, index, node, ...limitsOfTask(state, task) };
