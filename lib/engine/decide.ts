@@ -120,14 +120,8 @@ function* effectsOnMirror({ base, state }: Plan, now: number): Steps<Effects> {
   );
 }
 
-/** Applies the batch to a fork, and places nothing. Throws a refusal if any command is refused. */
-export function* edit(
-  base: ClusterState,
-  commands: readonly Command[],
-  now: number,
-): Steps<Editing> {
-  const draft = fork(base);
-  const editing: Editing = {
+export function editingOf(base: ClusterState, draft: Draft, now: number): Editing {
+  return {
     base,
     draft,
     processes: new ProcessRoster(draft),
@@ -140,6 +134,15 @@ export function* edit(
     createdReservations: [],
     rebalancings: [],
   };
+}
+
+/** Applies the batch to a fork, and places nothing. Throws a refusal if any command is refused. */
+export function* edit(
+  base: ClusterState,
+  commands: readonly Command[],
+  now: number,
+): Steps<Editing> {
+  const editing = editingOf(base, fork(base), now);
   yield* applyCommands(editing, commands);
   return editing;
 }

@@ -4,7 +4,7 @@ import type { TaskRecord } from "@/lib/model/records";
 import type { Ask, Job } from "@/lib/model/replay";
 import { lineageOf } from "@/lib/model/role-path";
 import { headroomOf } from "../headroom";
-import { clusterAccount, clusterCapacity, roleAccount } from "../read";
+import { clusterAccount, clusterCapacity, quotaInForce, roleAccount } from "../read";
 import type { ClusterState } from "../state";
 import { Gauge } from "./gauge";
 import type { Witness } from "./simulation";
@@ -33,8 +33,6 @@ export class RoleLog {
   private queued = 0;
 
   private readonly lineage: readonly string[];
-  /** The settings and the books that it was last measured by. */
-  private sources: readonly unknown[] = [];
 
   constructor(readonly demand: RoleDemand) {
     this.lineage = lineageOf(demand.role).slice(1);
@@ -48,9 +46,6 @@ export class RoleLog {
   }
 
   measure(state: ClusterState, time: number): void {
-    const sources = [state.cluster.settings, ...this.lineage.map((path) => state.roles.get(path))];
-    if (sources.every((source, at) => source === this.sources[at])) return;
-    this.sources = sources;
     const { role, main, resources } = this.demand;
     const book = state.roles.get(role);
     let share = 0;
@@ -61,7 +56,11 @@ export class RoleLog {
     this.share.set(time, share);
     this.limit.set(time, main && limit < Infinity ? shareOf(state, main, limit) : Infinity);
     this.waiting.set(time, this.queued);
-    this.atLimit.set(time, Number(resources.some((resource) => this.isAtLimit(state, resource))));
+    const hasQuota = this.lineage.some((path) => quotaInForce(state.roles.get(path)?.record));
+    this.atLimit.set(
+      time,
+      Number(hasQuota && resources.some((resource) => this.isAtLimit(state, resource))),
+    );
   }
 
   private isAtLimit(state: ClusterState, resource: string): boolean {

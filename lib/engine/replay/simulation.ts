@@ -7,10 +7,10 @@ import { isRefusal, Refusal } from "@/lib/model/refusal";
 import type { Job, Policy } from "@/lib/model/replay";
 import { formatSpan } from "@/lib/model/spans";
 import type { Steps } from "@/lib/model/steps";
-import { decide, decideExpiry, type Plan } from "../decide";
 import { nextExpiry } from "../expiry";
 import { Heap, type HeapItem } from "../heap";
 import type { ClusterState } from "../state";
+import { Sandbox } from "./sandbox";
 
 /** Hears of everything that happens, in order. Times are from the start of the replay. */
 export interface Witness {
@@ -18,7 +18,7 @@ export interface Witness {
   /** A limit turned it away, as limits do where pending tasks count. */
   refused(job: Job): void;
   started(job: Job, task: TaskRecord, time: number): void;
-  /** The state holds from this time until the next. */
+  /** The state holds from this time until the next, and must be read at once. */
   settled(state: ClusterState, time: number): void;
 }
 
@@ -43,6 +43,7 @@ export function workloadNameOf(job: number): string {
 }
 
 export class Simulation {
+  private readonly sandbox: Sandbox;
   private readonly live = new Map<string, LiveJob>();
   private readonly ends = new Heap<End>((one, two) => one.time - two.time);
   private readonly changeTimes: number[];
@@ -54,12 +55,13 @@ export class Simulation {
 
   /** `jobs` are in order of arrival. `origin` is the time of day at which the replay starts. */
   constructor(
-    private state: ClusterState,
+    state: ClusterState,
     private readonly jobs: readonly Job[],
     private readonly policy: Policy,
     private readonly origin: number,
     private readonly witness: Witness,
   ) {
+    this.sandbox = new Sandbox(state);
     const times = new Set([0, ...policy.changes.map(({ at }) => at)]);
     this.changeTimes = [...times].sort((one, two) => one - two);
     this.nextLapse = nextExpiry(state) - origin;
@@ -79,7 +81,7 @@ export class Simulation {
       if (this.nextLapse <= this.time) yield* this.lapse();
       if (this.changeTimes[0] === this.time) yield* this.changePolicy();
       yield* this.endAndAdmit();
-      this.witness.settled(this.state, this.time);
+      this.witness.settled(this.sandbox.state, this.time);
       yield;
     }
   }
@@ -89,8 +91,8 @@ export class Simulation {
   }
 
   private *lapse(): Steps<void> {
-    this.adopt(yield* decideExpiry(this.state, this.now));
-    this.nextLapse = nextExpiry(this.state) - this.origin;
+    this.noteStarts(yield* this.sandbox.lapse(this.now));
+    this.nextLapse = nextExpiry(this.sandbox.state) - this.origin;
   }
 
   private *changePolicy(): Steps<void> {
@@ -98,7 +100,8 @@ export class Simulation {
     const due = changes.filter(({ at }) => at === this.time);
     this.changeTimes.shift();
     try {
-      yield* this.apply(due.map(({ command }) => command));
+      const commands = due.map(({ command }) => command);
+      this.noteStarts(yield* this.sandbox.decide(commands, this.now));
     } catch (error) {
       const change = isRefusal(error) && due[error.place.command ?? -1];
       if (!change) throw error;
@@ -108,7 +111,7 @@ export class Simulation {
         field: path.filter((part) => part !== undefined).join("."),
       });
     }
-    this.nextLapse = nextExpiry(this.state) - this.origin;
+    this.nextLapse = nextExpiry(this.sandbox.state) - this.origin;
   }
 
   private *endAndAdmit(): Steps<void> {
@@ -133,7 +136,7 @@ export class Simulation {
       ...job.ask,
     });
     // A refusal is of a whole batch, so where a limit can refuse work each job comes alone.
-    const alone = this.state.cluster.settings.quotaCountsPending;
+    const alone = this.sandbox.state.cluster.settings.quotaCountsPending;
     const batch = alone ? commands : commands.concat(arrivals.map(submit));
     if (batch.length > 0) yield* this.apply(batch);
     for (const live of arrivals) {
@@ -171,12 +174,11 @@ export class Simulation {
         `Under "${this.policy.name}", ${formatNumber(this.waitingJobs)} jobs are waiting after ${formatSpan(this.time)}, which takes the replay past the limit of ${formatNumber(LIMITS.replayTries)} tries to place one. Replay fewer jobs, or give them more room.`,
       );
     }
-    this.adopt(yield* decide(this.state, commands, this.now));
+    this.noteStarts(yield* this.sandbox.turnOver(commands, this.now));
   }
 
-  private adopt({ state, changes }: Plan): void {
-    this.state = state;
-    for (const task of changes.tasks.put) {
+  private noteStarts(tasks: readonly TaskRecord[]): void {
+    for (const task of tasks) {
       const { workload, index, node } = task;
       const live = this.live.get(workload);
       if (!live || node === null || live.hasStarted[index]) continue;

@@ -32,6 +32,7 @@ test.each([
   "arrival,duration,cpu\n0,90,1\n3600,5400,1",
   "Submitted (h),Runtime (min),cpu\n1,1.5,1\n2,90,1",
   "arrival_ms,duration,cpu\n1900000000000,1m 30s,1\n1900003600000,1.5h,1",
+  "arrival (d),duration,cpu\n47971.375,90,1\n47971.41666667,5400,1",
   "start,elapsed,cpu\n9:00:00,0:01:30,1\n10:00:00,0-01:30:00,1",
   "Jobs of May\n\nname;Arrival (h);Duration (min);cpu\na;0,5;1,5;1\nb;1,5;90;1\nTotal;;;2",
   "created at,finished at,cpu\n2031-05-30T09:00:00Z,2031-05-30T09:01:30Z,1\n2031-05-30 12:00 +02:00,2031-05-30T11:30:00Z,1",
@@ -67,6 +68,8 @@ test.each([
   ["arrival,duration,cpu\n0,5 GiB,1", "has no unit of time"],
   ["arrival;duration;cpu\n0;1.500;1", "is ambiguous"],
   ["arrival,duration,cpu\n01/02/2031,5,1", "is ambiguous"],
+  ["arrival,duration,cpu\n47971.375,5,1\n47972.5,5,1", "seconds or a spreadsheet's dates"],
+  ["arrival,duration,cpu\n20310530,5,1", "could be seconds or dates"],
   ["arrival,duration,cpu\n1900000000000,5,1", 'add "(ms)" to the header'],
   ["arrival,end,cpu\n2031-05-30,60,1", "dates in some cells and numbers in others"],
   [

@@ -13,6 +13,7 @@ import { parseReplicas } from "./cells";
 import { checkColumns, columnName, describeColumns } from "./column-checks";
 import { type Column, columnsOf, targetOf } from "./columns";
 import { findConventions } from "./conventions";
+import { parseDate } from "./dates";
 import { unlessEmpty } from "./planner";
 import { checkPlausibility } from "./plausibility";
 import { recordRows } from "./record-rows";
@@ -186,6 +187,24 @@ function noteBareUnits({ fields, table }: Sheet): void {
   );
 }
 
+/** A spreadsheet may save a date as its count of days, or as 20310530, and either reads as seconds. */
+function doubtArrivals({ fields, table: { rows, report } }: Sheet): void {
+  const column = fields.get("arrival") as Column;
+  const [first] = rows;
+  if (!first || timeHeader(column.header)?.unit) return;
+  const cells = rows.map((row) => row.cells[column.index] ?? "");
+  const areDays = cells.every((cell) => /^[45]\d{4}([.,]\d+)?$/.test(cell));
+  const areDates = cells.every((cell) => /^20\d{6}$/.test(cell) && parseDate(cell, undefined).ok);
+  if (!areDays && !areDates) return;
+  const fix = areDays
+    ? 'a spreadsheet\'s dates. Add "(s)" to the header for seconds, or "(d)" for dates, which count days'
+    : 'dates. Add "(s)" to the header for seconds, or write dates as 2031-05-30';
+  report.error(
+    `${columnName(column)}: ${quoted(cells[0] ?? "")} and the rest could be seconds or ${fix}`,
+    first.line,
+  );
+}
+
 function* readJobs(sheet: Sheet, role: string): Steps<Job[]> {
   const { rows, report, headerLine } = sheet.table;
   const reader = new JobReader(sheet, role);
@@ -208,6 +227,7 @@ function* readJobs(sheet: Sheet, role: string): Steps<Job[]> {
     const problem = pastTheDays(`The time since the arrival on line ${earliest}`);
     report.error(`${column}: ${problem}`, lines[late] ?? headerLine);
   }
+  doubtArrivals(sheet);
   noteBareUnits(sheet);
   return jobs.map((job) => ({ ...job, at: job.at - first }));
 }
