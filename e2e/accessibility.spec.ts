@@ -24,48 +24,42 @@ const PAGES = [
   "/workloads/storefront?show=0",
   "/workloads/pretrain",
 ];
+const FORMS = {
+  "/nodes": "Add node",
+  "/roles": "Set a quota",
+  "/reservations": "New reservation",
+  "/workloads/storefront": "Edit",
+  "/settings": "Edit CPU",
+};
 
 async function violations(page: Page) {
   const results = await new AxeBuilder({ page }).analyze();
   return results.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`every page passes axe when ${colorScheme}`, async ({ page }) => {
-    test.slow();
-    await page.emulateMedia({ colorScheme });
-    for (const path of PAGES) {
+for (const path of PAGES) {
+  test(`${path || "/"} passes axe in light and dark, and fits a phone`, async ({ page }) => {
+    await page.emulateMedia({ reducedMotion: "reduce" });
+    for (const colorScheme of ["light", "dark"] as const) {
+      await page.emulateMedia({ colorScheme });
       await visit(page, "demo", path);
-      expect.soft(await violations(page), path).toEqual([]);
+      expect.soft(await violations(page), colorScheme).toEqual([]);
     }
+    await page.setViewportSize({ width: 390, height: 800 });
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   });
 }
 
-test("the forms pass axe, and Escape closes them", async ({ page }) => {
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  const forms = {
-    "/nodes": "Add node",
-    "/roles": "Set a quota",
-    "/reservations": "New reservation",
-    "/workloads/storefront": "Edit",
-    "/settings": "Edit CPU",
-  };
-  for (const [path, button] of Object.entries(forms)) {
+for (const [path, button] of Object.entries(FORMS)) {
+  test(`the form "${button}" passes axe, and Escape closes it`, async ({ page }) => {
+    await page.emulateMedia({ reducedMotion: "reduce" });
     await visit(page, "demo", path);
     await expect(await openForm(page, button)).toBeVisible();
-    expect.soft(await violations(page), path).toEqual([]);
+    expect(await violations(page)).toEqual([]);
     await page.keyboard.press("Escape");
     await expect(page.getByRole("button", { name: button, exact: true })).toBeFocused();
-  }
-});
-
-test("no page is wider than a phone", async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 800 });
-  for (const path of PAGES) {
-    await visit(page, "demo", path);
-    expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(390);
-  }
-});
+  });
+}
 
 test("every page of an empty cluster has something to say", async ({ page, api }) => {
   await api.create();
