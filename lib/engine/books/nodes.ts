@@ -15,6 +15,8 @@ import {
 } from "../state";
 import { postToLineage } from "./roles";
 
+const NO_RESERVATIONS: readonly string[] = [];
+
 function addToRoom(room: RoomAccount, account: NodeAccount, active: boolean, sign: 1 | -1): void {
   room.reserved += sign * account.reserved;
   if (account.capacity === Infinity) {
@@ -111,7 +113,7 @@ export function writeNode(draft: Draft, record: NodeRecord): void {
         record,
         accounts: new Map(),
         tasks: new Set(),
-        reservations: [],
+        reservations: NO_RESERVATIONS,
         usedPorts: NO_PORTS,
       });
   postWholeNode(draft, node, -1);

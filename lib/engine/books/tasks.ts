@@ -26,6 +26,7 @@ function postDraw(draft: Draft, node: NodeBook, draw: Draw, sign: 1 | -1): void 
 export class TaskWriter {
   private readonly book: WorkloadBook;
   private readonly charges: readonly Charge[];
+  private readonly holdsPorts: boolean;
   private pending = 0;
   private running = 0;
   private guests = 0;
@@ -37,6 +38,7 @@ export class TaskWriter {
   ) {
     this.book = draft.workloads.edit(workload);
     this.charges = chargesOf(spec, false);
+    this.holdsPorts = spec.ports.length > 0;
   }
 
   /** Adds a task or replaces its record. */
@@ -101,7 +103,7 @@ export class TaskWriter {
     if (sign === 1) node.tasks.add(task);
     else node.tasks.delete(task);
     postCharges(draft, node, task.guest ? chargesOf(spec, true) : this.charges, sign);
-    if (spec.ports.length > 0) postPorts(node, spec.ports, sign);
+    if (this.holdsPorts) postPorts(node, spec.ports, sign);
     if (task.draws.length > 0) task.draws.forEach((draw) => postDraw(draft, node, draw, sign));
   }
 }
