@@ -65,13 +65,14 @@ export const LIMITS = {
   amount: 1e15,
   replayJobs: 50_000,
   replayTasks: 100_000,
+  replayTasksPerJob: 1_000,
   /** In a replay's demand, and likewise its streams. */
   replayRoles: 200,
   /** In one policy. */
   replayChanges: 200,
   /** Any one time or duration in a replay. */
   replayDays: 3_650,
-  /** Under one policy, the jobs that wait, summed over its events. */
+  /** Under one policy, the waiting jobs that are tried, summed over its events. */
   replayTries: 20_000_000,
   replaysAtOnce: 4,
   pageSize: 1_000,

@@ -33,7 +33,9 @@ const streamSchema = z
   .strictObject({
     role: roleField,
     jobs: countField(LIMITS.replayJobs, "jobs"),
-    tasks: countField(LIMITS.replayTasks, "tasks").default(1).describe("In each job."),
+    tasks: countField(LIMITS.replayTasksPerJob, "tasks in a job")
+      .default(1)
+      .describe("In each job."),
     requests: amountsField,
     over: spanField.describe("The jobs arrive at random within this time."),
     bursts: countField(LIMITS.replayJobs, "bursts")

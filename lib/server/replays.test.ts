@@ -63,6 +63,11 @@ test("weights decide who goes first", () => {
   ]);
 });
 
+test("a long queue of like jobs is served in order", { timeout: 60_000 }, () => {
+  const [trial] = replay(fourCores(), { demand: [batch("a", 1, { jobs: 20_000 })] }).policies;
+  expect(trial).toMatchObject({ neverStarted: 0, waitP50: 2_499 * 60, endedAt: 5_000 * 60 });
+});
+
 test("an ancestor's limit counts, though what it leaves is only too little", () => {
   const demand = [batch("t/a", 2, { requests: { cpu: 2 } })];
   const [trial] = replay(fourCores(limit("t", "3")), { demand }).policies;
@@ -119,7 +124,7 @@ test("a refused change is named by its policy, time and field", () => {
 test.each([
   [{}, "Give a demand or a preset"],
   [{ demand: [batch("a", 1, { over: "soon" })] }, "A length of time is written as"],
-  [{ demand: [batch("a", 60_000), batch("b", 60_000)] }, "past the limit of 100,000 tasks"],
+  [{ demand: [batch("a", 1_000, { jobs: 120 })] }, "past the limit of 100,000 tasks"],
   [{ preset: "spark", policies: [policy("p", node("n2", "1"))] }, "A policy is made of"],
   [{ preset: "spark", policies: [policy("p"), policy("p")] }, "different names"],
 ])("%j is refused", (body, message) => {

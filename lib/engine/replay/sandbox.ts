@@ -3,12 +3,17 @@ import type { TaskRecord } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
 import { applyCommands } from "../commands/apply";
 import { decide, decideExpiry, editingOf, placed, type Plan } from "../decide";
-import { taskCounts, tasksOf } from "../read";
+import { taskCounts } from "../read";
 import { type ClusterState, type Draft, fork } from "../state";
+import { type Arrival, Lines } from "./lines";
 
-/** A private copy of a cluster. Each edit gives some task records, among them all that it has started. */
+/** Some task records, among them all that an edit has started. */
+type Starts = readonly TaskRecord[];
+
+/** A private copy of a cluster, for a replay to edit. */
 export class Sandbox {
   private draft: Draft;
+  readonly lines = new Lines();
 
   constructor(state: ClusterState) {
     this.draft = fork(state);
@@ -19,32 +24,60 @@ export class Sandbox {
     return this.draft;
   }
 
-  *lapse(now: number): Steps<readonly TaskRecord[]> {
-    return this.adopt(yield* decideExpiry(this.draft, now));
+  lapse(now: number): Steps<Starts> {
+    return this.adopt(() => decideExpiry(this.draft, now), now);
   }
 
-  /** A refusal leaves the copy as it was. */
-  *decide(commands: readonly Command[], now: number): Steps<readonly TaskRecord[]> {
-    return this.adopt(yield* decide(this.draft, commands, now));
+  /** A refusal changes nothing. */
+  *decide(commands: readonly Command[], now: number): Steps<Starts> {
+    // Other settings may count all that waits.
+    if (commands.some(({ type }) => type === "updateSettings")) {
+      yield* this.lines.book(this.draft, now, Infinity);
+    }
+    return yield* this.adopt(() => decide(this.draft, commands, now), now);
   }
 
   /**
-   * The same, for work that comes and goes. Unless the settings may refuse it or rebalance after it,
+   * The same, for work that goes and comes. Unless the settings may refuse it or rebalance after it,
    * it needs no plan and no way back, and so is booked in place.
    */
-  *turnOver(commands: readonly Command[], now: number): Steps<readonly TaskRecord[]> {
+  *turnOver(ends: readonly Command[], arrivals: readonly Arrival[], now: number): Steps<Starts> {
     const { draft } = this;
     const { settings, lastSubmission } = draft.cluster;
-    if (settings.quotaCountsPending || settings.autoRebalance)
-      return yield* this.decide(commands, now);
-    yield* applyCommands(editingOf(draft, draft, now), commands);
-    if (taskCounts(draft).pending === 0) return [];
-    this.draft = yield* placed(draft, now, lastSubmission);
-    return this.draft.workloads.touched().flatMap(tasksOf);
+    if (settings.quotaCountsPending || settings.autoRebalance) {
+      return yield* this.decide([...ends, ...arrivals.map(({ command }) => command)], now);
+    }
+    if (ends.length > 0) yield* applyCommands(editingOf(draft, draft, now), ends);
+    for (const arrival of arrivals) this.lines.join(draft, arrival);
+    if (taskCounts(draft).pending + this.lines.unbooked === 0) return [];
+    this.draft = yield* this.withEnoughBooked(
+      () => placed(this.draft, now, lastSubmission),
+      (state) => state,
+      now,
+    );
+    return this.draft.workloads
+      .touched()
+      .flatMap(({ slots }) => slots.filter((task): task is TaskRecord => task?.startedAt === now));
   }
 
-  private adopt({ state, changes }: Plan): readonly TaskRecord[] {
+  private *adopt(plan: () => Steps<Plan>, now: number): Steps<Starts> {
+    const { state, changes } = yield* this.withEnoughBooked(plan, (made) => made.state, now);
     this.draft = fork(state);
     return changes.tasks.put;
+  }
+
+  /** An attempt that uses up the front of a line is thrown away, and made again with more of it. */
+  private *withEnoughBooked<Outcome>(
+    attempt: () => Steps<Outcome>,
+    stateOf: (outcome: Outcome) => ClusterState,
+    now: number,
+  ): Steps<Outcome> {
+    for (;;) {
+      yield* this.lines.book(this.draft, now);
+      const outcome = yield* attempt();
+      if (!this.lines.deepenAfter(stateOf(outcome))) return outcome;
+      // It has been forked, so it may not be written to again.
+      this.draft = fork(this.draft);
+    }
   }
 }

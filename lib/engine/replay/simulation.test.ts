@@ -76,7 +76,7 @@ test("bursts are equal, and each fills the first tenth of its period", () => {
 });
 
 const ROLES = ["a", "b/x", "b/y"];
-const LAST_SECOND = 400;
+const LAST_SECOND = 600;
 
 function smallCase(seed) {
   const random = new Random(seed);
@@ -86,12 +86,14 @@ function smallCase(seed) {
     reserve("n1", "b", "2/1"),
     work("resident", "1/1", random.between(0, 3)),
   ];
-  const jobs: Job[] = Array.from({ length: 25 }, () => ({
-    at: 1_000 * random.between(0, 30),
-    ask: {
-      role: random.pick(ROLES),
-      requests: { cpu: 1e6 * random.between(1, 4), memory: 1e3 * random.between(1, 3) },
-    },
+  // Few enough that like jobs queue behind each other, among others of their role.
+  const asks = Array.from({ length: 5 }, () => ({
+    role: random.pick(ROLES),
+    requests: { cpu: 1e6 * random.between(1, 4), memory: 1e3 * random.between(1, 3) },
+  }));
+  const jobs: Job[] = Array.from({ length: 45 }, () => ({
+    at: 1_000 * random.pick([0, 10, random.between(0, 30)]),
+    ask: random.pick(asks),
     durations: Array.from({ length: random.between(1, 3) }, () => 1_000 * random.between(1, 8)),
   })).sort((one, two) => one.at - two.at);
   const changes = [
@@ -100,6 +102,11 @@ function smallCase(seed) {
     { at: random.between(0, 30), command: guarantee("a", "4", { force: true }) },
   ];
   return { setUp, jobs, changes };
+}
+
+function runningIn(state) {
+  const running = Object.entries(placementsOf(state)).filter(([, node]) => node !== null);
+  return Object.fromEntries(running.map(([task, node]) => [task.trim(), node]));
 }
 
 /** The same story told without an event queue: a second at a time, by verified edits. */
@@ -125,7 +132,7 @@ function bySeconds({ setUp, jobs, changes }) {
         .map(({ index }) => finish(name, index));
     });
     if (batch.length > 0) cluster.apply(batch);
-    if (due.length + batch.length > 0) seen.set(second, placementsOf(cluster.state));
+    if (due.length + batch.length > 0) seen.set(second, runningIn(cluster.state));
   }
   return seen;
 }
@@ -141,10 +148,7 @@ test.each(Array.from({ length: 20 }, (_, seed) => seed))(
     const before = snapshotOf(state);
     const [policy] = policiesField.parse([{ name: "p", changes: story.changes }]);
     const seen = new Map();
-    const settled = (now, time) => {
-      const placed = Object.entries(placementsOf(now)).map(([task, on]) => [task.trim(), on]);
-      seen.set(time / 1_000, Object.fromEntries(placed));
-    };
+    const settled = (now, time) => seen.set(time / 1_000, runningIn(now));
     const witness = { arrived() {}, refused() {}, started() {}, settled };
     runToEnd(new Simulation(state, story.jobs, policy!, START, witness).run());
     expect(seen.size).toBeGreaterThan(20);

@@ -10,6 +10,7 @@ import type { Steps } from "@/lib/model/steps";
 import { nextExpiry } from "../expiry";
 import { Heap, type HeapItem } from "../heap";
 import type { ClusterState } from "../state";
+import type { Arrival } from "./lines";
 import { Sandbox } from "./sandbox";
 
 /** Hears of everything that happens, in order. Times are from the start of the replay. */
@@ -129,19 +130,17 @@ export class Simulation {
       this.live.set(workload, live);
       this.witness.arrived(job);
     }
-    const submit = ({ job, workload }: LiveJob): Command => ({
-      type: "putWorkload",
-      name: workload,
-      replicas: job.durations.length,
-      ...job.ask,
+    const submit = ({ job: { ask, durations }, workload: name }: LiveJob): Arrival => ({
+      ask,
+      command: { type: "putWorkload", name, replicas: durations.length, ...ask },
     });
     // A refusal is of a whole batch, so where a limit can refuse work each job comes alone.
     const alone = this.sandbox.state.cluster.settings.quotaCountsPending;
-    const batch = alone ? commands : commands.concat(arrivals.map(submit));
-    if (batch.length > 0) yield* this.apply(batch);
+    const batch = alone ? [] : arrivals.map(submit);
+    if (commands.length + batch.length > 0) yield* this.apply(commands, batch);
     for (const live of arrivals) {
       try {
-        if (alone) yield* this.apply([submit(live)]);
+        if (alone) yield* this.apply([], [submit(live)]);
         this.waitingJobs++;
       } catch (error) {
         if (!isRefusal(error) || error.code !== "quota-limit") throw error;
@@ -166,15 +165,16 @@ export class Simulation {
     return commands;
   }
 
-  private *apply(commands: readonly Command[]): Steps<void> {
-    // Every edit tries all that waits again, so a queue that only grows costs its length squared.
-    if ((this.tries += this.waitingJobs) > LIMITS.replayTries) {
+  private *apply(ends: readonly Command[], arrivals: readonly Arrival[]): Steps<void> {
+    // Every edit tries again all that waits in the books.
+    this.tries += this.waitingJobs - this.sandbox.lines.unbooked;
+    if (this.tries > LIMITS.replayTries) {
       throw new Refusal(
         "too-large",
         `Under "${this.policy.name}", ${formatNumber(this.waitingJobs)} jobs are waiting after ${formatSpan(this.time)}, which takes the replay past the limit of ${formatNumber(LIMITS.replayTries)} tries to place one. Replay fewer jobs, or give them more room.`,
       );
     }
-    this.noteStarts(yield* this.sandbox.turnOver(commands, this.now));
+    this.noteStarts(yield* this.sandbox.turnOver(ends, arrivals, this.now));
   }
 
   private noteStarts(tasks: readonly TaskRecord[]): void {

@@ -48,6 +48,11 @@ test.each([
   });
 });
 
+test("a file with too many tasks is refused where it passes the limit", () => {
+  const { errors } = read(`arrival,duration,cpu,replicas\n${"0,5,1,1000\n".repeat(200)}`);
+  expect(errors).toEqual([expect.stringContaining("102: The file is past the limit of")]);
+});
+
 test("a job with no end runs on, and that is said", () => {
   expect(read("arrival,end,cpu\n5,,1")).toMatchObject({
     times: [[0, Infinity]],
@@ -77,7 +82,7 @@ test.each([
     '3: Column "arrival": The time since the arrival on line 2 is past the limit',
   ],
   ["arrival,duration,cpu,replicas\n0,5,1,every node", "needs a number of tasks"],
-  ["arrival,duration,cpu,replicas\n0,5,1,100001", "2: The file is past the limit of"],
+  ["arrival,duration,cpu,replicas\n0,5,1,1001", "past the limit of 1,000 tasks in a job"],
 ])("%j is refused", (text, message) => {
   expect(read(text)).toMatchObject({ jobs: [], errors: [expect.stringContaining(message)] });
 });

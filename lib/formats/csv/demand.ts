@@ -109,6 +109,12 @@ class JobReader {
       tolerations: row.value("tolerations", unlessNone(parseTolerations)),
     });
     if (replicas === EVERY_NODE) return row.refuse("A job needs a number of tasks", "replicas");
+    if (replicas > LIMITS.replayTasksPerJob) {
+      row.refuse(
+        `This is past the limit of ${counted(LIMITS.replayTasksPerJob, "task")} in a job`,
+        "replicas",
+      );
+    }
     if (row.failed || !put || at === undefined || duration === undefined) return;
     if (replicas === 0) return this.say("A job with 0 replicas is left out", row);
     const { role = this.role, requests = {}, ports, constraint, tolerations } = put.command;
