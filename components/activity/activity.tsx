@@ -1,7 +1,7 @@
 import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted, formatNumber, listed } from "@/lib/model/format";
-import { type ActivityRow, type ActivityView, ENTRIES_PER_PAGE } from "@/lib/views/pages/activity";
+import type { ActivityRow, ActivityView } from "@/lib/views/pages/activity";
 import { OpenForm } from "../forms/sheet-context";
 import { Differences } from "../preview/differences";
 import type { ViewProps } from "../table/address";
@@ -73,7 +73,7 @@ export function Activity({
         </ol>
         <Pager
           address={address}
-          table={{ items: [...rows], total: revision, page, pageSize: ENTRIES_PER_PAGE }}
+          table={{ items: [...rows], total: revision, page, pageSize: view.pageSize }}
         />
       </Card>
     </Page>

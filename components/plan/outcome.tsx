@@ -79,7 +79,12 @@ function Stranded(props: Props): ReactNode {
       kind: "number",
       cell: ({ count }) => <span className="font-medium text-warning">{formatNumber(count)}</span>,
     },
-    { heading: "Why", kind: "wide", cell: ({ reason }) => reason },
+    {
+      heading: "Why",
+      kind: "wide",
+      cell: ({ reason }) =>
+        reason ?? <span className="text-muted">Worked out only for those above</span>,
+    },
   ];
   return (
     <Listing

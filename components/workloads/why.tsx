@@ -1,5 +1,6 @@
 /** Why a task waits, or why it sits where it does. */
 import type { ReactNode } from "react";
+import { ofOneNode } from "@/lib/engine/explain/funnel";
 import { counted, formatNumber } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
 import type { Explanation } from "@/lib/views/api/explanation";
@@ -45,7 +46,7 @@ function Funnel({ funnel }: Pick<Explanation, "funnel">): ReactNode {
             >
               {formatNumber(left)}
             </span>{" "}
-            <span className="wrap-anywhere">{label}</span>
+            <span className="wrap-anywhere">{left === 1 ? ofOneNode(label) : label}</span>
           </li>
         ))}
       </ol>

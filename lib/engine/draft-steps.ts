@@ -50,8 +50,13 @@ function moveQuota(
       taker.limit[name] = amountOf(taker.guarantee, name);
     }
   }
+  // A temporary quota takes its side of the move along when it lapses.
+  const named = (role: string): string =>
+    quotaOf(state, role).expiresAt === undefined
+      ? role
+      : `${role} (until its temporary quota ends)`;
   return {
-    summary: `Move ${describeAmounts(amounts)} of ${part === "both" ? "quota" : part} from ${from} to ${to}`,
+    summary: `Move ${describeAmounts(amounts)} of ${part === "both" ? "quota" : part} from ${named(from)} to ${named(to)}`,
     commands: [setQuotaOf(from, giver), setQuotaOf(to, taker)].map((command) => ({
       ...command,
       force,

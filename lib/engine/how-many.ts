@@ -1,5 +1,5 @@
 /** How many more tasks of one kind would run, and what stops the next. Each figure is a run of placement. */
-import { amountsFrom, resourcesIn } from "@/lib/model/amounts";
+import { addAmounts, amountsFrom, resourcesIn } from "@/lib/model/amounts";
 import type { CommandInput } from "@/lib/model/commands";
 import { parseCommand } from "@/lib/model/parse";
 import { NO_PORTS } from "@/lib/model/ports";
@@ -26,7 +26,7 @@ export interface Room {
 }
 
 class Question {
-  private readonly replicas: number;
+  readonly replicas: number;
 
   constructor(
     private readonly state: ClusterState,
@@ -89,8 +89,11 @@ function* quotaAllowance(
   const { role, requests, limits, containers, acceptedRoles } = record;
   const name = unusedName(state, "any work of this size");
   // Without its rules, so that one large node takes it all.
-  const probe = { name, role, replicas: count, requests, limits, containers, ports: NO_PORTS };
-  const asked = taskSpecOf(probe).requests;
+  const plain = { name, role, replicas: count, requests, limits, containers, ports: NO_PORTS };
+  // A workload that has tasks has its primaries already.
+  const { partitions, primaryRequests } = record;
+  const probe = question.replicas > 0 ? plain : { ...plain, partitions, primaryRequests };
+  const asked = addAmounts(taskSpecOf(plain).requests, primaryRequests ?? {});
   const wide = boundless(state, NO_PROPOSAL, role, {
     like: undefined,
     ports: NO_PORTS,
@@ -118,15 +121,19 @@ export function* howMany(
       { field: "workload" },
     );
   }
+  const set = record.partitions ?? 1;
+  if (count % set !== 0) {
+    const message = `With ${set} partitions, the count is a multiple of ${set}, such as ${Math.ceil(count / set) * set}.`;
+    throw new Refusal("invalid", message, { field: "count" });
+  }
   const state = yield* baselineOf(real, now);
   const question = new Question(state, record, now);
-  const set = record.partitions ?? 1;
 
   // The most whole sets that are admitted, by halving.
-  let [admitted, refused] = [0, Math.ceil(count / set) + 1];
+  let [admitted, refused] = [0, count / set + 1];
   let [after, refusal]: [ClusterState, string | undefined] = [state, undefined];
   for (let sets = refused - 1; sets > admitted; sets = Math.floor((admitted + refused) / 2)) {
-    const outcome = yield* question.after(Math.min(count, sets * set));
+    const outcome = yield* question.after(sets * set);
     if (typeof outcome === "string") [refused, refusal] = [sets, outcome];
     else [admitted, after] = [sets, outcome];
   }
@@ -141,9 +148,7 @@ export function* howMany(
   const nodesAllow = isLimited
     ? question.gainIn(yield* question.aloneAfter(unlimited, question.adding(count), record.name))
     : fit;
-  const byAdmission = state.cluster.settings.quotaCountsPending
-    ? Math.min(count, admitted * set)
-    : undefined;
+  const byAdmission = state.cluster.settings.quotaCountsPending ? admitted * set : undefined;
   const waiting = state.workloads.get(record.name)?.pending ?? 0;
   const byQuota = isLimited
     ? (byAdmission ?? (yield* quotaAllowance(question, state, record, count + waiting)) - waiting)

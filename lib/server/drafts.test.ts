@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { hoursIn } from "@/lib/engine/testing/cluster";
 import * as c from "@/lib/engine/testing/commands";
 import { trialRows } from "@/lib/views/api/drafts";
 import { applyDraft, createDraft, getDraft, listDrafts, tryDraft, updateDraft } from "./drafts";
+import { mesosService } from "./testing/mesos";
 import { serviceWith } from "./testing/service";
 
 async function drafting(...steps: object[]) {
@@ -68,6 +70,37 @@ test("losing a zone shows what moves, what is stranded and which guarantee break
     null,
   ]);
   expect((await state()).cluster.revision).toBe(2);
+});
+
+test("the limits of a batch stop a draft at the step that passes them", async () => {
+  const rebalance = { kind: "commands", commands: [{ type: "rebalance", goal: "balance" }] };
+  const { trial } = await drafting(...Array(9).fill(rebalance), move(1));
+  expect(trial.refusal).toMatchObject({ step: 4, code: "too-large" });
+  expect(trial.summaries).toHaveLength(5);
+});
+
+test("a move says where it lasts only as long as a temporary quota", async () => {
+  const burst = { kind: "commands", commands: [c.limit("ci", "4", { expiresAt: hoursIn(1) })] };
+  const { trial } = await drafting(burst, move(1));
+  expect(trial.summaries[1]).toBe(
+    "Move 1 core of quota from shop to ci (until its temporary quota ends)",
+  );
+});
+
+test("on an observed cluster a draft is tried, but never applied", async () => {
+  const { load, service } = await mesosService();
+  const slaves = ["a", "b"].map((id) => ({ id, hostname: id, resources: { cpus: 4 } }));
+  const tasks = [
+    { id: "1", name: "api", slave_id: "a", state: "TASK_RUNNING", resources: { cpus: 1 } },
+  ];
+  await load({ state: { slaves, frameworks: [{ id: "f", name: "m", role: "web", tasks }] } });
+  const steps = [{ kind: "lose", by: "NodeName", value: "a" }];
+  const draft = await createDraft(service, "main", { name: "Lose a", steps });
+  expect((await tryDraft(service, "main", draft)).preview?.effects.moved).toHaveLength(1);
+  await expect(applyDraft(service, "main", draft.id, {})).rejects.toMatchObject({
+    code: "observed",
+  });
+  expect((await getDraft(service, "main", draft.id)).applied).toBeUndefined();
 });
 
 test("a step sees those before it", async () => {

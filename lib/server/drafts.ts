@@ -113,7 +113,7 @@ function* resolve(
   now: number,
 ): Steps<Resolution> {
   const steps: ResolvedStep[] = [];
-  let state = start;
+  let [state, size, rebalances] = [start, 0, 0];
   for (const [at, input] of inputs.entries()) {
     try {
       const step = parseOrRefuse(stepSchema, input);
@@ -125,6 +125,11 @@ function* resolve(
             }
           : resolveStep(state, step);
       steps.push(resolved);
+      // The batch's own limits, before the work that they bound is done step by step.
+      size += resolved.commands.length;
+      rebalances += resolved.commands.filter(({ type }) => type === "rebalance").length;
+      requireAtMost(size, LIMITS.commandsPerBatch, "commands in a batch");
+      requireAtMost(rebalances, LIMITS.rebalancesPerBatch, "rebalances in a batch");
       if (inputs.slice(at + 1).every(({ kind }) => kind === "commands")) continue;
       // Quotas are judged once the whole batch is in, so here they are forced.
       const forced = resolved.commands.map((one) =>

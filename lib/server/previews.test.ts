@@ -158,6 +158,18 @@ describe("undo", () => {
     },
   );
 
+  test("of a new node does not take a later reservation along", async () => {
+    const { change, service } = await serviceWith(c.node("n1", "8"));
+    await change([c.node("n2", "8"), c.reserve("n2", "a", "1")]);
+    expect((await undoFor(service, "main", "3")).commands).toHaveLength(1);
+    await change([c.reserve("n2", "b", "1")]);
+    await expect(undoFor(service, "main", "3")).rejects.toThrow(
+      "reservation r2 has been made on node n2 since",
+    );
+    await change([{ type: "removeNode", node: "n2" }]);
+    await expect(undoFor(service, "main", "3")).rejects.toThrow("n2 has been removed since");
+  });
+
   test("says when it is no longer possible", async () => {
     const { change, service, clock } = await serviceWith(c.node("n1", "8"));
     const why = (revision: number) =>

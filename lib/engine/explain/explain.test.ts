@@ -18,9 +18,9 @@ const on = (node: string, name: string, size: string, more = {}) =>
 // prettier-ignore
 const WAITS = [
   { causes: ["constraint"], setup: [c.node("n1", "8"), c.work("a", "1", 1, { constraint: "ssd == true" })],
-    message: "No node is eligible: of the 1 node, none meet ssd == true.", fix: "Drop its constraint." },
+    message: "No node is eligible: of the 1 node, none meets ssd == true.", fix: "Drop its constraint." },
   { causes: ["constraint"], setup: [c.node("n1", "8"), c.nodeState("n1", "cordoned"), c.work("a", "1")],
-    message: "none are active", fix: "Make n1 active, which is cordoned now." },
+    message: "none is active", fix: "Make n1 active, which is cordoned now." },
   { causes: ["too-large"], setup: [...c.nodes(2, "8"), c.work("a", "12")],
     message: "Needs 12 cores, more than any node that it may use could hold even if empty: the most is 8 cores.",
     fix: "Add a node with 12 cores." },
@@ -46,6 +46,23 @@ const WAITS = [
   { causes: ["quota-limit", "full"], setup: [c.node("n1", "4"), c.limit("a", "4"), c.work("a", "2", 3)],
     message: "the CPU limit of a leaves nothing",
     fix: "Add a node with 2 cores, and raise the CPU limit of a by 2 cores, to 6 cores." },
+  { causes: ["constraint"], setup: [...c.nodes(2, "8"), c.nodeState("n2", "down"), c.work("a", "1", 1, { ports: c.ports(80) })],
+    message: "of the 1 node that is active, none offers port 80.", fix: "Add a node with 1 core and port 80." },
+  { causes: ["too-large"], setup: [c.node("n1", "8"), c.work("a", { gpu: 1 })],
+    message: "Needs 1 GPU, and no node that it may use has any GPU.", fix: "Add a node with 1 GPU." },
+  { causes: ["too-large"], setup: [c.node("n1", "/8191"), c.work("a", "/8192")],
+    message: "Needs 8,192 MiB of memory, more than any node that it may use could hold even if empty: the most is 8,191 MiB",
+    fix: "Add a node with 8 GiB of memory." },
+  { causes: ["quota-limit"], setup: [c.node("n1", "16"), c.limit("p", "6"), c.reserve("n1", "p/x", "4"), c.work("p/a", "4", 1, { name: "a" })],
+    message: "of which 4 cores reserved and idle", fix: "Release 2 cores of reservation r1." },
+  { causes: ["constraint"], setup: [c.node("n1", "8"), c.work("a", "1", 1, { acceptedRoles: ["a"] })],
+    message: "none has a reservation for a.", fix: "Reserve 1 core on n1 for a." },
+  { causes: ["full"], setup: [c.node("n1", "8"), c.reserve("n1", "a", "2"), c.work("a", "1", 3, { acceptedRoles: ["a"] })],
+    message: "Needs 1 core, and no CPU is free for it in the reservations that it accepts.", fix: "Reserve 1 core on n1 for a." },
+  { causes: ["full"], setup: [...c.nodes(2, "8"), on("n1", "x", "7"), c.work("a", "2", 1, { constraint: "NodeName == n1" })],
+    message: "on the 1 node that it may use.", fix: "Clear room on n1 by moving x #0 to n2." },
+  { causes: ["full"], setup: [c.node("n1", "8"), on("n1", "x", "7"), c.work("a", "2", 1, { replicas: "everyNode" })],
+    message: "there is room for 1 core", fix: "Give n1 1 core more." },
 ];
 
 test.each(WAITS)("$causes: $message", ({ causes, setup, message, fix }) => {
@@ -168,6 +185,30 @@ describe("how many fit", () => {
     expect(fit(cluster(), { workload: "b", count: 29 }).message).toBe(
       "28 fit: no limit applies, nodes allow 28.",
     );
+  });
+
+  test("says where free room is owed", () => {
+    const owing = clusterWith(c.node("n1", "20"), c.guarantee("g", "10"));
+    expect(fit(owing, { requests: { cpu: 1 }, count: 20 }).message).toBe(
+      "10 fit: no limit applies, nodes allow 10, as their free room is owed to guarantees.",
+    );
+  });
+
+  test("takes a workload with other fields as new work", () => {
+    const daemons = cluster();
+    daemons.apply(c.work("d", "1", 1, { replicas: "everyNode" }));
+    expect(fit(daemons, { workload: "d", role: "a", count: 99 }).fit).toBe(24);
+    const containers = [{ name: "main", requests: { cpu: 3 } }];
+    expect(fit(daemons, { workload: "b", requests: {}, containers, count: 99 }).fit).toBe(8);
+  });
+
+  test("counts partitions in whole sets, and their primaries against quota", () => {
+    const work = { role: "a", requests: { cpu: 1 }, partitions: 3, primaryRequests: { cpu: 5 } };
+    expect(() => fit(cluster(), { ...work, count: 10 })).toThrow("a multiple of 3, such as 12.");
+    const roomy = clusterWith(c.node("n1", "99"), c.limit("a", "18"));
+    const answer = fit(roomy, { ...work, count: 9 });
+    expect(answer.fit).toBeLessThan(9);
+    expect(answer).toMatchObject({ quotaAllows: answer.fit, nodesAllow: 9 });
   });
 
   test.each([false, true])("under a limit, with quotaCountsPending %s", (quotaCountsPending) => {

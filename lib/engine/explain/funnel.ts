@@ -18,13 +18,20 @@ function labelOf(check: Exclude<Check, "room">, { spec, pinnedTo }: TaskRecord):
     state: "are active",
     pinned: `are ${pinnedTo}, the node that this task is for`,
     constraint: `meet ${spec.constraint}`,
-    taint: "have no taint that bars it",
+    taint: "are free of taints that bar it",
     pool: `have a reservation for ${spec.acceptedRoles?.join(" or ")}`,
     ports: `offer ${describePorts(spec.ports)}`,
     apart: "are far enough from its other replicas",
     size: "would be large enough if empty",
     "port-taken": `have ${describePorts(spec.ports)} free`,
   }[check];
+}
+
+const SINGULAR: Record<string, string> = { are: "is", have: "has", meet: "meets", offer: "offers" };
+
+/** A label as it is said of one node. */
+export function ofOneNode(label: string): string {
+  return label.replace(/^\w+/, (verb) => SINGULAR[verb] ?? verb);
 }
 
 export function funnelOf({ examiner: { task }, verdicts, causes }: Diagnosis): Sieve[] {
@@ -47,6 +54,6 @@ export function funnelOf({ examiner: { task }, verdicts, causes }: Diagnosis): S
     sift("room", `have ${amount} free for it`, ({ lacks }) => resource in lacks);
   }
   sift("port-taken", labelOf("port-taken", task), ({ failed }) => failed === "port-taken");
-  sift("quota", "quota lets it take", () => causes.length > 0);
+  sift("quota", "are open to it under quota", () => causes.length > 0);
   return funnel;
 }

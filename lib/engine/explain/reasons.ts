@@ -2,9 +2,9 @@
 import { amountOf, amountsFrom, isNothing, resourcesIn } from "@/lib/model/amounts";
 import {
   counted,
-  describeAmount,
   describeAmounts,
   formatAmount,
+  formatExact,
   formatPart,
   listed,
   ofResource,
@@ -19,7 +19,7 @@ import { consumed, idleOf, roleAccount } from "../read";
 import { creditorsOf } from "./creditors";
 import { type Cause, type Diagnosis, roomInAll } from "./diagnosis";
 import type { Verdict } from "./examiner";
-import { funnelOf } from "./funnel";
+import { funnelOf, ofOneNode } from "./funnel";
 import { describePortClash, reservationsInTheWay } from "./misses";
 
 export interface Reason {
@@ -45,7 +45,34 @@ function needs(diagnosis: Diagnosis, resources?: readonly string[]): string {
   return `Needs ${describeHolding({ resources: requests, ports })}`;
 }
 
-function whereOf({ eligible, verdicts }: Diagnosis): string {
+/** Two amounts that differ never read the same. */
+function contrast(resource: string, wanted: number, had: number): [string, string] {
+  const readAlike = formatAmount(resource, wanted) === formatAmount(resource, had);
+  const format = readAlike ? formatExact : formatAmount;
+  return [format(resource, wanted), format(resource, had)];
+}
+
+/** What it requests of the resources, and what there is of them, each as a list. */
+function shortfall(
+  diagnosis: Diagnosis,
+  resources: readonly string[],
+  amountFor: (resource: string) => number,
+): [string, string] {
+  const pairs = resources.map((name) =>
+    contrast(name, requestOf(diagnosis, name), amountFor(name)).map(
+      (text) => text + ofResource(name),
+    ),
+  );
+  const side = (at: number): string => listed(pairs.map((pair) => pair[at] as string));
+  return [side(0), side(1)];
+}
+
+function noneOf(resources: readonly string[]): string {
+  return resources.map(resourceNoun).join(" or ");
+}
+
+function whereOf({ eligible, verdicts, examiner }: Diagnosis): string {
+  if (!examiner.takesUnreserved) return " in the reservations that it accepts";
   const isEvery = verdicts.every(({ seat, failed }) => seat ?? failed === "state");
   return isEvery ? "" : ` on the ${counted(eligible.length, "node")} that it may use`;
 }
@@ -57,8 +84,9 @@ function mostOf({ eligible }: Diagnosis, amountOn: (verdict: Verdict) => number)
 function noNode(diagnosis: Diagnosis): Wording[] {
   const [last, before] = funnelOf(diagnosis).reverse();
   if (!last || !before) return [{ message: "The cluster has no nodes.", holders: [] }];
-  const among = before.check === "all" ? "" : ` that ${before.label}`;
-  const message = `No node is eligible: of the ${counted(before.left, "node")}${among}, none ${last.label}.`;
+  const label = before.left === 1 ? ofOneNode(before.label) : before.label;
+  const among = before.check === "all" ? "" : ` that ${label}`;
+  const message = `No node is eligible: of the ${counted(before.left, "node")}${among}, none ${ofOneNode(last.label)}.`;
   return [{ message, holders: [] }];
 }
 
@@ -69,12 +97,14 @@ function tooLarge(diagnosis: Diagnosis): Wording[] {
   const beyond = resourcesIn(examiner.task.spec.requests).filter(
     (name) => largest(name) < requestOf(diagnosis, name),
   );
-  const room = examiner.takesUnreserved ? "node" : "node's reservations";
-  const most = listed(beyond.map((name) => describeAmount(name, largest(name))));
+  const [wanted, most] = shortfall(diagnosis, beyond, largest);
+  const room = examiner.takesUnreserved ? "node" : "reserved room on one node";
   const message =
-    beyond.length > 0
-      ? `${needs(diagnosis, beyond)}, more than any ${room} that it may use could hold even if empty: the most is ${most}.`
-      : `${needs(diagnosis)}, and no ${room} that it may use could hold all of that, even if empty.`;
+    beyond.length === 0
+      ? `${needs(diagnosis)}, and no ${room} that it may use could hold all of that, even if empty.`
+      : beyond.every((name) => largest(name) === 0)
+        ? `Needs ${wanted}, and no ${room} that it may use has any ${noneOf(beyond)}.`
+        : `Needs ${wanted}, more than any ${room} that it may use could hold even if empty: the most is ${most}.`;
   return [{ message, holders: [] }];
 }
 
@@ -85,10 +115,11 @@ function pastLimit(diagnosis: Diagnosis, { role, resource, room, short }: Breach
     account.idleReserved > 0
       ? `, of which ${formatAmount(resource, account.idleReserved)} reserved and idle`
       : "";
-  const left = room > 0 ? `leaves ${formatAmount(resource, room)}` : "leaves nothing";
+  const [wanted, had] = contrast(resource, short + room, room);
+  const left = room > 0 ? `leaves ${had}` : "leaves nothing";
   const beyond = short + room < requestOf(diagnosis, resource) ? " beyond its reservation" : "";
   return {
-    message: `Needs ${describeAmount(resource, short + room)}${beyond}, but the ${resourceNoun(resource)} limit of ${role} ${left}: it holds ${use}${idle}.`,
+    message: `Needs ${wanted}${ofResource(resource)}${beyond}, but the ${resourceNoun(resource)} limit of ${role} ${left}: it holds ${use}${idle}.`,
     holders: [{ kind: "role", name: role }],
   };
 }
@@ -160,7 +191,9 @@ function fragmented(diagnosis: Diagnosis): Wording[] {
     roomInAll(diagnosis, scarce),
     mostOf(diagnosis, ({ node }) => examiner.roomOn(node, scarce)),
   ];
-  const message = `${needs(diagnosis, [scarce])}. ${formatAmount(scarce, all)} ${scarce === "cpu" || scarce === "gpu" ? "are" : "is"} free${whereOf(diagnosis)}, but at most ${formatAmount(scarce, most)} on one node.`;
+  const [wanted, had] = contrast(scarce, requestOf(diagnosis, scarce), most);
+  const free = formatAmount(scarce, all);
+  const message = `Needs ${wanted}${ofResource(scarce)}. ${free} ${/(cores|GPUs)$/.test(free) ? "are" : "is"} free${whereOf(diagnosis)}, but at most ${had} on one node.`;
   return [{ message, holders: [] }];
 }
 
@@ -171,16 +204,13 @@ function full(diagnosis: Diagnosis): Wording[] {
       roomInAll(diagnosis, name) < requestOf(diagnosis, name),
   );
   if (short.length === 0) return [portClash(diagnosis, "that it may use") ?? []].flat();
-  const left = short.map(
-    (name) => formatAmount(name, roomInAll(diagnosis, name)) + ofResource(name),
-  );
+  const roomFor = (name: string): number => roomInAll(diagnosis, name);
+  const [wanted, left] = shortfall(diagnosis, short, roomFor);
+  const room = short.every((name) => roomFor(name) === 0)
+    ? `no ${noneOf(short)} is free for it`
+    : `there is room for ${left}`;
   const where = whereOf(diagnosis) || " in the whole cluster";
-  return [
-    {
-      message: `${needs(diagnosis, short)}, and there is room for ${listed(left)}${where}.`,
-      holders: [],
-    },
-  ];
+  return [{ message: `Needs ${wanted}, and ${room}${where}.`, holders: [] }];
 }
 
 const WORDINGS: Record<Cause, (diagnosis: Diagnosis) => Wording[]> = {

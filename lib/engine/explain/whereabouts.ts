@@ -44,7 +44,7 @@ function choiceOf(
 ): string {
   const fitting = eligible.filter(({ failed }) => failed === undefined).length;
   if (!chosen)
-    return "Placed again now, it would wait: quota has changed since, and nothing is evicted for that.";
+    return "Placed again now, it would wait: quota is in its way, but nothing is evicted for that.";
   if (fitting === 1) return "It fits on no other node.";
   const rule = eligible.find(({ node }) => node === chosen)?.seat?.reserved
     ? "where it has a reservation to use"

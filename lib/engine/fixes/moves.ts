@@ -13,7 +13,7 @@ import { Examiner, type Verdict } from "../explain/examiner";
 import { fits, seatOn } from "../placement/fit";
 import { fullness } from "../placement/strategy";
 import { isActive } from "../read";
-import type { ClusterState, NodeBook } from "../state";
+import type { NodeBook } from "../state";
 import { type Proposal, proposing } from "./proposal";
 
 const SOURCES = 8;
@@ -79,8 +79,11 @@ function* movesOff(
 
 /** The one with the fewest moves, of the nodes that come nearest. */
 export function* clearings(diagnosis: Diagnosis, now: number): Steps<Proposal[]> {
-  if (!diagnosis.causes.includes("fragmented")) return [];
-  const destinations = diagnosis.verdicts
+  const { causes, verdicts } = diagnosis;
+  // Where its own nodes are full, other tasks may still go to those that it may not use.
+  const hasOthers = verdicts.some(({ seat, failed }) => !seat && failed !== "state");
+  if (!causes.includes("fragmented") && !(causes.includes("full") && hasOthers)) return [];
+  const destinations = verdicts
     .flatMap(({ node }) =>
       isActive(node) ? [{ name: node.record.name, load: fullness(node) }] : [],
     )

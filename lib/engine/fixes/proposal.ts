@@ -2,7 +2,8 @@
 import { addAmounts, type Amounts, amountOf, isNothing, publicAmounts } from "@/lib/model/amounts";
 import type { CommandInput } from "@/lib/model/commands";
 import { describeAmounts, formatAmount, listed } from "@/lib/model/format";
-import { DEFAULT_NODE_PORTS, mergePorts, type Ports } from "@/lib/model/ports";
+import { describeHolding, holdsNothing } from "@/lib/model/holdings";
+import { DEFAULT_NODE_PORTS, mergePorts, type Ports, subtractPorts } from "@/lib/model/ports";
 import type { NodeRecord, Quota } from "@/lib/model/records";
 import { resourceNoun } from "@/lib/model/resources";
 import { setQuotaOf } from "@/lib/model/restate";
@@ -78,9 +79,11 @@ function nodeStep(state: ClusterState, { like, ports, size }: NewNode): Step {
   // A type's machine size would cap the capacity.
   const typed =
     nodeType === undefined ? [] : Object.keys(capacity).filter((name) => name in machine);
+  const usual = like?.ports ?? DEFAULT_NODE_PORTS;
+  const holding = { resources: capacity, ports: subtractPorts(ports, usual) };
   const kind = like ? `, labelled like ${like.name}` : "";
   return {
-    summary: `add a node${isNothing(capacity) ? "" : ` with ${describeAmounts(capacity)}`}${kind}`,
+    summary: `add a node${holdsNothing(holding) ? "" : ` with ${describeHolding(holding)}`}${kind}`,
     commands: [
       {
         ...{
@@ -96,7 +99,7 @@ function nodeStep(state: ClusterState, { like, ports, size }: NewNode): Step {
         machine: publicAmounts(
           Object.fromEntries(typed.map((name) => [name, amountOf(capacity, name)])),
         ),
-        ports: [...mergePorts(like?.ports ?? DEFAULT_NODE_PORTS, ports)],
+        ports: [...mergePorts(usual, ports)],
         taints: taints?.slice(),
       },
     ],

@@ -1,27 +1,20 @@
-/** Fixes that find room in the cluster as it is: on a node that is out of service, or held idle for another. */
-import { addAmounts, amountOf, amountsFrom, isNothing, publicAmounts } from "@/lib/model/amounts";
+/** Fixes that find room in the cluster as it is: on a node that is out of service, or owed to another role. */
+import { addAmounts, amountOf, amountsFrom, isNothing } from "@/lib/model/amounts";
 import { describeAmounts } from "@/lib/model/format";
-import { commonHolding, describeHolding, holdingBeyond, holdsNothing } from "@/lib/model/holdings";
 import { compareText } from "@/lib/model/order";
-import type { Holding } from "@/lib/model/records";
 import { putNodeOf } from "@/lib/model/restate";
 import { isWithin } from "@/lib/model/role-path";
 import { owedBelow } from "../explain/creditors";
 import type { Diagnosis } from "../explain/diagnosis";
-import { reservationsInTheWay } from "../explain/misses";
 import { isActive, nodeAccount } from "../read";
-import { idleHolding } from "../stacks";
 import {
   NO_PROPOSAL,
   type Proposal,
   proposing,
   quotaOf,
-  type Step,
   withQuota,
   writtenCapacity,
 } from "./proposal";
-
-const NODES_TRIED = 2;
 
 export function activations({ examiner, verdicts }: Diagnosis): Proposal[] {
   return verdicts
@@ -39,39 +32,6 @@ export function activations({ examiner, verdicts }: Diagnosis): Proposal[] {
         commands: [{ type: "setNodeState", node: name, state: "active" }],
       }),
     );
-}
-
-/** Of each reservation in the way, only what the task lacks. */
-export function releases({ state, examiner: { task }, reserved }: Diagnosis): Proposal[] {
-  const proposals: Proposal[] = [];
-  for (const verdict of reserved) {
-    let wanted: Holding = { resources: verdict.lacks, ports: task.spec.ports };
-    const steps = reservationsInTheWay(state, task, verdict).flatMap((one): Step[] => {
-      const { id, role, kind, refines = [] } = one.record;
-      const part = commonHolding(wanted, idleHolding(one, verdict.node));
-      if ((refines[0]?.kind ?? kind) === "static" || holdsNothing(part)) return [];
-      wanted = holdingBeyond(wanted, part);
-      const levels = refines.length > 0 ? refines.length + 1 : undefined;
-      return [
-        {
-          summary: `release ${describeHolding(part)} of reservation ${id}`,
-          cost: `${role} has ${describeHolding(part)} less reserved on ${verdict.node.record.name}.`,
-          commands: [
-            {
-              type: "unreserve",
-              id,
-              resources: publicAmounts(part.resources),
-              ports: [...part.ports],
-              levels,
-            },
-          ],
-        },
-      ];
-    });
-    if (steps.length > 0 && isNothing(wanted.resources)) proposals.push({ ...NO_PROPOSAL, steps });
-    if (proposals.length === NODES_TRIED) break;
-  }
-  return proposals;
 }
 
 /** Takes what is short from the roles that are owed the most. */

@@ -13,7 +13,8 @@ import type { ClusterState, Draft } from "../state";
 import { boundless, claimed, grown, nodeFor, refitted } from "./growth";
 import { clearings } from "./moves";
 import { type NewNode, NO_PROPOSAL, type Proposal, stepsOf } from "./proposal";
-import { activations, enlargements, lowerGuarantees, releases } from "./room";
+import { releases, releasesUnderLimits, reservings } from "./reservations";
+import { activations, enlargements, lowerGuarantees } from "./room";
 import { relaxations, shrinkings, unbound } from "./workload";
 
 export interface Fix {
@@ -163,6 +164,8 @@ export function* fixesFor(diagnosis: Diagnosis, now: number): Steps<Fix[]> {
   const ofRoom = [
     ...(needsNode ? activations(diagnosis) : []),
     ...releases(diagnosis),
+    ...releasesUnderLimits(diagnosis),
+    ...reservings(diagnosis),
     ...lowerGuarantees(diagnosis),
     ...(yield* clearings(diagnosis, now)),
   ];
@@ -170,6 +173,7 @@ export function* fixesFor(diagnosis: Diagnosis, now: number): Steps<Fix[]> {
   for (const seed of [
     ...ofRoom.slice(0, MOST_FIXES - 2),
     NO_PROPOSAL,
+    ...(diagnosis.examiner.task.pinnedTo === null ? [] : enlargements(diagnosis)),
     ...relaxations(diagnosis),
     ...shrinkings(diagnosis),
   ]) {

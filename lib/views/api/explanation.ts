@@ -109,12 +109,12 @@ export function obstacleOf(diagnosis: Diagnosis): Obstacle {
 function fixItem(fix: Fix, workload: string): FixItem {
   const { stopped, moved } = fix.effects;
   const of = (effects: readonly Effect[]): string =>
-    `${counted(tasksIn(effects), "task")} of ${listed(effects.slice(0, NAMED).map((one) => `${one.workload} (${one.role})`))}`;
+    `${counted(tasksIn(effects), "task")} of ${listed([...effects.slice(0, NAMED).map((one) => `${one.workload} (${one.role})`), ...(effects.length > NAMED ? [counted(effects.length - NAMED, "other workload")] : [])])}`;
   const own = tasksIn(stopped.filter((one) => one.workload === workload));
   const others = stopped.filter((one) => one.workload !== workload);
   const costs = [
     ...fix.costs,
-    ...(own > 0 ? [`It restarts the ${counted(own, "task")} of ${workload} running now.`] : []),
+    ...(own > 0 ? [`It restarts ${counted(own, "running task")} of ${workload}.`] : []),
     ...(others.length > 0 ? [`It stops ${of(others)}.`] : []),
     ...(moved.length > 0 ? [`It moves ${of(moved)}.`] : []),
   ];

@@ -9,6 +9,8 @@ import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { WorkloadRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
+import { putWorkloadOf } from "@/lib/model/restate";
+import { ROOT_ROLE } from "@/lib/model/role-path";
 import type { Steps } from "@/lib/model/steps";
 import { type Obstacle, obstacleOf, obstacleSchema } from "./explanation";
 
@@ -56,11 +58,13 @@ function subjectOf(state: ClusterState, { workload, count, ...fields }: Question
     ([field, value]) => value !== undefined && !(field === "role" && value === record.role),
   );
   if (given.length === 0) return record;
-  const pools = fields.role === undefined ? {} : { acceptedRoles: undefined };
-  return { ...record, ...pools, ...Object.fromEntries(given), name };
+  const changes = Object.fromEntries(given);
+  const pools = "role" in changes ? { acceptedRoles: undefined } : {};
+  const like = putWorkloadSchema.parse(putWorkloadOf(record));
+  return workloadRecordOf({ ...like, ...pools, ...changes, name, replicas: count });
 }
 
-function messageOf(count: number, { fit, quotaAllows, nodesAllow }: Room): string {
+function messageOf(count: number, { fit, quotaAllows, nodesAllow, next }: Room): string {
   if (fit === count) return count === 1 ? "It fits." : `All ${formatNumber(count)} fit.`;
   const some = (allowed: number): string =>
     allowed === 0
@@ -71,7 +75,12 @@ function messageOf(count: number, { fit, quotaAllows, nodesAllow }: Room): strin
   const head = fit === 0 ? "None fit" : `${formatNumber(fit)} ${fit === 1 ? "fits" : "fit"}`;
   const quota =
     quotaAllows === undefined ? "no limit applies" : `quota allows ${some(quotaAllows)}`;
-  return `${head}: ${quota}, nodes allow ${some(nodesAllow)}.`;
+  const isOwed =
+    typeof next === "object" &&
+    next.causes.includes("guarantee-held") &&
+    next.breaches.some(({ obstacle, role }) => obstacle === "held" && role === ROOT_ROLE);
+  const owed = isOwed && nodesAllow === fit ? ", as their free room is owed to guarantees" : "";
+  return `${head}: ${quota}, nodes allow ${some(nodesAllow)}${owed}.`;
 }
 
 function refusedBy(message: string): Obstacle {

@@ -46,8 +46,10 @@ function presentForm(state: ClusterState, kind: EditKind, key: string): object |
 }
 
 function obstacleIn(state: ClusterState, edit: Edit, now: number): string | undefined {
-  if (!isSameData(presentForm(state, edit.kind, edit.key) ?? null, edit.after))
-    return `${titleOf(edit)} has changed since`;
+  const present = presentForm(state, edit.kind, edit.key) ?? null;
+  // A role has a record only while it has a quota or a weight.
+  const fate = present || edit.kind === "role" ? "changed" : "been removed";
+  if (!isSameData(present, edit.after)) return `${titleOf(edit)} has ${fate} since`;
   const [before, after] = [edit.before, edit.after] as (Partial<Role & Reservation> | null)[];
   if (before?.refines ?? after?.refines)
     return `${titleOf(edit)} refines another, so reserve or release it by hand`;
@@ -136,6 +138,17 @@ function commandsFor(edits: readonly Edit[]): object[] {
   ];
 }
 
+/** Removing a node would take along what has been reserved on it since. */
+function laterReservation(state: ClusterState, edits: readonly Edit[]): string | undefined {
+  const own = new Set(edits.flatMap(({ kind, key }) => (kind === "reservation" ? [key] : [])));
+  for (const { kind, key, before } of edits) {
+    if (kind !== "node" || before) continue;
+    const later = state.nodes.get(key)?.reservations.find((id) => !own.has(id));
+    if (later) return `reservation ${later} has been made on node ${key} since`;
+  }
+  return undefined;
+}
+
 /** The problem completes "This cannot be undone: …". The engine may still refuse the commands, as it may any. */
 export function undoOf(
   state: ClusterState,
@@ -149,6 +162,8 @@ export function undoOf(
   if (editCount === 0) return no("it changed no record, and tasks do not go back to their nodes");
   if (edits.length < editCount)
     return no(`it changed ${counted(editCount, "record")}, more than the trail keeps`);
-  const obstacle = edits.map((edit) => obstacleIn(state, edit, now)).find(Boolean);
+  const obstacle =
+    edits.map((edit) => obstacleIn(state, edit, now)).find(Boolean) ??
+    laterReservation(state, edits);
   return obstacle ? no(obstacle) : { ok: true, value: commandsFor(edits) as CommandInput[] };
 }

@@ -3,7 +3,7 @@ import type { AuditEntry } from "@/lib/model/audit";
 import { undoOf } from "../api/undo";
 import { type Difference, differenceOf } from "./differences";
 
-export const ENTRIES_PER_PAGE = 25;
+const ENTRIES_PER_PAGE = 25;
 const RECORDS_SHOWN = 12;
 
 export interface ActivityRow extends Omit<AuditEntry, "detail"> {
@@ -17,6 +17,7 @@ export interface ActivityRow extends Omit<AuditEntry, "detail"> {
 export interface ActivityView {
   readonly revision: number;
   readonly page: number;
+  readonly pageSize: number;
   readonly rows: readonly ActivityRow[];
 }
 
@@ -38,6 +39,7 @@ export function activityView(
   return {
     revision: state.cluster.revision,
     page,
+    pageSize: ENTRIES_PER_PAGE,
     rows: entries.map((entry) => {
       const { detail, ...rest } = entry;
       const undo = undoOf(state, entry, now);
