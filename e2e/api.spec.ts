@@ -204,7 +204,7 @@ test("each refusal is JSON, with its status and its place", async ({ api }) => {
   ]) {
     expect((await api.send("GET", `${api.cluster}/${route}`)).status, route).toBe(400);
   }
-  for (const path of ["/api/v1/tokens", `${api.cluster}/explain`, "/api/v1/clusters/%00", "/api"]) {
+  for (const path of [`${api.cluster}/racks`, "/api/v1/clusters/%00", "/api"]) {
     expect((await api.send("GET", path)).status, path).toBe(404);
   }
   for (const id of ["%E0", "%", "a%2"]) {

@@ -30,8 +30,8 @@ test("the demo's first screen names its problems, and each leads to its cause", 
   await visit(page, "demo");
   const findings = page.getByRole("region", { name: "Needs attention" });
   await expect(findings).toContainText("ci/jenkins is at 95% of its CPU limit: 38 of 40 cores");
-  await findings.getByRole("link", { name: /general-b2 is overcommitted/ }).click();
-  await expect(page.getByRole("group", { name: "CPU", exact: true })).toContainText("Limits 131%");
+  await findings.getByRole("link", { name: /general-b2 is overcommitted.*\(134%\)/ }).click();
+  await expect(page.getByRole("group", { name: "CPU", exact: true })).toContainText("Limits 134%");
 });
 
 test("an address that names nothing is a 404", async ({ page }) => {

@@ -56,7 +56,7 @@ function Entry({ row }: { row: ActivityRow }): ReactNode {
 
 export function Activity({
   address,
-  view: { revision, page, rows },
+  view: { revision, page, pageSize, rows },
 }: ViewProps<ActivityView>): ReactNode {
   const lead = (
     <>
@@ -71,10 +71,7 @@ export function Activity({
             <Entry key={row.revision} row={row} />
           ))}
         </ol>
-        <Pager
-          address={address}
-          table={{ items: [...rows], total: revision, page, pageSize: view.pageSize }}
-        />
+        <Pager address={address} table={{ items: [...rows], total: revision, page, pageSize }} />
       </Card>
     </Page>
   );
