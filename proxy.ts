@@ -1,9 +1,33 @@
+import { NextResponse } from "next/server";
 import { failureResponse } from "@/lib/server/http/failure";
 import { addressRefusal, guardRefusal } from "@/lib/server/http/guards";
+import {
+  ADDRESS_HEADER,
+  contentSecurityPolicy,
+  NONCE_HEADER,
+} from "@/lib/server/http/page-headers";
 
-export function proxy(request: Request): Response | undefined {
+function withPolicy(request: Request): Response {
+  const [nonce, { pathname, search }] = [btoa(crypto.randomUUID()), new URL(request.url)];
+  const policy = contentSecurityPolicy(nonce);
+  const headers = new Headers(request.headers);
+  // Next finds the nonce for its own scripts in the request's copy.
+  headers.set("content-security-policy", policy);
+  headers.set(NONCE_HEADER, nonce);
+  headers.set(ADDRESS_HEADER, pathname + search);
+  return NextResponse.next({
+    request: { headers },
+    headers: {
+      "content-security-policy": policy,
+      "x-content-type-options": "nosniff",
+      "referrer-policy": "same-origin",
+    },
+  });
+}
+
+export function proxy(request: Request): Response {
   const refusal = guardRefusal(request) ?? addressRefusal(request);
-  if (!refusal) return undefined;
+  if (!refusal) return withPolicy(request);
   return new URL(request.url).pathname.startsWith("/api/")
     ? failureResponse(refusal)
     : new Response(refusal.message, { status: refusal.status });

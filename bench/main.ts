@@ -5,6 +5,7 @@ import { formatNumber } from "@/lib/model/format";
 import { startPostgres } from "@/lib/store/testing/postgres-server";
 import { browser } from "./browser";
 import { edits, extremes, growth, packing, placement, restore } from "./engine";
+import { history } from "./history";
 import { printRow, type Row } from "./measure";
 import { peer } from "./peer";
 import { questions } from "./questions";
@@ -39,6 +40,7 @@ const USUAL = {
   browser,
   questions,
   replay,
+  history,
   openb: () => peer(options.kubernetes),
   placement,
   growth,

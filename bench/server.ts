@@ -28,6 +28,7 @@ const PAGES = [
   "nodes?sort=-limits.cpu&group=faultDomain",
   "nodes/node-00007",
   "roles",
+  "roles/division-00%2Fteam-1",
   "shares",
   "reservations",
   "workloads",

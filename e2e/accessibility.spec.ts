@@ -16,9 +16,12 @@ const LISTS = [
   "/settings",
   "/plan",
   "/activity",
+  "/inbox",
+  "/report",
 ];
 const PAGES = [
   ...LISTS,
+  "/roles/ci%2Fjenkins",
   "/nodes/broker-a1",
   "/nodes/general-b2",
   "/workloads/storefront?show=0",

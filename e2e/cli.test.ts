@@ -78,7 +78,7 @@ describe("serve", () => {
     for (const [flags, env, code, message] of [
       ["--port 0", {}, 2, "from 1 to 65535"],
       ["--host 0.0.0.0", {}, 2, "loopback only"],
-      ["--log-level info", { APPORTION_ADMIN_TOKEN: "a" }, 2, "APPORTION_ADMIN_TOKEN is set"],
+      ["--log-level info", { APPORTION_ADMIN_TOKEN: "a b" }, 2, "with no spaces"],
       [`--port ${server.port}`, {}, 1, "is in use"],
     ] as const) {
       const ended = await run(`serve --data-dir data ${flags}`, { env });

@@ -60,8 +60,8 @@ test("says so when the port is in use", async () => {
   expect(output()).toContain(`Port ${server.port} on 127.0.0.1 is in use`);
 });
 
-test("refuses an admin token, since there is no sign-in", async () => {
-  const { allEnded, output } = npmStart({ APPORTION_ADMIN_TOKEN: "secret" });
+test("refuses another address than loopback without sign-in", async () => {
+  const { allEnded, output } = npmStart({ APPORTION_HOST: "0.0.0.0" });
   expect(await allEnded).toEqual([1, null]);
-  expect(output()).toContain("APPORTION_ADMIN_TOKEN is set");
+  expect(output()).toContain("loopback only");
 });

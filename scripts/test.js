@@ -52,6 +52,10 @@ const SUITES = {
     await vitest("corpus");
     await playwright("corpus");
   },
+  async prometheus() {
+    await ensureBuilt();
+    await vitest("prometheus");
+  },
   package: () => vitest("package"),
   async postgres() {
     await ensureBuilt();

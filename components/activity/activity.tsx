@@ -1,12 +1,13 @@
-import { Undo2 } from "lucide-react";
+import { ChevronRight, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted, formatNumber, listed } from "@/lib/model/format";
 import type { ActivityRow, ActivityView } from "@/lib/views/pages/activity";
 import { OpenForm } from "../forms/sheet-context";
 import { Differences } from "../preview/differences";
-import type { ViewProps } from "../table/address";
-import { Pager } from "../table/pager";
-import { Card, Page } from "../ui/page";
+import { changed, type ViewProps } from "../table/address";
+import { buttonClass } from "../ui/button";
+import { Link } from "../ui/link";
+import { Card, Empty, Page } from "../ui/page";
 import { Time } from "../ui/time";
 
 function Entry({ row }: { row: ActivityRow }): ReactNode {
@@ -56,11 +57,19 @@ function Entry({ row }: { row: ActivityRow }): ReactNode {
 
 export function Activity({
   address,
-  view: { revision, page, pageSize, rows },
+  view: { total, rows, before },
 }: ViewProps<ActivityView>): ReactNode {
+  const isLater = address.parameters.before !== undefined;
   const lead = (
     <>
-      <b>{counted(revision, "change")}</b> so far, the newest first: who made each, when and why.
+      {total === undefined ? (
+        "The changes to your roles and to the nodes"
+      ) : (
+        <>
+          <b>{counted(total, "change")}</b> so far
+        </>
+      )}
+      , the newest first: who made each, when and why.
     </>
   );
   return (
@@ -71,7 +80,21 @@ export function Activity({
             <Entry key={row.revision} row={row} />
           ))}
         </ol>
-        <Pager address={address} table={{ items: [...rows], total: revision, page, pageSize }} />
+        {rows.length === 0 && <Empty title="No changes here" />}
+        {(isLater || before !== undefined) && (
+          <nav aria-label="Pages" className="flex justify-end gap-2 border-t px-4 py-2.5">
+            {isLater && (
+              <Link href={address.path} className={buttonClass()}>
+                Newest
+              </Link>
+            )}
+            {before !== undefined && (
+              <Link href={changed(address, { before })} className={buttonClass()}>
+                Older <ChevronRight />
+              </Link>
+            )}
+          </nav>
+        )}
       </Card>
     </Page>
   );

@@ -23,8 +23,12 @@ export async function callApi<Reply>(
   method: string = "GET",
   body?: object,
   signal?: AbortSignal,
+  token?: string,
 ): Promise<Reply> {
-  const headers = { "content-type": "application/json" };
+  const headers = {
+    "content-type": "application/json",
+    ...(token && { authorization: `Bearer ${token}` }),
+  };
   const { ok, reply } = await fetch(path, {
     method,
     headers,

@@ -1,6 +1,7 @@
 "use client";
 
 import { type ComponentProps, type ReactNode, useId, useState } from "react";
+import { useCaller } from "../shell/caller-context";
 import { useCluster } from "../shell/cluster-context";
 import { useForm } from "./form";
 import { timeText } from "./values";
@@ -130,10 +131,12 @@ const FORCIBLE = ["over-guaranteed", "below-consumed"];
 /** Offered once a quota has been refused for something that force overrides. */
 export function ForceField(): ReactNode {
   const { error } = useForm();
+  const { access } = useCaller();
   const [forcible, setForcible] = useState(false);
   if (!forcible && FORCIBLE.includes(error?.code ?? "")) setForcible(true);
   return (
-    forcible && (
+    forcible &&
+    access.isOperator && (
       <CheckField
         name="force"
         label="Force it"

@@ -9,6 +9,7 @@ import { ErrorNotice } from "../ui/notice";
 import { FormError } from "./api";
 import { Sheet } from "./sheet";
 import { useSheets } from "./sheet-context";
+import type { FormRequest } from "./sheet-host";
 import { type Values, valuesOf } from "./values";
 
 interface FormState {
@@ -46,6 +47,8 @@ export interface Saved {
   readonly message: string;
   /** The page to go to, if this one no longer applies. */
   readonly goTo?: string;
+  /** The form that takes this one's place. */
+  readonly next?: FormRequest;
 }
 
 interface FormProps extends Frame {
@@ -59,7 +62,7 @@ interface FormProps extends Frame {
 export function Form(props: FormProps): ReactNode {
   const { title, intro, submitLabel, destructive, save, onValues, pane, children } = props;
   const router = useRouter();
-  const { close, announce } = useSheets();
+  const { open, close, announce } = useSheets();
   const [values, setValues] = useState<Values>();
   const [error, setError] = useState<FormError>();
   const [saving, setSaving] = useState(false);
@@ -81,9 +84,10 @@ export function Form(props: FormProps): ReactNode {
       const unfinished = form.querySelector<HTMLInputElement>("[type=datetime-local]:invalid");
       if (unfinished)
         throw new FormError("Give both a date and a time, or neither.", unfinished.name);
-      const { message, goTo } = await save(valuesOf(form));
+      const { message, goTo, next } = await save(valuesOf(form));
       // By now this form may have been closed, and another opened.
-      if (form.isConnected) close();
+      if (next) open(next, null);
+      else if (form.isConnected) close();
       announce(message);
       if (goTo) router.push(goTo);
       else router.refresh();

@@ -1,6 +1,4 @@
 /** What forms ask the API, to show the room there is and to avoid replacing a record unawares. */
-import { fromPublic } from "@/lib/model/amounts";
-import { formatAmount } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { apiPath } from "@/lib/model/paths";
 import { isWithin } from "@/lib/model/role-path";
@@ -8,10 +6,6 @@ import type { NodeItem, RoleItem } from "@/lib/views/api/schemas";
 import type { Page } from "@/lib/views/select";
 import { useCluster } from "../shell/cluster-context";
 import { callApi, FormError, useLookup } from "./api";
-
-export function formatPublic(resource: string, amount: number | undefined): string {
-  return formatAmount(resource, fromPublic(resource, amount));
-}
 
 /** The role and its ancestors, the role first, as far as they exist. */
 export function useLineage(role: string | undefined): RoleItem[] {

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { type Amounts, amountOf, resourcesIn } from "@/lib/model/amounts";
-import { counted, formatAmount } from "@/lib/model/format";
+import { counted, formatAmount, formatPublic } from "@/lib/model/format";
 import { apiPath } from "@/lib/model/paths";
 import { formatPorts, parsePorts } from "@/lib/model/ports";
 import type { ReservationRecord } from "@/lib/model/records";
@@ -14,7 +14,7 @@ import { FormError, useLookup } from "./api";
 import { CommandForm } from "./command-form";
 import { CheckField, ChoiceField, ExpiryField, Pair, RoleField, TextField } from "./fields";
 import { useForm } from "./form";
-import { formatPublic, useNode } from "./lookups";
+import { useNode } from "./lookups";
 import { describeNodes } from "./node-forms";
 import { amountTexts, readAmounts, readExpiry, readPorts, readText, requireText } from "./values";
 

@@ -1,15 +1,16 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { formatAmount } from "@/lib/model/format";
+import { formatAmount, formatPublic } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import type { Quota } from "@/lib/model/records";
+import type { Quota, RequestRules } from "@/lib/model/records";
+import { resourceLabel } from "@/lib/model/resources";
 import { useCluster } from "../shell/cluster-context";
 import { AmountFields, UNITS_HINT } from "./amount-fields";
 import { CommandForm } from "./command-form";
-import { ExpiryField, ForceField, RoleField, TextField } from "./fields";
+import { CheckField, ExpiryField, ForceField, RoleField, TextField } from "./fields";
 import { useForm } from "./form";
-import { formatPublic, useLineage } from "./lookups";
+import { useLineage } from "./lookups";
 import { amountTexts, readAmounts, readExpiry, readNumber, requireText } from "./values";
 
 function QuotaFields({ role: given, quota }: { role?: string; quota?: Quota }): ReactNode {
@@ -116,6 +117,47 @@ export function WeightForm({ role, weight }: { role?: string; weight?: number })
         defaultValue={weight}
         placeholder="1"
         hint="Above 0. Empty is the default, 1."
+      />
+    </CommandForm>
+  );
+}
+
+export function RulesForm({ role, rules }: { role: string; rules?: RequestRules }): ReactNode {
+  const names = useCluster().resources.map(({ name }) => name);
+  const offered = [...new Set([...names, ...(rules?.require ?? [])])];
+  return (
+    <CommandForm
+      title={`Rules for the requests of ${role}`}
+      intro="Quota counts requests, so work with only limits, or with neither, escapes it. These rules hold for new and changed work of the role and those below it."
+      submitLabel="Save rules"
+      done="Rules saved."
+      commands={(values) => [
+        {
+          type: "setRequestRules",
+          role,
+          require: offered.filter((name) => `require.${name}` in values),
+          maxLimitRatio: readNumber(values, "maxLimitRatio"),
+        },
+      ]}
+    >
+      <fieldset className="flex flex-col gap-2">
+        <legend className="mb-2 font-medium">Every task must request</legend>
+        {offered.map((name) => (
+          <CheckField
+            key={name}
+            name={`require.${name}`}
+            label={resourceLabel(name)}
+            defaultChecked={rules?.require.includes(name)}
+          />
+        ))}
+      </fieldset>
+      <TextField
+        name="maxLimitRatio"
+        label="Most that a limit may be, in times the request"
+        inputMode="decimal"
+        defaultValue={rules?.maxLimitRatio}
+        placeholder="no rule"
+        hint="For CPU and memory. With this set, no task may be uncapped."
       />
     </CommandForm>
   );

@@ -2,7 +2,9 @@
 
 import { createContext, type ReactNode, use } from "react";
 import type { DraftRecord } from "@/lib/model/drafts";
+import { useCaller } from "../shell/caller-context";
 import { Button, type ButtonProps } from "../ui/button";
+import { isOffered } from "./offers";
 import type { FormRequest } from "./sheet-host";
 
 export interface Sheets {
@@ -32,9 +34,14 @@ export function useOpenForm(): Sheets["open"] {
   return useSheets().open;
 }
 
-/** A button that opens a form. */
-export function OpenForm({ opens, ...button }: ButtonProps & { opens: FormRequest }): ReactNode {
+/** A button that opens a form, or `otherwise` for someone who could not save it. */
+export function OpenForm({
+  opens,
+  otherwise = null,
+  ...button
+}: ButtonProps & { opens: FormRequest; otherwise?: ReactNode }): ReactNode {
   const open = useOpenForm();
+  if (!isOffered(useCaller().access, opens)) return otherwise;
   return (
     <Button
       aria-haspopup="dialog"

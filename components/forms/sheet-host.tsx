@@ -11,14 +11,23 @@ import {
   useState,
 } from "react";
 import type { DraftRecord } from "@/lib/model/drafts";
+import {
+  GroupForm,
+  NewTokenForm,
+  PasswordForm,
+  PersonForm,
+  RemoveHolderForm,
+  TokenForm,
+} from "./access-forms";
 import { FixForm, UndoForm } from "./batch-forms";
 import { CopyClusterForm, DeleteClusterForm, NewClusterForm } from "./cluster-forms";
 import { ApplyDraftForm, DeleteDraftForm, NewDraftForm } from "./draft-forms";
 import { FitForm } from "./fit-form";
 import { NodeForm, NodeLabelsForm, NodeStateForm, RemoveNodeForm } from "./node-forms";
 import { NodeTypeForm, RemoveNodeTypeForm } from "./node-type-forms";
+import { ApproveForm, AskForm, CloseRequestForm } from "./request-forms";
 import { EditReservationForm, ReleaseForm, ReserveForm } from "./reservation-forms";
-import { QuotaForm, WeightForm } from "./role-forms";
+import { QuotaForm, RulesForm, WeightForm } from "./role-forms";
 import { MetricForm, SettingsForm } from "./settings-forms";
 import { DraftContext, SheetContext, type Sheets } from "./sheet-context";
 import { AddNodesForm, LoseForm, MoveQuotaForm, RebalanceStepForm } from "./step-forms";
@@ -39,6 +48,10 @@ const FORMS = {
   removeNode: RemoveNodeForm,
   quota: QuotaForm,
   weight: WeightForm,
+  rules: RulesForm,
+  ask: AskForm,
+  approve: ApproveForm,
+  closeRequest: CloseRequestForm,
   reserve: ReserveForm,
   editReservation: EditReservationForm,
   release: ReleaseForm,
@@ -57,6 +70,12 @@ const FORMS = {
   addNodes: AddNodesForm,
   lose: LoseForm,
   rebalanceStep: RebalanceStepForm,
+  person: PersonForm,
+  group: GroupForm,
+  token: TokenForm,
+  newToken: NewTokenForm,
+  removeHolder: RemoveHolderForm,
+  password: PasswordForm,
 };
 
 /** Plain data, so that a server component can ask for a form. */
@@ -74,7 +93,7 @@ export function SheetHost({ children }: { children: ReactNode }): ReactNode {
   const sheets = useMemo(
     (): Sheets => ({
       open: (wanted, from) => {
-        opener.current = from;
+        opener.current = from ?? opener.current;
         setAnnouncement(undefined);
         setRequest(wanted);
       },

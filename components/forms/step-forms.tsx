@@ -2,13 +2,14 @@
 
 import type { ReactNode } from "react";
 import { QUOTA_PARTS } from "@/lib/model/drafts";
+import { formatPublic } from "@/lib/model/format";
 import { GOALS } from "@/lib/model/rebalancing";
 import { useCluster } from "../shell/cluster-context";
 import { AmountFields, UNITS_HINT } from "./amount-fields";
 import { FormError } from "./api";
 import { CheckField, ChoiceField, Pair, SelectField, TextField } from "./fields";
 import { useForm } from "./form";
-import { formatPublic, useLineage } from "./lookups";
+import { useLineage } from "./lookups";
 import { StepForm } from "./step-form";
 import { readAmounts, readChoice, readNumber, requireText } from "./values";
 

@@ -9,8 +9,14 @@ import { FormError } from "./api";
 export type Values = Readonly<Record<string, string>>;
 
 export function valuesOf(form: HTMLFormElement): Values {
+  const passwords = [...form.querySelectorAll<HTMLInputElement>("[type=password]")].map(
+    ({ name }) => name,
+  );
   return Object.fromEntries(
-    [...new FormData(form)].map(([name, value]) => [name, String(value).trim()]),
+    [...new FormData(form)].map(([name, value]) => [
+      name,
+      passwords.includes(name) ? String(value) : String(value).trim(),
+    ]),
   );
 }
 

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { CommandInput } from "@/lib/model/commands";
-import { formatAmount } from "@/lib/model/format";
+import { formatAmount, formatPublic } from "@/lib/model/format";
 import { formatPorts } from "@/lib/model/ports";
 import type { WorkloadRecord } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
@@ -12,7 +12,7 @@ import { CommandForm } from "./command-form";
 import { ContainerFields, readContainers } from "./container-fields";
 import { More, Pair, RoleField, TextField } from "./fields";
 import { useForm } from "./form";
-import { formatPublic, requireNewName, useLineage } from "./lookups";
+import { requireNewName, useLineage } from "./lookups";
 import { EligibilityFields, readPlacement, ReplicaSetFields } from "./placement-fields";
 import { ReplicaFields } from "./task-forms";
 import {

@@ -4,6 +4,7 @@ import { REMEDY_OF } from "@/lib/engine/findings/remedies";
 import { counted, formatAmount, formatNumber, listed } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
 import { resourceLabel } from "@/lib/model/resources";
+import { OTHERS } from "@/lib/model/sight";
 import type { BurstCause, BurstRow, BurstView } from "@/lib/views/pages/burst";
 import { type Column, Table } from "../table/table";
 import { Link } from "../ui/link";
@@ -69,7 +70,8 @@ function Culprits({
   const names = listed([...workloads.slice(0, NAMED), ...others]);
   return cause === "ungoverned" ? (
     <Cause remedy={REMEDY_OF["uncapped-beside-governed"]}>
-      {names} {workloads.length === 1 ? "has" : "have"} no limit, and can take the whole machine.
+      {names} {workloads.length === 1 && names !== OTHERS ? "has" : "have"} no limit, and can take
+      the whole machine.
     </Cause>
   ) : (
     <Cause remedy={REMEDY_OF["limits-over-capacity"]}>
@@ -101,12 +103,16 @@ function columnsOf(cluster: string, resource: string, mode: Mode): Column<BurstR
           <span className="text-muted">The system</span>
         ) : (
           <>
-            <Link
-              href={clusterPath(cluster, ["workloads", workload])}
-              className="font-medium wrap-anywhere hover:text-accent"
-            >
-              {workload}
-            </Link>{" "}
+            {workload === OTHERS ? (
+              <span className="text-muted">{OTHERS}</span>
+            ) : (
+              <Link
+                href={clusterPath(cluster, ["workloads", workload])}
+                className="font-medium wrap-anywhere hover:text-accent"
+              >
+                {workload}
+              </Link>
+            )}{" "}
             {count > 1 && <span className="text-muted">× {formatNumber(count)}</span>}
           </>
         ),

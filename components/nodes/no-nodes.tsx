@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { clusterPath } from "@/lib/model/paths";
 import { OpenForm } from "../forms/sheet-context";
+import { Only } from "../shell/caller-context";
 import { buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
 import { Empty } from "../ui/page";
@@ -8,9 +9,11 @@ import { Empty } from "../ui/page";
 export function NoNodes({ cluster }: { cluster: string }): ReactNode {
   const actions = (
     <>
-      <Link href={clusterPath(cluster, ["import"])} className={buttonClass("primary")}>
-        Import files
-      </Link>
+      <Only need="operator">
+        <Link href={clusterPath(cluster, ["import"])} className={buttonClass("primary")}>
+          Import files
+        </Link>
+      </Only>
       <OpenForm opens={{ form: "node", props: {} }}>Add a node</OpenForm>
     </>
   );

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { counted, describeAmounts } from "@/lib/model/format";
+import { counted, describeAmounts, formatNumber } from "@/lib/model/format";
 import { amountsFrom, isNothing, resourcesIn } from "@/lib/model/amounts";
 import { clusterPath } from "@/lib/model/paths";
 import { formatPorts, mergePorts } from "@/lib/model/ports";
@@ -66,7 +66,7 @@ function taskColumns({ cluster, view: { loads } }: Props): Column<NodeTaskRow>[]
       heading: "Role",
       className: "md:min-w-36",
       cell: ({ role }) => (
-        <RoleName role={role} href={clusterPath(cluster, ["roles"], { role: role.path })} />
+        <RoleName role={role} href={clusterPath(cluster, ["roles", role.path])} />
       ),
     },
     {
@@ -91,8 +91,13 @@ function taskColumns({ cluster, view: { loads } }: Props): Column<NodeTaskRow>[]
   ];
 }
 
-function Lead({ view: { record, loads, table } }: Props): ReactNode {
-  const runs = <b>{counted(table.total, "task")}</b>;
+function Lead({ view: { record, loads, table, tasks } }: Props): ReactNode {
+  const runs = (
+    <>
+      <b>{counted(tasks, "task")}</b>
+      {tasks > table.total && ` (${formatNumber(tasks - table.total)} of others)`}
+    </>
+  );
   if (record.state !== "active")
     return (
       <>
@@ -204,7 +209,9 @@ export function NodeDetail(props: Props): ReactNode {
           columns={taskColumns(props).map((column) => ({ ...column, className: "align-top" }))}
           items={table.items}
           keyOf={({ workload, index }) => `${index} ${workload}`}
-          empty={<Empty title="No task runs here" />}
+          empty={
+            <Empty title={view.tasks > 0 ? "None of your tasks runs here" : "No task runs here"} />
+          }
         />
         <Pager address={address} table={table} />
       </Card>
@@ -218,7 +225,7 @@ export function NodeDetail(props: Props): ReactNode {
           />
         </Card>
       )}
-      {table.total > 0 && (
+      {view.tasks > 0 && (
         <BurstCard cluster={cluster} bursts={view.bursts} isEnforced={view.isEnforced} />
       )}
       <Details {...props} />

@@ -3,22 +3,22 @@ import { counted, describeAmounts, formatNumber, formatPercent } from "@/lib/mod
 import { clusterPath } from "@/lib/model/paths";
 import { isNothing } from "@/lib/model/amounts";
 import { resourceLabel, resourceNoun } from "@/lib/model/resources";
+import type { History } from "@/lib/views/api/history";
 import type { OverviewView } from "@/lib/views/pages/overview";
 import { roleLegend } from "../bars/load-bar";
 import { LoadPanel, type LoadPart } from "../bars/load-panel";
 import { QUOTA_LEGEND, QuotaBar, QuotaText } from "../bars/quota-bar";
 import { Legend } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
+import { Trend } from "../history/trend";
 import { NoNodes } from "../nodes/no-nodes";
+import type { ViewProps } from "../table/address";
 import { Link } from "../ui/link";
 import { Card, Empty, Page } from "../ui/page";
 import { RoleName } from "../ui/role";
 import { FindingLine } from "./finding-list";
 
-interface Props {
-  cluster: string;
-  view: OverviewView;
-}
+type Props = ViewProps<OverviewView>;
 
 function Lead({ view: { nodes, running, pending, loads } }: Props): ReactNode {
   const [fullest] = loads
@@ -115,7 +115,7 @@ function NearestLimit({ cluster, view: { nearestLimit } }: Props): ReactNode {
         {nearestLimit.map(({ role, use }) => (
           <li key={role.path} className="flex flex-col gap-1 px-4 py-3">
             <div className="flex flex-wrap justify-between gap-x-4">
-              <RoleName role={role} href={clusterPath(cluster, ["roles"], { role: role.path })} />
+              <RoleName role={role} href={clusterPath(cluster, ["roles", role.path])} />
               <span>
                 <span className="text-muted">{resourceLabel(use.resource)}</span>{" "}
                 <QuotaText use={use} />
@@ -178,8 +178,8 @@ function Waiting({ cluster, view: { waiting, waitingWorkloads, waitingFor } }: P
   );
 }
 
-export function Overview(props: Props): ReactNode {
-  const { cluster, view } = props;
+export function Overview(props: Props & { history: History }): ReactNode {
+  const { cluster, address, view, history } = props;
   const blank = view.nodes === 0 && view.pending === 0;
   return (
     <Page
@@ -198,6 +198,14 @@ export function Overview(props: Props): ReactNode {
           <NearestLimit {...props} />
           <Waiting {...props} />
         </div>
+      )}
+      {!blank && (
+        <Trend
+          address={address}
+          history={history}
+          colour="var(--color-accent)"
+          limitName="Capacity"
+        />
       )}
     </Page>
   );

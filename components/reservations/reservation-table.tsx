@@ -4,6 +4,7 @@ import { formatAmount, formatPart } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
 import { formatPorts } from "@/lib/model/ports";
 import { resourceLabel } from "@/lib/model/resources";
+import { OTHERS } from "@/lib/model/sight";
 import type { ReservationRow } from "@/lib/views/pages/reservations";
 import { Stack } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
@@ -93,7 +94,10 @@ export function ReservationTable({ cluster, address, resources, rows, empty }: P
       className: "md:min-w-36",
       cell: ({ role, record }) => (
         <>
-          <RoleName role={role} href={clusterPath(cluster, ["roles"], { role: role.path })} />
+          <RoleName
+            role={role}
+            href={record.id === OTHERS ? undefined : clusterPath(cluster, ["roles", role.path])}
+          />
           <Aside>{record.principal}</Aside>
         </>
       ),
@@ -150,7 +154,7 @@ export function ReservationTable({ cluster, address, resources, rows, empty }: P
       address={address}
       columns={columns}
       items={rows}
-      keyOf={({ record }) => record.id}
+      keyOf={(row) => (row.record.id === OTHERS ? String(rows.indexOf(row)) : row.record.id)}
       empty={empty}
     />
   );

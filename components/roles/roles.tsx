@@ -9,7 +9,7 @@ import type { SchedulersView } from "@/lib/views/pages/schedulers";
 import { QUOTA_LEGEND, QuotaBar, QuotaDetails, QuotaText } from "../bars/quota-bar";
 import { Legend } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
-import { changed, type ViewProps } from "../table/address";
+import type { ViewProps } from "../table/address";
 import { Choice, SearchBox } from "../table/controls";
 import { Pager } from "../table/pager";
 import { type Column, Nothing, Table } from "../table/table";
@@ -56,7 +56,7 @@ function Lead({ view: { total, limits } }: Props): ReactNode {
   );
 }
 
-function RoleCell({ cluster, address, row }: Omit<Props, "view"> & { row: RoleRow }): ReactNode {
+function RoleCell({ cluster, row }: { cluster: string; row: RoleRow }): ReactNode {
   const { role, running, pending, quota } = row;
   const level = depthOf(role.path) - 1;
   const tasks = (status: string, count: number, className: string): ReactNode => (
@@ -68,7 +68,7 @@ function RoleCell({ cluster, address, row }: Omit<Props, "view"> & { row: RoleRo
     </Link>
   );
   return (
-    <TreeName role={role} level={level} href={changed(address, { role: role.path })}>
+    <TreeName role={role} level={level} href={clusterPath(cluster, ["roles", role.path])}>
       {tasks("running", running, "")}
       {pending > 0 && tasks("waiting", pending, "text-warning")}
       {quota?.expiresAt !== undefined && (
@@ -86,7 +86,7 @@ function columnsOf(props: Props): Column<RoleRow>[] {
       heading: "Role",
       kind: "name",
       className: "md:w-60 md:min-w-48 align-top",
-      cell: (row) => <RoleCell {...props} row={row} />,
+      cell: (row) => <RoleCell cluster={props.cluster} row={row} />,
     },
     ...props.view.resources.map((resource, at): Column<RoleRow> => ({
       heading: resourceLabel(resource),
@@ -122,6 +122,7 @@ function columnsOf(props: Props): Column<RoleRow>[] {
           variant="quiet"
           aria-label={`Weight of ${role.path}: ${weight}`}
           className="md:-mt-1 md:-mr-2"
+          otherwise={formatNumber(weight, 6)}
           opens={{ form: "weight", props: { role: role.path, weight: setWeight } }}
         >
           {formatNumber(weight, 6)}

@@ -97,7 +97,7 @@ export function SchedulerTable({
       cell: ({ role, running, pending }) =>
         role && (
           <>
-            <RoleName role={role} href={clusterPath(cluster, ["roles"], { role: role.path })} />
+            <RoleName role={role} href={clusterPath(cluster, ["roles", role.path])} />
             <p className="text-xs text-muted">
               {formatNumber(running)} running
               {pending > 0 && (

@@ -3,6 +3,7 @@ import { formatAmount, formatNumber } from "@/lib/model/format";
 import { resourceLabel, scaleOf } from "@/lib/model/resources";
 import { metricOf, NO_CEILING, type Settings as Values } from "@/lib/model/settings";
 import type { SettingsView } from "@/lib/views/pages/settings";
+import { DirectoryLink } from "../access/directory-link";
 import { OpenForm } from "../forms/sheet-context";
 import type { ViewProps } from "../table/address";
 import { type Column, Table } from "../table/table";
@@ -137,7 +138,7 @@ function Lead({ settings }: SettingsView): ReactNode {
 export function Settings({ cluster, view }: ViewProps<SettingsView>): ReactNode {
   const { settings, resources, nodeTypes } = view;
   return (
-    <Page title="Settings" lead={<Lead {...view} />}>
+    <Page title="Settings" lead={<Lead {...view} />} actions={<DirectoryLink />}>
       <div className="grid items-start gap-5 xl:grid-cols-2">
         <SectionCard section="Capacity" settings={settings} />
         <div className="flex min-w-0 flex-col gap-5">

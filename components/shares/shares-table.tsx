@@ -2,7 +2,10 @@
 
 import type { ReactNode } from "react";
 import { displayUnit, formatAmount, formatFigure, unitWord } from "@/lib/model/format";
+import { parentOf } from "@/lib/model/role-path";
+import { covers } from "@/lib/model/sight";
 import { TreeName } from "../roles/tree-name";
+import { useCaller } from "../shell/caller-context";
 import { type Address, changed } from "../table/address";
 import { type Column, Table } from "../table/table";
 import { NoMatch } from "../table/toolbar";
@@ -16,13 +19,14 @@ export interface ShareLine {
 }
 
 /** What decides the role's part at today's demand. */
-function boundBy(resource: string, { row, today, contested }: Share): string {
+function boundBy(resource: string, { row, today, contested }: Share, seesRivals: boolean): string {
   const { demand, limit, guarantee, claims } = row;
   if (demand === 0) return "asks for none";
   if (today >= demand) return "due all it asks";
   const asked = `asks ${formatAmount(resource, demand)}`;
   if (today >= claims.today.ceiling)
     return `${asked}; held to ${today >= limit ? "its limit" : "limits below it"}`;
+  if (!seesRivals && !row.own) return asked;
   if (today === claims.today.floor && today > 0)
     return `${asked}; due its ${today <= guarantee ? "guarantee" : "assured room"}`;
   return `${asked}; ${contested ? "weights decide" : "due all that it can reach"}`;
@@ -37,6 +41,7 @@ interface Props {
 }
 
 export function SharesTable({ address, resource, lines, drafts, onDraft }: Props): ReactNode {
+  const { sight } = useCaller().access;
   const amounts = lines.flatMap(({ share }) => MEASURES.map(({ key }) => share[key]));
   const unit = displayUnit(resource, Math.max(0, ...amounts.filter(Number.isFinite)));
   const figure = (amount: number): string =>
@@ -66,8 +71,10 @@ export function SharesTable({ address, resource, lines, drafts, onDraft }: Props
       className: "md:py-0!",
       cell: ({ share: { row } }) => {
         const text = drafts.get(row.role.path) ?? String(row.claims.busy.weight);
-        return row.own ? (
-          <span className="px-2.5">1</span>
+        // A weight can be tried only among siblings that are all in sight.
+        if (!covers(sight, row.role.path)) return null;
+        return row.own || !covers(sight, parentOf(row.role.path)) ? (
+          <span className="px-2.5">{text}</span>
         ) : (
           <input
             aria-label={`Weight of ${row.role.path}`}
@@ -98,7 +105,11 @@ export function SharesTable({ address, resource, lines, drafts, onDraft }: Props
     {
       heading: "Today",
       className: "md:pl-8!",
-      cell: ({ share }) => <span className="text-muted">{boundBy(resource, share)}</span>,
+      cell: ({ share }) => (
+        <span className="text-muted">
+          {boundBy(resource, share, covers(sight, parentOf(share.row.role.path)))}
+        </span>
+      ),
     },
   ];
   return (

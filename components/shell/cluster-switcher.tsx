@@ -7,10 +7,9 @@ import { apiPath, clusterPath } from "@/lib/model/paths";
 import { useOpenForm } from "../forms/sheet-context";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
+import { Only } from "./caller-context";
 import { useCluster } from "./cluster-context";
-
-const ITEM =
-  "data-highlighted:bg-sunken flex h-8 cursor-pointer items-center gap-2 rounded px-2 outline-none [&_svg]:size-4 [&_svg]:shrink-0";
+import { MenuContent, MenuItem } from "./menu";
 
 export function ClusterSwitcher(): ReactNode {
   const { id, name, mirror, clusters } = useCluster();
@@ -29,37 +28,37 @@ export function ClusterSwitcher(): ReactNode {
         {mirror ? <Badge tone="accent">Observed</Badge> : <Badge>Managed</Badge>}
         <ChevronsUpDown className="ml-auto size-4 shrink-0 text-muted" />
       </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content
-          align="start"
-          sideOffset={4}
-          className="z-30 max-h-[70vh] w-64 overflow-y-auto rounded-lg border bg-surface p-1 shadow-lg"
-        >
-          {clusters.map((cluster) => (
-            <DropdownMenu.Item key={cluster.id} asChild className={ITEM}>
-              <Link href={clusterPath(cluster.id)}>
-                <Check className={cluster.id === id ? undefined : "invisible"} />
-                <span className="truncate">{cluster.name}</span>
-              </Link>
-            </DropdownMenu.Item>
-          ))}
-          <DropdownMenu.Item className={ITEM} onSelect={() => open("newCluster")}>
+      <MenuContent>
+        {clusters.map((cluster) => (
+          <MenuItem key={cluster.id} asChild>
+            <Link href={clusterPath(cluster.id)}>
+              <Check className={cluster.id === id ? undefined : "invisible"} />
+              <span className="truncate">{cluster.name}</span>
+            </Link>
+          </MenuItem>
+        ))}
+        <Only need="admin">
+          <MenuItem onSelect={() => open("newCluster")}>
             <Plus /> New cluster
-          </DropdownMenu.Item>
+          </MenuItem>
+        </Only>
+        <Only need="whole">
           <DropdownMenu.Separator className="my-1 h-px bg-line" />
-          <DropdownMenu.Item asChild className={ITEM}>
+          <MenuItem asChild>
             <a href={apiPath(id, "export")} download>
               <Download /> Export this cluster
             </a>
-          </DropdownMenu.Item>
-          <DropdownMenu.Item className={ITEM} onSelect={() => open("copyCluster")}>
+          </MenuItem>
+        </Only>
+        <Only need="admin">
+          <MenuItem onSelect={() => open("copyCluster")}>
             <Copy /> Make a managed copy
-          </DropdownMenu.Item>
-          <DropdownMenu.Item className={ITEM} onSelect={() => open("deleteCluster")}>
+          </MenuItem>
+          <MenuItem onSelect={() => open("deleteCluster")}>
             <Trash2 /> Delete this cluster
-          </DropdownMenu.Item>
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
+          </MenuItem>
+        </Only>
+      </MenuContent>
     </DropdownMenu.Root>
   );
 }

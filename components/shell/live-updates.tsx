@@ -8,11 +8,12 @@ import { useCluster } from "./cluster-context";
 
 const RETRY_MS = 3_000;
 
+/** With no revision, the page may have changed though the cluster has not. */
+type News = { revision?: number } | "lost" | "gone";
+
 /** Follows a cluster's revisions while the tab is in view: a browser allows few connections to one server. */
-function followRevisions(
-  cluster: string,
-  onNews: (news: number | "lost" | "gone") => void,
-): () => void {
+function followRevisions(cluster: string, onNews: (news: News) => void): () => void {
+  let wasLost = false;
   let source: EventSource | undefined;
   let retry: ReturnType<typeof setTimeout> | undefined;
   const stop = (): void => {
@@ -23,13 +24,19 @@ function followRevisions(
     stop();
     if (document.hidden) return;
     source = new EventSource(apiPath(cluster, "events"));
-    source.onmessage = ({ data }) => onNews((JSON.parse(data) as { revision: number }).revision);
+    source.onmessage = ({ data }) => {
+      // While it was away, a grant or a request may have changed too.
+      onNews(wasLost ? {} : (JSON.parse(data) as News));
+      wasLost = false;
+    };
+    source.addEventListener("notice", () => onNews({}));
     source.onerror = () => {
       stop();
+      wasLost = true;
       retry = setTimeout(connect, RETRY_MS);
       // An event source does not tell why it failed.
       void fetch(apiPath(cluster)).then(
-        ({ status }) => onNews(status === 404 ? "gone" : "lost"),
+        ({ status }) => onNews([401, 403, 404].includes(status) ? "gone" : "lost"),
         () => onNews("lost"),
       );
     };
@@ -46,20 +53,21 @@ function followRevisions(
 export function LiveUpdates(): ReactNode {
   const { id, revision } = useCluster();
   const router = useRouter();
-  const [news, setNews] = useState<number | "lost" | "gone">();
+  const [news, setNews] = useState<News>();
   const [refreshing, startRefreshing] = useTransition();
   const refreshedFor = useRef(news);
   useEffect(() => followRevisions(id, setNews), [id]);
 
   useEffect(() => {
-    if (news === undefined || news === "lost" || news === revision) return;
+    if (news === undefined || news === "lost" || (news !== "gone" && news.revision === revision))
+      return;
     // One refresh at a time, so that a script that edits all the time cannot pile them up.
     if (refreshing || refreshedFor.current === news) return;
     refreshedFor.current = news;
     startRefreshing(() => router.refresh());
   }, [news, revision, refreshing, router]);
 
-  const live = typeof news === "number";
+  const live = typeof news === "object";
   return (
     <span
       className={clsx(

@@ -40,9 +40,7 @@ export function PlacementCard({
       {describeMatches(matches)}
     </Link>
   );
-  const roleLink = (
-    <RoleName role={role} href={clusterPath(cluster, ["roles"], { role: role.path })} />
-  );
+  const roleLink = <RoleName role={role} href={clusterPath(cluster, ["roles", role.path])} />;
   const schedulerLink = (scheduler: string | undefined): ReactNode =>
     scheduler && (
       <Link href={clusterPath(cluster, ["workloads"], { scheduler })} className="link">

@@ -30,11 +30,17 @@ function serverAddress(given: string): string {
 export class Client {
   readonly server: string;
   private readonly chosenCluster: string | undefined;
+  private readonly authorization: Record<string, string>;
   private isWriting = false;
 
   constructor(flags: ServerFlags, env: Partial<NodeJS.ProcessEnv> = process.env) {
     this.server = serverAddress(flags.server ?? (env.APPORTION_URL || DEFAULT_SERVER));
     this.chosenCluster = flags.cluster ?? env.APPORTION_CLUSTER;
+    // Never a flag, which other users of the machine could read.
+    const token = env.APPORTION_TOKEN?.trim();
+    if (token && !/^[!-~]+$/.test(token))
+      throw new CommandFailure(EXIT.usage, "APPORTION_TOKEN is not a token.");
+    this.authorization = token ? { authorization: `Bearer ${token}` } : {};
   }
 
   /** The cluster that was named, or else the only one. */
@@ -83,13 +89,18 @@ export class Client {
 
   /** Gives only a reply that succeeded. */
   async send(path: string, request: RequestInit = {}): Promise<Response> {
-    const reply = await fetch(this.server + path, { ...request, redirect: "manual" }).catch(
-      (error: unknown) => {
-        throw this.lost(error);
-      },
-    );
+    const headers = { ...this.authorization, ...(request.headers as Record<string, string>) };
+    const reply = await fetch(this.server + path, {
+      ...request,
+      headers,
+      redirect: "manual",
+    }).catch((error: unknown) => {
+      throw this.lost(error);
+    });
     if (reply.ok) return reply;
     const body = await this.json<Failure>(reply, "error");
+    if (body.error?.code === "unauthenticated")
+      body.error.message = "The server needs a valid token. Set APPORTION_TOKEN to one.";
     throw body.error?.message ? new ApiRefusal(reply.status, body) : this.foreign(reply);
   }
 

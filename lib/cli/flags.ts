@@ -44,7 +44,10 @@ export function addFlags(command: Command, flags: readonly Option[]): Command {
 
 export function serverFlags(): Option[] {
   return [
-    valueFlag("--server <url>", `the server (env: APPORTION_URL, default: ${DEFAULT_SERVER})`),
+    valueFlag(
+      "--server <url>",
+      `the server (env: APPORTION_URL, default: ${DEFAULT_SERVER}); APPORTION_TOKEN signs in to it`,
+    ),
     valueFlag("--cluster <id>", "the cluster (env: APPORTION_CLUSTER, default: the only one)"),
   ];
 }

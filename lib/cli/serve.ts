@@ -40,7 +40,10 @@ async function serve(flags: ServeFlags): Promise<void> {
 export function addServe(program: Command): void {
   addFlags(program.command("serve"), [
     valueFlag("--port <port>", "the port to listen on (env: PORT, default: 3000)"),
-    valueFlag("--host <host>", "a loopback address (env: APPORTION_HOST, default: 127.0.0.1)"),
+    valueFlag(
+      "--host <host>",
+      "the address; without APPORTION_ADMIN_TOKEN, loopback only (env: APPORTION_HOST, default: 127.0.0.1)",
+    ),
     ...databaseFlags(),
     new Option(
       "--log-level <level>",

@@ -52,7 +52,8 @@ function superviseShutdown() {
  * @returns {Promise<void>}
  */
 async function announceOnceHealthy({ host, port }) {
-  const address = `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+  const reachable = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
+  const address = `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
   for (let warned = false; ; await sleep(warned ? 1_000 : 100, undefined, { ref: false })) {
     const reply = await fetch(`${address}/api/v1/health`).catch(() => undefined);
     const body = await reply?.text().catch(() => "");

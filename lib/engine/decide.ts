@@ -4,6 +4,7 @@ import type { Command } from "@/lib/model/commands";
 import type { Move } from "@/lib/model/rebalancing";
 import type { ClusterRecord, RecordChanges } from "@/lib/model/records";
 import { DEFAULT_SETTINGS } from "@/lib/model/settings";
+import { type Sight, WHOLE_SIGHT } from "@/lib/model/sight";
 import type { Steps } from "@/lib/model/steps";
 import { tidyBooks } from "./books/tidy";
 import { applyCommands, requireWithinLimits } from "./commands/apply";
@@ -120,12 +121,18 @@ function* effectsOnMirror({ base, state }: Plan, now: number): Steps<Effects> {
   );
 }
 
-export function editingOf(base: ClusterState, draft: Draft, now: number): Editing {
+export function editingOf(
+  base: ClusterState,
+  draft: Draft,
+  now: number,
+  sight: Sight = WHOLE_SIGHT,
+): Editing {
   return {
     base,
     draft,
     processes: new ProcessRoster(draft),
     now,
+    sight,
     command: 0,
     capacitiesAreStale: false,
     quotaClaims: new Map(),
@@ -141,19 +148,21 @@ export function* edit(
   base: ClusterState,
   commands: readonly Command[],
   now: number,
+  sight?: Sight,
 ): Steps<Editing> {
-  const editing = editingOf(base, fork(base), now);
+  const editing = editingOf(base, fork(base), now, sight);
   yield* applyCommands(editing, commands);
   return editing;
 }
 
-/** Applies the batch, then places whatever can start. */
+/** Applies the batch, then places whatever can start. `sight` bears only on the words of a refusal. */
 export function* decide(
   base: ClusterState,
   commands: readonly Command[],
   now: number,
+  sight?: Sight,
 ): Steps<Plan> {
-  const editing = yield* edit(base, commands, now);
+  const editing = yield* edit(base, commands, now, sight);
   const plan = yield* settle(base, editing.draft, now, editing.rebalancings, commands.length > 0);
   checkAdmissions(editing, plan.state);
   const effects =

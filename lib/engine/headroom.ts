@@ -18,3 +18,15 @@ export function headroomOf(state: ClusterState, path: string, resource: string):
   }
   return tightest;
 }
+
+/** Whether a limit on its path leaves nothing of the resource, or too little for a waiting request that large. */
+export function isAtLimit(
+  state: ClusterState,
+  path: string,
+  resource: string,
+  largestWaiting: number,
+): boolean {
+  const { left } = headroomOf(state, path, resource);
+  // Where pending tasks count, those that wait are within the limit already.
+  return left <= 0 || (!state.cluster.settings.quotaCountsPending && largestWaiting > left);
+}

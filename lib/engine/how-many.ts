@@ -7,13 +7,13 @@ import { EVERY_NODE, type WorkloadRecord } from "@/lib/model/records";
 import { isRefusal, Refusal } from "@/lib/model/refusal";
 import { putWorkloadOf } from "@/lib/model/restate";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
-import type { Steps } from "@/lib/model/steps";
+import { type Steps, unlessRefused } from "@/lib/model/steps";
 import { baselineOf, decide, edit, placed } from "./decide";
 import { type Diagnosis, diagnose } from "./explain/diagnosis";
 import { boundless } from "./fixes/growth";
 import { NO_PROPOSAL, type Proposal, quotaOf, stepsOf } from "./fixes/proposal";
 import { lineageBooks, tasksOf } from "./read";
-import type { ClusterState } from "./state";
+import type { ClusterState, WorkloadBook } from "./state";
 import { taskSpecOf } from "./task-spec";
 
 export interface Room {
@@ -56,6 +56,19 @@ class Question {
       if (isRefusal(error) && error.code === "quota-limit") return error.message;
       throw error;
     }
+  }
+
+  /** The most of `count` that are admitted, in whole sets, by halving. */
+  *mostAdmitted(count: number): Steps<{ admitted: number; after: ClusterState; refusal?: string }> {
+    const set = this.record.partitions ?? 1;
+    let [admitted, refused] = [0, Math.ceil(count / set) + 1];
+    let [after, refusal]: [ClusterState, string | undefined] = [this.state, undefined];
+    for (let sets = refused - 1; sets > admitted; sets = Math.floor((admitted + refused) / 2)) {
+      const outcome = yield* this.after(sets * set);
+      if (typeof outcome === "string") [refused, refusal] = [sets, outcome];
+      else [admitted, after] = [sets, outcome];
+    }
+    return { admitted: admitted * set, after, refusal };
   }
 
   /** With the workload placed alone, so that nothing else takes what the proposal frees. */
@@ -107,6 +120,19 @@ function* quotaAllowance(
   return after.workloads.get(name)?.running ?? 0;
 }
 
+/** The `fit` alone, of at least `most` asked for. Undefined for a workload that cannot be scaled up. */
+export function* moreThatFit(
+  real: ClusterState,
+  { record }: WorkloadBook,
+  most: number,
+  now: number,
+): Steps<number | undefined> {
+  if (record.replicas === EVERY_NODE) return undefined;
+  const question = new Question(yield* baselineOf(real, now), record, now);
+  const admission = yield* unlessRefused(() => question.mostAdmitted(most));
+  return admission ? question.gainIn(admission.after) : 0;
+}
+
 /** `record` is that of a workload of the cluster, or of one under an unused name. */
 export function* howMany(
   real: ClusterState,
@@ -129,14 +155,7 @@ export function* howMany(
   const state = yield* baselineOf(real, now);
   const question = new Question(state, record, now);
 
-  // The most whole sets that are admitted, by halving.
-  let [admitted, refused] = [0, count / set + 1];
-  let [after, refusal]: [ClusterState, string | undefined] = [state, undefined];
-  for (let sets = refused - 1; sets > admitted; sets = Math.floor((admitted + refused) / 2)) {
-    const outcome = yield* question.after(sets * set);
-    if (typeof outcome === "string") [refused, refusal] = [sets, outcome];
-    else [admitted, after] = [sets, outcome];
-  }
+  const { admitted, after, refusal } = yield* question.mostAdmitted(count);
   const fit = question.gainIn(after);
 
   const isLimited = lineageBooks(state, record.role).some(
@@ -148,7 +167,7 @@ export function* howMany(
   const nodesAllow = isLimited
     ? question.gainIn(yield* question.aloneAfter(unlimited, question.adding(count), record.name))
     : fit;
-  const byAdmission = state.cluster.settings.quotaCountsPending ? admitted * set : undefined;
+  const byAdmission = state.cluster.settings.quotaCountsPending ? admitted : undefined;
   const waiting = state.workloads.get(record.name)?.pending ?? 0;
   const byQuota = isLimited
     ? (byAdmission ?? (yield* quotaAllowance(question, state, record, count + waiting)) - waiting)

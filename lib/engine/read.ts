@@ -4,6 +4,7 @@ import { type Ports, portsOverlap, subtractPorts } from "@/lib/model/ports";
 import type { NodeTypeRecord, Quota, RoleRecord, TaskRecord } from "@/lib/model/records";
 import { compareResources, GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { lineageOf, ROOT_ROLE } from "@/lib/model/role-path";
+import { chargesOf } from "./charges";
 import {
   type ClusterState,
   newNodeAccount,
@@ -143,4 +144,16 @@ export function resourceNames(state: ClusterState): string[] {
     for (const resource in { ...quota?.guarantee, ...quota?.limit }) names.add(resource);
   }
   return [...names].sort(compareResources);
+}
+
+/** What a workload's running tasks are charged. */
+export function requestedBy({ slots }: WorkloadBook): Amounts {
+  const requested: Record<string, number> = {};
+  for (const task of slots) {
+    if (!task?.node) continue;
+    for (const { resource, request } of chargesOf(task.spec, task.guest)) {
+      requested[resource] = (requested[resource] ?? 0) + request;
+    }
+  }
+  return requested;
 }

@@ -1,7 +1,7 @@
 /** Schedulers exist while workloads name them, as roles do. They take no part in placement. */
 import { addAmounts, type Amounts, NO_AMOUNTS } from "@/lib/model/amounts";
 import { compareText } from "@/lib/model/order";
-import { chargesOf } from "./charges";
+import { requestedBy } from "./read";
 import type { ClusterState, WorkloadBook } from "./state";
 
 export interface SchedulerRole {
@@ -21,18 +21,12 @@ export interface Scheduler {
   readonly roles: ReadonlyMap<string, Readonly<SchedulerRole>>;
 }
 
-function addWorkload(total: SchedulerRole, { slots, running, pending }: WorkloadBook): void {
-  const requested: Record<string, number> = {};
-  for (const task of slots) {
-    if (!task?.node) continue;
-    for (const { resource, request } of chargesOf(task.spec, task.guest)) {
-      requested[resource] = (requested[resource] ?? 0) + request;
-    }
-  }
+function addWorkload(total: SchedulerRole, workload: WorkloadBook): void {
+  const { running, pending } = workload;
   total.workloads++;
   total.running += running;
   total.pending += pending;
-  total.requested = addAmounts(total.requested, requested);
+  total.requested = addAmounts(total.requested, requestedBy(workload));
 }
 
 const DEEPEST = 8;

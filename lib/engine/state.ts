@@ -146,6 +146,21 @@ export function newRoleAccount(): RoleAccount {
   };
 }
 
+const NO_WORKLOADS: ReadonlySet<string> = new Set();
+
+export function newRoleBook(path: string): RoleBook {
+  return {
+    path,
+    record: undefined,
+    accounts: new Map(),
+    workloads: NO_WORKLOADS,
+    running: 0,
+    ownRunning: 0,
+    pending: 0,
+    references: 0,
+  };
+}
+
 export function newRoomAccount(): RoomAccount {
   return { capacity: 0, reserved: 0, free: 0, unlimitedNodes: 0, unlimitedActiveNodes: 0 };
 }

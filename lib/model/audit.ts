@@ -1,4 +1,5 @@
 import type { CommandInput } from "./commands";
+import type { Waits } from "./waits";
 
 export interface Effect {
   readonly workload: string;
@@ -29,6 +30,10 @@ export interface AuditEntry {
   readonly actor: string;
   readonly summary: string;
   readonly reason?: string;
+  /** By role, of the tasks that it started. History takes them from here, and so counts each once. */
+  readonly waits?: readonly (readonly [role: string, waits: Waits])[];
+  /** Never stored: the rest of it is out of the reader's sight. */
+  readonly isPart?: true;
   readonly detail: {
     /** A large batch keeps the first of its commands and edits, and the full counts. */
     readonly commands: readonly CommandInput[];

@@ -115,6 +115,27 @@ const setWeight = z
   .strictObject({ type: z.literal("setWeight"), role: roleField, weight: weightField.nullable() })
   .describe("Sets the role's weight among its siblings. Null returns it to 1.");
 
+export const requiredRequestsField = z
+  .array(resourceNameField)
+  .max(LIMITS.resourceNames, `Past the limit of ${LIMITS.resourceNames} resources`);
+
+export const limitRatioField = z
+  .number()
+  .min(1, "A limit is never below its request, so this is 1 or more");
+
+const setRequestRules = z
+  .strictObject({
+    type: z.literal("setRequestRules"),
+    role: roleField,
+    require: requiredRequestsField.optional().describe("Each task must request some of these."),
+    maxLimitRatio: limitRatioField
+      .optional()
+      .describe("Each task needs CPU and memory limits of at most so many times its requests."),
+  })
+  .describe(
+    "Replaces the rules for new and changed work of the subtree. Giving neither removes them.",
+  );
+
 const claim = z.strictObject({
   role: reservingRoleField,
   kind: z.enum(RESERVATION_KINDS).default("dynamic"),
@@ -305,6 +326,7 @@ export const commandSchema = z.discriminatedUnion("type", [
   removeNode,
   setQuota,
   setWeight,
+  setRequestRules,
   reserve,
   updateReservation,
   unreserve,

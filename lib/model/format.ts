@@ -1,4 +1,4 @@
-import { type Amounts, amountOf, resourcesIn, toPublic } from "./amounts";
+import { amountOf, type Amounts, fromPublic, resourcesIn, toPublic } from "./amounts";
 import { isBytes, resourceNoun } from "./resources";
 
 const formatters = new Map<number, Intl.NumberFormat>();
@@ -124,4 +124,9 @@ export function formatDuration(milliseconds: number): string {
   if (seconds >= 3_600) return counted(Math.floor(seconds / 3_600), "hour");
   if (seconds >= 60) return counted(Math.floor(seconds / 60), "minute");
   return counted(seconds, "second");
+}
+
+/** Of an amount as the API gives it. */
+export function formatPublic(resource: string, amount: number | undefined): string {
+  return formatAmount(resource, fromPublic(resource, amount));
 }

@@ -59,6 +59,13 @@ export const LIMITS = {
   portRanges: 256,
   stackedQuotas: 16,
   drafts: 500,
+  /** In a cluster. The oldest closed ones make way for new ones. */
+  quotaRequests: 500,
+  openRequestsPerRole: 5,
+  /** Of one person, group or token. */
+  grants: 500,
+  /** Of each kind: people, groups and tokens. */
+  holders: 10_000,
   draftSteps: 100,
   nodesPerStep: 5_000,
   /** In stored units: a billion cores, or a trillion of anything else. */
@@ -80,6 +87,9 @@ export const LIMITS = {
   waitingWrites: 2_000,
   requestsPerSecond: 1_000,
   requestBurst: 5_000,
+  signInsPerSecond: 10,
+  signInBurst: 200,
+  signInBytes: 4 * 1024,
   /** The fraction of Node's heap that the clusters and the writes in hand may fill. */
   heapFraction: 0.6,
 } as const;

@@ -28,3 +28,10 @@ export function apiPath(
 ): string {
   return API_ROOT + clusterPath(cluster, [route].flat(), parameters);
 }
+
+export const SIGN_IN_PATH = "/sign-in";
+
+/** Where to go after signing in: a path of this server, whatever was asked for. */
+export function localPath(asked: unknown): string {
+  return typeof asked === "string" && /^\/(?![/\\])[!-~]*$/.test(asked) ? asked : "/";
+}

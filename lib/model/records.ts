@@ -86,12 +86,21 @@ export interface Quota {
   readonly expiresAt?: number;
 }
 
-/** Stored only for a role that has a weight or a quota. */
+/** What the work of a subtree must declare, so that none of it escapes quota. */
+export interface RequestRules {
+  /** The resources of which each task must request some. */
+  readonly require: readonly string[];
+  /** For CPU and memory, the most that a limit may be, in multiples of the request. */
+  readonly maxLimitRatio?: number;
+}
+
+/** Stored only for a role that has a weight, a quota or rules. */
 export interface RoleRecord {
   readonly path: string;
   readonly weight?: number;
   /** The last is in force. Each lapses before the one ahead of it, to which it gives way. */
   readonly quotas: readonly Quota[];
+  readonly rules?: RequestRules;
 }
 
 /** For whom, and by whom, something is reserved. */

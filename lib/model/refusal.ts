@@ -1,5 +1,6 @@
 const STATUS_BY_CODE = {
   invalid: 400,
+  unauthenticated: 401,
   forbidden: 403,
   "not-found": 404,
   "already-exists": 409,
@@ -15,6 +16,9 @@ const STATUS_BY_CODE = {
   "cannot-undo": 409,
   "stale-draft": 409,
   "replica-sets": 409,
+  "request-rules": 409,
+  "already-answered": 409,
+  "sign-in-off": 409,
   observed: 409,
   "stale-preview": 409,
   "key-reused": 409,

@@ -29,7 +29,7 @@ function countField(most: number, noun: string): z.ZodInt {
     .max(most, `Past the limit of ${formatNumber(most)} ${noun}`);
 }
 
-const streamSchema = z
+export const streamSchema = z
   .strictObject({
     role: roleField,
     jobs: countField(LIMITS.replayJobs, "jobs"),

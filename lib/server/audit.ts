@@ -27,6 +27,8 @@ function describeCommand(command: Command): string {
       return `${(command.guarantee ?? command.limit) ? "Set" : "Removed"} the quota of ${command.role}`;
     case "setWeight":
       return `Set the weight of ${command.role} to ${command.weight ?? 1}`;
+    case "setRequestRules":
+      return `Set the request rules of ${command.role}`;
     case "reserve":
       return `Reserved on ${command.node} for ${command.role}`;
     case "updateReservation":

@@ -1,5 +1,6 @@
 /** Writes that come as commands: a batch of changes, and a new cluster. */
 import { z } from "zod";
+import { requireAdmin } from "@/lib/access/access";
 import { requireAtMost } from "@/lib/engine/commands/edit";
 import { decide } from "@/lib/engine/decide";
 import type { ClusterState } from "@/lib/engine/state";
@@ -8,6 +9,7 @@ import { type Command, type CommandInput, commandSchema } from "@/lib/model/comm
 import { clusterIdField, nameField, textField } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import { parseCommand, parseOrRefuse } from "@/lib/model/parse";
+import type { QuotaRequest } from "@/lib/model/quota-requests";
 import { Refusal } from "@/lib/model/refusal";
 import { settingsSchema } from "@/lib/model/settings";
 import type { Steps } from "@/lib/model/steps";
@@ -44,6 +46,7 @@ export interface WriteOptions {
   readonly impact?: Depth;
   readonly idempotencyKey?: string;
   readonly signal?: AbortSignal;
+  readonly request?: QuotaRequest;
 }
 
 export function* parseCommands(inputs: readonly unknown[]): Steps<Command[]> {
@@ -61,14 +64,14 @@ export async function applyChanges(
   service: Service,
   cluster: string,
   body: unknown,
-  { dryRun, impact, idempotencyKey: key, signal }: WriteOptions = {},
+  { dryRun, impact, idempotencyKey: key, signal, request }: WriteOptions = {},
 ): Promise<Preview> {
   const { commands: inputs, reason, digest } = parseOrRefuse(envelopeSchema, body);
   const commands = await withinMemory(parseCommands(inputs));
   const idempotency = key
     ? { key, fingerprint: await breathing(hashOf([{ reason, digest }, ...commands])) }
     : undefined;
-  return service.writes.write({
+  return service.write({
     cluster,
     dryRun,
     impact,
@@ -76,10 +79,12 @@ export async function applyChanges(
     digest,
     idempotency,
     signal,
+    request,
     *prepare(state) {
       return {
         intent: commands,
-        decide: (now) => decide(state, commands, now),
+        commands,
+        decide: (now, sight) => decide(state, commands, now, sight),
         inputs: inputs as CommandInput[],
         summary: describeBatch(commands),
         replyWith: (outcome) => outcome,
@@ -99,13 +104,14 @@ export async function createCluster(
   body: unknown,
   seed?: readonly CommandInput[],
 ): Promise<ClusterItem> {
+  requireAdmin(service.caller);
   requireSmallRecord(body);
   const { id, name = id, settings } = parseOrRefuse(newClusterSchema, body);
   const inputs: CommandInput[] = [
     ...(settings ? [{ type: "updateSettings", settings } as const] : []),
     ...(seed ?? []),
   ];
-  return service.writes.write({
+  return service.write({
     cluster: id,
     createAs: name,
     seeds: seed !== undefined,

@@ -22,7 +22,8 @@ test.each([
   ["PORT", "80.5"],
   ["PORT", "http"],
   ["APPORTION_HOST", "0.0.0.0"],
-  ["APPORTION_ADMIN_TOKEN", "secret"],
+  ["APPORTION_ADMIN_TOKEN", "a secret"],
+  ["APPORTION_PUBLIC_URL", "https://user:secret@example.com"],
   ["DATABASE_URL", "mysql://user:secret@localhost/books"],
 ])("refuses %s=%s by name, and repeats no secret", (name, value) => {
   expect(() => readConfig({ [name]: value })).toThrow(new RegExp(`^${name} (?!.*secret)`));
@@ -32,4 +33,21 @@ test("only loopback names count as loopback", () => {
   const loopback = ["localhost", "LOCALHOST", "127.0.0.1", "127.255.0.9", "::1", "[::1]"];
   const others = ["", "::", "127.0.0.256", "127.0.0.1.example", "localhost.example", "128.0.0.1"];
   expect([...loopback, ...others].filter(isLoopbackHost)).toEqual(loopback);
+});
+
+test("the admin token turns sign-in on, and allows any address", () => {
+  const env = { APPORTION_ADMIN_TOKEN: "t", APPORTION_HOST: "0.0.0.0" };
+  expect(readConfig(env)).toMatchObject({ host: "0.0.0.0", signIn: { adminToken: "t" } });
+  const provider = {
+    APPORTION_OIDC_ISSUER: "https://id.example.com/",
+    APPORTION_OIDC_CLIENT_ID: "c",
+  };
+  expect(() => readConfig(provider)).toThrow("Set APPORTION_ADMIN_TOKEN");
+  expect(() => readConfig({ ...env, ...provider })).toThrow("and APPORTION_PUBLIC_URL");
+  expect(
+    readConfig({ ...env, ...provider, APPORTION_PUBLIC_URL: "https://A.example.com/" }).signIn,
+  ).toMatchObject({
+    publicUrl: "https://a.example.com",
+    oidc: { issuer: "https://id.example.com", groupsClaim: "groups" },
+  });
 });

@@ -1,4 +1,5 @@
 /** A new, managed cluster with the records of another. */
+import { requireAdmin } from "@/lib/access/access";
 import { recordsOf, restoreState } from "@/lib/engine/records";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { clusterItem } from "@/lib/views/api/cluster";
@@ -14,9 +15,10 @@ export async function copyCluster(
   original: string,
   body: unknown,
 ): Promise<ClusterItem> {
+  requireAdmin(service.caller);
   const { id, name = id } = parseOrRefuse(copySchema, body);
   const source = await service.get(original);
-  return service.writes.write({
+  return service.write({
     cluster: id,
     createAs: name,
     *prepare(blank) {

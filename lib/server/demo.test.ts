@@ -15,7 +15,7 @@ test("servers that start at once make one demo, and a deleted one stays deleted"
   const two = await one.another();
   await Promise.all([seed(one.service), seed(two.service)]);
   expect(await one.store.versions()).toMatchObject([{ id: "demo", revision: 1 }]);
-  await one.service.writes.delete("demo");
+  await one.service.delete("demo");
   const restarted = await one.another();
   await seed(restarted.service);
   expect(await restarted.service.all()).toEqual([]);

@@ -132,6 +132,6 @@ test("a draft is stored, guards against a second editor, and goes with its clust
     code: "stale-draft",
   });
   expect(await listDrafts(service, "main")).toHaveLength(1);
-  await service.writes.delete("main");
+  await service.delete("main");
   expect(await store.drafts("main")).toEqual([]);
 });

@@ -1,6 +1,7 @@
 /** Drafts: stored beside their cluster, and tried or applied through the one write path. */
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
+import { TRUSTED } from "@/lib/access/access";
 import { requireAtMost } from "@/lib/engine/commands/edit";
 import { edit } from "@/lib/engine/decide";
 import { resolveStep } from "@/lib/engine/draft-steps";
@@ -36,7 +37,7 @@ export const draftApplySchema = z.strictObject({
 const IN_FULL = { listed: LIMITS.roles, explained: 10 };
 
 export async function listDrafts(service: Service, cluster: string): Promise<DraftRecord[]> {
-  await service.get(cluster);
+  await service.get(cluster, "whole");
   return service.store.drafts(cluster);
 }
 
@@ -45,7 +46,7 @@ export async function getDraft(
   cluster: string,
   id: string,
 ): Promise<DraftRecord> {
-  await service.get(cluster);
+  await service.get(cluster, "whole");
   const [draft] = await service.store.drafts(cluster, id);
   if (!draft) throw new Refusal("not-found", "There is no such draft.");
   return draft;
@@ -60,6 +61,7 @@ export async function createDraft(
   cluster: string,
   body: unknown,
 ): Promise<DraftRecord> {
+  service.require(cluster, "operator");
   const { name } = parseOrRefuse(draftBodySchema, body);
   requireAtMost(
     (await listDrafts(service, cluster)).length + 1,
@@ -83,6 +85,7 @@ export async function updateDraft(
   id: string,
   body: unknown,
 ): Promise<DraftRecord> {
+  service.require(cluster, "operator");
   const { name, version } = parseOrRefuse(draftUpdateSchema, body);
   const old = await getDraft(service, cluster, id);
   requireOpen(old);
@@ -99,6 +102,7 @@ export async function deleteDraft(
   cluster: string,
   id: string,
 ): Promise<DraftRecord> {
+  service.require(cluster, "operator");
   const draft = await getDraft(service, cluster, id);
   await service.store.deleteDraft(cluster, id);
   return draft;
@@ -153,6 +157,7 @@ export async function tryDraft(
   draft: DraftRecord,
   signal?: AbortSignal,
 ): Promise<DraftTrial> {
+  service.require(cluster, "whole");
   if (draft.applied) return { summaries: draft.applied.summaries, commands: [] };
   const { steps, refusal } = await service.ask(cluster, signal, (state, now) =>
     resolve(state, draft.steps, now),
@@ -166,7 +171,13 @@ export async function tryDraft(
     const options = { dryRun: true, impact: IN_FULL, signal };
     return {
       ...trial,
-      preview: await applyChanges(service, cluster, { commands: trial.commands }, options),
+      // Whoever may read a draft may see what it would do.
+      preview: await applyChanges(
+        service.as(TRUSTED),
+        cluster,
+        { commands: trial.commands },
+        options,
+      ),
     };
   } catch (error) {
     if (!isRefusal(error) || error.status >= 429) throw error;
@@ -188,6 +199,7 @@ export async function applyDraft(
   id: string,
   body: unknown,
 ): Promise<Preview> {
+  service.require(cluster, "operator");
   const { reason, digest } = parseOrRefuse(draftApplySchema, body);
   const draft = await getDraft(service, cluster, id);
   requireOpen(draft);

@@ -156,7 +156,7 @@ export async function importFiles(
   const idempotency = key
     ? { key, fingerprint: await breathing(hashOf([{ reason, digest, options }, ...contents])) }
     : undefined;
-  return service.writes.write({
+  return service.write({
     cluster,
     createAs: cluster,
     dryRun,

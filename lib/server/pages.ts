@@ -1,10 +1,12 @@
 /** How a page gets its cluster and its query. */
-import { notFound } from "next/navigation";
-import { connection } from "next/server";
+import { headers } from "next/headers";
+import { notFound, redirect } from "next/navigation";
 import { cache } from "react";
+import { accessTo, meets, type Need } from "@/lib/access/access";
 import type { ClusterState } from "@/lib/engine/state";
-import { clusterPath, type Parameters } from "@/lib/model/paths";
+import { clusterPath, type Parameters, queryString, SIGN_IN_PATH } from "@/lib/model/paths";
 import { type PageQuery, readPageQuery, type SearchParams } from "@/lib/views/query";
+import { ADDRESS_HEADER } from "./http/page-headers";
 import { getService } from "./runtime";
 import type { Service } from "./service";
 
@@ -22,24 +24,37 @@ export interface ClusterPage {
   readonly service: Service;
 }
 
-export async function loadClusters(): Promise<ClusterState[]> {
-  await connection();
-  return (await getService()).all();
+/** Undefined for a visitor who has not signed in. */
+export const loadVisitor = cache(async (): Promise<Service | undefined> => {
+  const asked = await headers();
+  const service = await getService();
+  const caller = await service.identity.callerOf(asked);
+  return caller && service.as(caller);
+});
+
+/** The caller's service. Anyone else is sent to sign in, and then back here. */
+export async function loadService(): Promise<Service> {
+  const next = (await headers()).get(ADDRESS_HEADER) ?? undefined;
+  return (
+    (await loadVisitor()) ??
+    redirect(SIGN_IN_PATH + queryString({ next: next === "/" ? undefined : next }))
+  );
 }
 
 /** Once per request, so that a layout and its page show the same revision. */
-export const loadCluster = cache(async (id: string): Promise<ClusterState> => {
-  await connection();
-  return (await (await getService()).find(id)) ?? notFound();
-});
+export const loadCluster = cache(
+  async (id: string): Promise<ClusterState> => (await (await loadService()).find(id)) ?? notFound(),
+);
 
 /** `segments` are the page's path below its cluster. */
 export async function loadPage(
   props: ClusterPageProps,
   segments: readonly string[],
+  need: Need = "read",
 ): Promise<ClusterPage> {
   const [{ cluster }, search] = await Promise.all([props.params, props.searchParams]);
-  const service = await getService();
+  const service = await loadService();
+  if (!meets(accessTo(service.caller, cluster), need)) notFound();
   const given = Object.entries(search).filter(([, value]) => typeof value === "string");
   return {
     state: await loadCluster(cluster),

@@ -5,18 +5,21 @@ import { type Location, openStore } from "@/lib/store/open";
 import { createCluster } from "./changes";
 import { type Config, readConfig } from "./config.js";
 import { DEMO, demoCommands } from "./demo";
+import { seedHistory } from "./demo-history";
 import { BodyBudget } from "./http/bodies";
-import { RateLimit } from "./http/rate-limit";
+import { RateLimits } from "./http/rate-limit";
 import { log, logConsoleComplaints } from "./log";
+import { keepSampling } from "./sampler";
 import { Service } from "./service";
 import { stopOnSignals } from "./stopping";
 
 /** How soon an expiry fires unasked, and an open page hears of another server's edit. */
 const TICK_MS = 500;
+const SAFE_TOKEN_LENGTH = 20;
 
 interface Runtime {
   service: Promise<Service> | undefined;
-  readonly rateLimit: RateLimit;
+  readonly rateLimits: RateLimits;
   readonly bodies: BodyBudget;
   /** The way to end each open event stream. */
   readonly streams: Set<() => void>;
@@ -27,7 +30,7 @@ const holder = globalThis as { apportionRuntime?: Runtime };
 export function runtime(): Runtime {
   return (holder.apportionRuntime ??= {
     service: undefined,
-    rateLimit: new RateLimit(),
+    rateLimits: new RateLimits(),
     bodies: new BodyBudget(),
     streams: new Set(),
   });
@@ -41,15 +44,18 @@ export function storeLocation({ databaseUrl, dataDir }: Config): Location {
 /** Gives a new database its demo. */
 export async function seed(service: Service): Promise<void> {
   if (await service.store.isSeeded()) return;
-  await createCluster(service, DEMO, demoCommands(service.now())).catch((error: unknown) => {
+  try {
+    await createCluster(service, DEMO, demoCommands(service.now()));
+    await seedHistory(service.store, await service.get(DEMO.id), service.now());
+  } catch (error) {
     // Another server, started at the same moment, was first.
     if (!isRefusal(error) || error.code !== "already-exists") throw error;
-  });
+  }
 }
 
 function keepTicking(service: Service, wasFailing: boolean = false): void {
   const tick = async (): Promise<void> => {
-    const failure = await service.all().then(
+    const failure = await Promise.all([service.all(), service.notices.poll()]).then(
       () => undefined,
       (error: unknown) => error,
     );
@@ -61,14 +67,22 @@ function keepTicking(service: Service, wasFailing: boolean = false): void {
 }
 
 async function start(): Promise<Service> {
-  const location = storeLocation(readConfig(process.env));
-  const service = new Service(await openStore(location));
+  const config = readConfig(process.env);
+  const location = storeLocation(config);
+  const service = new Service(await openStore(location), Date.now, config.signIn);
+  if ((config.signIn?.adminToken.length ?? Infinity) < SAFE_TOKEN_LENGTH) {
+    log.warn(
+      `APPORTION_ADMIN_TOKEN can be guessed. Give it ${SAFE_TOKEN_LENGTH} random characters or more.`,
+    );
+  }
   await seed(service).catch(async (error: unknown) => {
     await service.store.close();
     throw error;
   });
   log.info("dataDir" in location ? location : { database: "postgresql" }, "database ready");
+  await service.notices.poll();
   keepTicking(service);
+  keepSampling(service);
   return service;
 }
 

@@ -258,7 +258,7 @@ describe("two servers on one database", () => {
     await two.state();
     const heard: unknown[] = [];
     two.service.cache.listen("main", (revision) => heard.push(revision));
-    await one.service.writes.delete("main");
+    await one.service.delete("main");
     await createCluster(one.service, { id: "main" });
     await one.change([node("new", "1")]);
     const { nodes } = await two.state();
@@ -269,7 +269,7 @@ describe("two servers on one database", () => {
   test("do not bring back a cluster that is deleted under a write", async () => {
     const one = await serviceWith(node("n1", "1"));
     const two = await one.another();
-    one.store.mishap = async () => void (await two.service.writes.delete("main"));
+    one.store.mishap = async () => void (await two.service.delete("main"));
     await expect(one.change([weight("a", 2)])).rejects.toMatchObject({ status: 404 });
     expect(await one.service.all()).toEqual([]);
   });
@@ -283,7 +283,7 @@ describe("two servers on one database", () => {
       );
     const creations = services.map((service) => createCluster(service, { id: "twin" }));
     expect((await statuses(creations)).sort()).toEqual([200, 409, 409]);
-    const deletions = services.map((service) => service.writes.delete("twin"));
+    const deletions = services.map((service) => service.delete("twin"));
     expect((await statuses(deletions)).sort()).toEqual([200, 404, 404]);
   });
 });

@@ -1,34 +1,44 @@
 /** The one way in which a cluster changes: decide on a fork, verify, commit, publish. */
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
+import { accessTo, actorOf, requireAdmin, requireNeed } from "@/lib/access/access";
+import { authorizeCommands } from "@/lib/access/commands";
+import { authorizePlan } from "@/lib/access/enlargement";
 import { requireAtMost } from "@/lib/engine/commands/edit";
 import { decideExpiry, newCluster, type Plan } from "@/lib/engine/decide";
 import { nextExpiry } from "@/lib/engine/expiry";
+import { waitsEndedBy } from "@/lib/engine/queues";
 import type { ClusterState } from "@/lib/engine/state";
 import { verify } from "@/lib/engine/verify";
 import type { AuditEntry, Edit } from "@/lib/model/audit";
-import type { CommandInput } from "@/lib/model/commands";
+import type { Command, CommandInput } from "@/lib/model/commands";
+import type { Caller } from "@/lib/model/grants";
 import { LIMITS } from "@/lib/model/limits";
 import { apiPath } from "@/lib/model/paths";
 import type { WriteStage } from "@/lib/model/progress";
+import type { QuotaRequest } from "@/lib/model/quota-requests";
 import { Refusal } from "@/lib/model/refusal";
+import type { Sight } from "@/lib/model/sight";
 import type { Steps } from "@/lib/model/steps";
 import type { Commit, Receipt, Store } from "@/lib/store/store";
 import { editsOf } from "@/lib/views/api/edits";
-import { type Depth, impactOf } from "@/lib/views/api/impact";
+import type { Depth } from "@/lib/views/api/impact";
 import type { Preview } from "@/lib/views/api/impact-schema";
-import { auditDetail, describeExpiry, firstFew } from "./audit";
+import { auditDetail, describeExpiry } from "./audit";
 import { breathing } from "./breathe";
 import { digestOf } from "./digest";
 import { log } from "./log";
 import { withinMemory } from "./memory";
+import { previewOf } from "./preview";
 import type { StateCache } from "./state-cache";
 import { Turns } from "./turns";
 
 export interface Batch<Reply> {
   /** What is asked for, as the digest covers it: the commands, or the hash of an export. */
   readonly intent: readonly unknown[];
-  readonly decide: (now: number) => Steps<Plan>;
+  /** Left out of a batch that is not made of commands, which only an operator may write. */
+  readonly commands?: readonly Command[];
+  readonly decide: (now: number, sight: Sight) => Steps<Plan>;
   /** The commands as they were written, for the audit trail. */
   readonly inputs: readonly CommandInput[];
   readonly summary: string;
@@ -50,13 +60,14 @@ export interface Write<Reply> {
   readonly digest?: string;
   readonly idempotency?: Pick<Receipt, "key" | "fingerprint">;
   readonly seeds?: boolean;
+  /** The quota request that this answers, stored with it or not at all. */
+  readonly request?: QuotaRequest;
   /** A dry run whose caller has gone is dropped when its turn comes. */
   readonly signal?: AbortSignal;
   readonly onStage?: (stage: WriteStage) => void;
 }
 
-/** With no sign-in there is one trusted person, and the clock. */
-const OPERATOR = "operator";
+/** The actor of an expiry. */
 const CLOCK = "apportion";
 
 const ATTEMPTS = 200;
@@ -96,10 +107,17 @@ export class WritePath {
     private readonly now: () => number,
   ) {}
 
-  async write<Reply>(write: Write<Reply>): Promise<Reply> {
+  async write<Reply>(given: Write<Reply>, caller: Caller): Promise<Reply> {
+    const { isOperator } = requireNeed(accessTo(caller, given.cluster), "lead");
+    // A stored reply is within its first caller's sight, so a lead's keys are their own.
+    const key = given.idempotency &&
+      !isOperator && { ...given.idempotency, key: `${caller.id}\n${given.idempotency.key}` };
+    const write = key ? { ...given, idempotency: key } : given;
     // Dry runs wait for no commit, but for each other, since each holds a whole plan in memory.
     const line = write.dryRun ? DRY_RUNS + write.cluster : write.cluster;
-    return this.turns.take(line, () => this.untilDecided(write.cluster, () => this.attempt(write)));
+    return this.turns.take(line, () =>
+      this.untilDecided(write.cluster, () => this.attempt(write, caller)),
+    );
   }
 
   /** The state, with whatever has expired lapsed and stored. */
@@ -110,11 +128,12 @@ export class WritePath {
   }
 
   /** Resolves to the cluster as it was. */
-  delete(id: string): Promise<ClusterState> {
+  async delete(id: string, caller: Caller): Promise<ClusterState> {
+    requireAdmin(caller);
     return this.turns.take(id, async () => {
       const state = await this.cache.current(id);
       if (!state || !(await this.cache.delete(id))) throw noSuchCluster(id);
-      log.info({ cluster: id, actor: OPERATOR }, "deleted");
+      log.info({ cluster: id, actor: actorOf(caller) }, "deleted");
       return state;
     });
   }
@@ -140,35 +159,36 @@ export class WritePath {
     throw new Refusal("unavailable", "Other servers kept changing the cluster first. Try again.");
   }
 
-  private async attempt<Reply>(write: Write<Reply>): Promise<Reply | typeof LOST_RACE> {
+  private async attempt<Reply>(
+    write: Write<Reply>,
+    caller: Caller,
+  ): Promise<Reply | typeof LOST_RACE> {
     if (write.dryRun && write.signal?.aborted) throw new Refusal("invalid", "The caller has gone.");
     const stored = await this.upToDate(write.cluster);
     if (stored === LOST_RACE) return LOST_RACE;
     // Looked up after the state: a twin that commits in between then makes this one lose its race.
     const earlier = stored && !write.dryRun ? await this.receiptFor(write) : undefined;
     if (earlier) return JSON.parse(earlier.reply) as Reply;
-    const base = stored ?? (await this.blankCluster(write));
+    const base = stored ?? (await this.blankCluster(write, caller));
 
     write.onStage?.("reading");
     const batch = await withinMemory(write.prepare(base));
+    const access = requireNeed(
+      accessTo(caller, write.cluster),
+      batch.commands ? "lead" : "operator",
+    );
+    await breathing(authorizeCommands(access, base, batch.commands ?? []));
     if (!write.dryRun && !batch.replaces) requireManaged(base);
     write.onStage?.("placing");
     const now = this.now();
-    const plan = await withinMemory(batch.decide(now));
+    const plan = await withinMemory(batch.decide(now, access.sight));
+    await breathing(authorizePlan(access, plan));
     write.onStage?.("checking");
     const edits = await withinMemory(verified(plan));
-    const preview: Preview = {
-      revision: base.cluster.revision,
-      digest: await breathing(digestOf(batch.intent, edits, plan)),
-      effects: plan.effects,
-      reservations: plan.createdReservations,
-      moves: plan.moves,
-      rebalances: plan.rebalancings.flatMap(({ report }) => report ?? []),
-      ...(write.impact && {
-        impact: await withinMemory(impactOf(plan, edits, now, write.impact)),
-        edits: firstFew(edits),
-      }),
-    };
+    const digest = await breathing(digestOf(batch.intent, edits, plan));
+    const preview = await withinMemory(
+      previewOf(plan, edits, { digest, now, depth: write.impact, sight: access.sight }),
+    );
     if (write.digest !== undefined && write.digest !== preview.digest) {
       const message = "This would no longer do what its preview showed. Look at the new preview.";
       throw new Refusal("stale-preview", message, {}, { preview });
@@ -184,13 +204,14 @@ export class WritePath {
     const audit: AuditEntry = {
       revision,
       at: now,
-      actor: OPERATOR,
+      actor: actorOf(caller),
       summary: batch.summary,
       ...(write.reason && { reason: write.reason }),
+      waits: await breathing(waitsEndedBy(plan, now)),
       detail: auditDetail(plan, batch.inputs, edits),
     };
     const receipt = write.idempotency && { ...write.idempotency, reply: JSON.stringify(reply) };
-    const rest = { audit, receipt, seeds: write.seeds };
+    const rest = { audit, receipt, seeds: write.seeds, request: write.request };
     return (await (stored ? this.commit(plan, rest) : this.create(plan, rest))) ? reply : LOST_RACE;
   }
 
@@ -222,9 +243,10 @@ export class WritePath {
     throw new Refusal("key-reused", "This Idempotency-Key was used for a different request.");
   }
 
-  private async blankCluster<Reply>(write: Write<Reply>): Promise<ClusterState> {
+  private async blankCluster<Reply>(write: Write<Reply>, caller: Caller): Promise<ClusterState> {
     const { cluster: id, createAs: name } = write;
     if (name === undefined) throw noSuchCluster(id);
+    requireAdmin(caller);
     if (write.seeds && (await this.store.isSeeded())) {
       throw new Refusal("already-exists", "The database has had its first cluster.");
     }
@@ -249,6 +271,7 @@ export class WritePath {
       at,
       actor: CLOCK,
       summary: describeExpiry(edits),
+      waits: await breathing(waitsEndedBy(plan, at)),
       detail: auditDetail(plan, [], edits),
     };
     return (await this.commit(plan, { audit })) ? plan.state : LOST_RACE;

@@ -3,6 +3,7 @@ import { Bulk } from "./bulk";
 import { logChanges } from "./change-log";
 import { toClusterRow } from "./cluster-row";
 import type { Database, Session } from "./database";
+import { saveRequest } from "./quota-requests";
 import type { Commit, Receipt } from "./store";
 import { type Table, TABLES } from "./tables";
 import { writeTasks } from "./tasks";
@@ -73,7 +74,7 @@ async function writeRecords(bulk: Bulk, changes: RecordChanges): Promise<void> {
 
 export async function commit(
   database: Database,
-  { changes, audit, receipt, seeds }: Commit,
+  { changes, audit, receipt, seeds, request }: Commit,
 ): Promise<"committed" | "conflict"> {
   const { id, revision } = changes.cluster;
   try {
@@ -82,6 +83,7 @@ export async function commit(
       await advance(session, changes.cluster);
       if (seeds) await markSeeded(session);
       if (receipt) await keepReceipt(session, id, receipt);
+      if (request) await saveRequest(session, id, request);
       await writeRecords(new Bulk(session, database.dialect), changes);
       await session.$executeRaw`
         INSERT INTO audit_entries (cluster, revision, document)

@@ -4,6 +4,8 @@ import type { Prisma } from "./generated/sqlite/client";
 /** Both dialects' clients come from one schema, so SQLite's types serve for both. */
 export type Session = Prisma.TransactionClient;
 export type Work<Result> = (session: Session) => Promise<Result>;
+export type Transact = <Result>(work: Work<Result>) => Promise<Result>;
+
 /** Runs several statements, inside the transaction. */
 export type RunScript = (script: string) => Promise<unknown>;
 

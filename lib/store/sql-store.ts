@@ -5,9 +5,12 @@ import { Bulk } from "./bulk";
 import { changesBetween } from "./change-log";
 import { commit, SEEDED } from "./commit";
 import type { Database, Session, Work } from "./database";
+import { directoryOn } from "./directory";
 import { readDrafts, saveDraft } from "./drafts";
 import { orUnavailable } from "./failure";
+import { addHistory, readHistory, readMark } from "./history";
 import { loadCluster } from "./load";
+import { readRequests, saveRequest } from "./quota-requests";
 import { restore } from "./restore";
 import type { Backups, Store, Version } from "./store";
 import { CLUSTER_TABLES } from "./tables";
@@ -46,7 +49,13 @@ export function storeOn(database: Database): Store & Backups {
     return attempt(() => database.read(work));
   }
 
+  function write<Result>(work: Work<Result>): Promise<Result> {
+    return attempt(() => database.write(work));
+  }
+
   return {
+    directory: directoryOn(dialect, read, write),
+
     ping: () =>
       read(async (session) => {
         await session.milestone.count();
@@ -122,8 +131,7 @@ export function storeOn(database: Database): Store & Backups {
         canBeStored(cluster, id ?? "") ? readDrafts(session, cluster, id) : [],
       ),
 
-    saveDraft: (cluster, draft) =>
-      attempt(() => database.write((session) => saveDraft(session, cluster, draft))),
+    saveDraft: (cluster, draft) => write((session) => saveDraft(session, cluster, draft)),
 
     deleteDraft: (cluster, id) =>
       attempt(() =>
@@ -133,6 +141,18 @@ export function storeOn(database: Database): Store & Backups {
             (await session.draft.deleteMany({ where: { cluster, id } })).count > 0,
         ),
       ),
+
+    quotaRequests: (cluster) => read((session) => readRequests(session, cluster)),
+
+    saveQuotaRequest: (cluster, request) =>
+      write((session) => saveRequest(session, cluster, request)),
+
+    historyMark: (cluster) => read((session) => readMark(session, cluster)),
+
+    history: (cluster, range) => read((session) => readHistory(session, cluster, range)),
+
+    addHistory: (version, addition) =>
+      write((session) => addHistory(session, dialect, version, addition)),
 
     backup: () => backUp(database),
 

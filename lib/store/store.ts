@@ -1,6 +1,9 @@
 import type { AuditEntry } from "@/lib/model/audit";
 import type { DraftRecord } from "@/lib/model/drafts";
+import type { HistoryMark, HistoryRow } from "@/lib/model/history";
+import type { QuotaRequest } from "@/lib/model/quota-requests";
 import type { ClusterRecord, ClusterRecords, RecordChanges } from "@/lib/model/records";
+import type { Directory } from "./directory";
 
 /** Names one stored state of a cluster. */
 export type Version = Pick<ClusterRecord, "id" | "incarnation" | "revision">;
@@ -21,6 +24,22 @@ export interface Commit {
   readonly receipt?: Receipt;
   /** Marks the database as seeded in the same transaction; a conflict if it already is. */
   readonly seeds?: boolean;
+  /** The quota request that this answers, as it then is. */
+  readonly request?: QuotaRequest;
+}
+
+export interface HistoryRange {
+  readonly span: number;
+  readonly shards: readonly number[];
+  /** In minutes since 1970. */
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface HistoryAddition {
+  readonly since: HistoryMark | undefined;
+  readonly mark: HistoryMark;
+  readonly rows: readonly HistoryRow[];
 }
 
 /** Each method throws a refusal with the code `unavailable` when the database fails. */
@@ -54,6 +73,16 @@ export interface Store {
   saveDraft(cluster: string, draft: DraftRecord): Promise<boolean>;
   /** False if there was no such draft. */
   deleteDraft(cluster: string, id: string): Promise<boolean>;
+  /** The newest first. */
+  quotaRequests(cluster: string): Promise<QuotaRequest[]>;
+  /** Refused unless the stored one is the version before. */
+  saveQuotaRequest(cluster: string, request: QuotaRequest): Promise<void>;
+  readonly directory: Directory;
+  historyMark(cluster: string): Promise<HistoryMark | undefined>;
+  /** Those of one span that start from `from` and before `to`, in order of time. */
+  history(cluster: string, range: HistoryRange): Promise<HistoryRow[]>;
+  /** Also drops what is too old. False, with nothing stored, unless the cluster's mark is still `since`. */
+  addHistory(version: Version, addition: HistoryAddition): Promise<boolean>;
   /** Lets the work in flight finish first. */
   close(): Promise<void>;
 }

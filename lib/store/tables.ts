@@ -19,6 +19,15 @@ function ofCluster(name: string, key: Columns, rest: Columns, chunkRows: number)
   return { name, key: { cluster: "text", ...key }, rest, chunkRows };
 }
 
+function ofSignIn(name: string, rest: Columns): Table {
+  return {
+    name,
+    key: { id: "text" },
+    rest: { ...rest, createdAt: "text", updatedAt: "text" },
+    chunkRows: 500,
+  };
+}
+
 const document = "text";
 
 /** `clusters` is first, because every writer locks it first. */
@@ -36,6 +45,13 @@ export const TABLES = {
   tasks: ofCluster("task_pages", { workload: "text", page: "integer" }, { document }, 500),
   auditEntries: ofCluster("audit_entries", { revision: "integer" }, { document }, 200),
   drafts: ofCluster("drafts", { id: "text" }, { version: "integer", document }, 20),
+  samples: ofCluster(
+    "samples",
+    { span: "integer", shard: "integer", start: "integer" },
+    { document },
+    100,
+  ),
+  quotaRequests: ofCluster("quota_requests", { id: "text" }, { version: "integer", document }, 200),
   receipts: ofCluster(
     "receipts",
     { key: "text" },
@@ -44,6 +60,32 @@ export const TABLES = {
   ),
   changes: ofCluster("changes", { revision: "integer" }, { incarnation: "text", document }, 20),
   milestones: { name: "milestones", key: { name: "text" }, rest: {}, chunkRows: 500 },
+  holders: {
+    name: "holders",
+    key: { kind: "text", id: "text" },
+    rest: { document },
+    chunkRows: 200,
+  },
+  counters: {
+    name: "counters",
+    key: { name: "text" },
+    rest: { value: "integer", at: "bigint" },
+    chunkRows: 500,
+  },
+  user: ofSignIn("people", {
+    name: "text",
+    email: "text",
+    emailVerified: "integer",
+    groups: "text",
+  }),
+  account: ofSignIn("accounts", {
+    userId: "text",
+    providerId: "text",
+    accountId: "text",
+    password: "text",
+  }),
+  session: ofSignIn("sessions", { userId: "text", token: "text", expiresAt: "text" }),
+  verification: ofSignIn("verifications", { identifier: "text", value: "text", expiresAt: "text" }),
 } as const satisfies Record<string, Table>;
 
 export const ALL_TABLES: readonly Table[] = Object.values(TABLES);

@@ -105,13 +105,14 @@ export function tablePageOf<Row, Item>(
   ordering: Ordering<Row>,
   wanted: number,
   itemOf: (row: Row) => Item,
+  pageSize: number = ROWS_PER_PAGE,
 ): TablePage<Item> {
-  const page = Math.max(1, Math.min(wanted, Math.ceil(rows.length / ROWS_PER_PAGE)));
-  const found = firstRows(rows, ordering, page * ROWS_PER_PAGE);
+  const page = Math.max(1, Math.min(wanted, Math.ceil(rows.length / pageSize)));
+  const found = firstRows(rows, ordering, page * pageSize);
   return {
-    items: found.slice((page - 1) * ROWS_PER_PAGE).map(itemOf),
+    items: found.slice((page - 1) * pageSize).map(itemOf),
     total: rows.length,
     page,
-    pageSize: ROWS_PER_PAGE,
+    pageSize,
   };
 }

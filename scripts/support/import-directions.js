@@ -8,10 +8,13 @@ import { ROOT } from "./project.js";
  */
 const MAY_IMPORT = {
   "lib/model": { code: [] },
-  "lib/views": { code: ["lib/model", "lib/engine"] },
-  "lib/server": { code: ["lib/model", "lib/engine", "lib/formats", "lib/store", "lib/views"] },
+  "lib/access": { code: ["lib/model", "lib/engine"] },
+  "lib/views": { code: ["lib/model", "lib/engine", "lib/access"] },
+  "lib/server": {
+    code: ["lib/model", "lib/engine", "lib/access", "lib/formats", "lib/store", "lib/views"],
+  },
   "lib/cli": { code: ["lib/model", "lib/formats"], types: ["lib/views", "lib/server"] },
-  components: { code: ["lib/model", "lib/engine"], types: ["lib/views"] },
+  components: { code: ["lib/model", "lib/engine", "lib/access"], types: ["lib/views"] },
   app: { code: ["components", "lib/model", "lib/server", "lib/views"] },
 };
 

@@ -2,22 +2,11 @@ import { amountOf, resourcesIn } from "@/lib/model/amounts";
 import type { RoleRecord } from "@/lib/model/records";
 import { lineageOf } from "@/lib/model/role-path";
 import { consumed, quotaInForce } from "../read";
-import { type Draft, newRoleAccount, type RoleAccount, type RoleBook } from "../state";
-
-const NO_WORKLOADS: ReadonlySet<string> = new Set();
+import { type Draft, newRoleAccount, newRoleBook, type RoleAccount, type RoleBook } from "../state";
 
 function openRole(draft: Draft, path: string): RoleBook {
   if (draft.roles.get(path)) return draft.roles.edit(path);
-  return draft.roles.set(path, {
-    path,
-    record: undefined,
-    accounts: new Map(),
-    workloads: NO_WORKLOADS,
-    running: 0,
-    ownRunning: 0,
-    pending: 0,
-    references: 0,
-  });
+  return draft.roles.set(path, newRoleBook(path));
 }
 
 /** The books from the role up to the root, open for writing. */

@@ -16,7 +16,7 @@ import { putNodeType, removeNodeType } from "./node-types";
 import { labelNode, putNode, removeNode, setNodeState } from "./nodes";
 import { checkQuotaClaims } from "./quota-checks";
 import { reserve, unreserve, updateReservation } from "./reservations";
-import { setQuota, setWeight } from "./roles";
+import { setQuota, setRequestRules, setWeight } from "./roles";
 import { finishTask, putWorkload, removeWorkload, scaleWorkload, setUpgrading } from "./workloads";
 
 function updateSettings(editing: Editing, command: CommandOf<"updateSettings">): void {
@@ -40,6 +40,7 @@ const HANDLERS: { [Type in Command["type"]]: Handler<Type> } = {
   removeNode,
   setQuota,
   setWeight,
+  setRequestRules,
   reserve,
   updateReservation,
   unreserve,

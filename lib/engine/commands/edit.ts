@@ -2,6 +2,7 @@
 import { formatNumber } from "@/lib/model/format";
 import type { TaskKey, TaskRecord, TaskSpec } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
+import type { Sight } from "@/lib/model/sight";
 import type { Rebalancing } from "../rebalance/shift";
 import type { ClusterState, Draft, NodeBook, ReservationBook, WorkloadBook } from "../state";
 import type { ProcessRoster } from "./processes";
@@ -19,6 +20,8 @@ export interface Editing {
   readonly draft: Draft;
   readonly processes: ProcessRoster;
   readonly now: number;
+  /** Whose names a refusal may give. */
+  readonly sight: Sight;
   /** The position of the command in hand. */
   command: number;
   /** The settings have changed. Capacities follow once, after the batch, however often they do. */
@@ -32,9 +35,13 @@ export interface Editing {
   readonly specs: Map<string, TaskSpec>;
 }
 
+export function noSuch(noun: string, name: string, field: string): Refusal {
+  return new Refusal("not-found", `There is no ${noun} "${name}".`, { field });
+}
+
 function found<Book>(book: Book | undefined, noun: string, name: string, field: string): Book {
   if (book) return book;
-  throw new Refusal("not-found", `There is no ${noun} "${name}".`, { field });
+  throw noSuch(noun, name, field);
 }
 
 export function nodeNamed(state: ClusterState, name: string): NodeBook {

@@ -13,26 +13,31 @@ import {
 import type { ReservationRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
 import { chargesOf } from "../charges";
+import { reservationName, workloadName } from "../names";
 import { drawnIn } from "../placement/fit";
 import { reservationsOn } from "../read";
-import type { ClusterState, NodeBook } from "../state";
+import type { NodeBook } from "../state";
+import type { Editing } from "./edit";
 import { compareTasks } from "./processes";
 
 const HOLDERS_NAMED = 3;
 
-function describeReservation({ id, role }: ReservationRecord): string {
-  return `reservation ${id} for ${role}`;
-}
-
 /** The largest holders of a resource, such as "web (4 cores)", then how many more there are. */
-export function holdersOf(state: ClusterState, node: NodeBook, resource: string): string[] {
+export function holdersOf(
+  { draft: state, sight }: Editing,
+  node: NodeBook,
+  resource: string,
+): string[] {
   const held = new Map<string, number>();
+  const note = (holder: string, amount: number): void =>
+    void held.set(holder, (held.get(holder) ?? 0) + amount);
   for (const { record } of reservationsOn(state, node)) {
-    held.set(describeReservation(record), amountOf(record.resources, resource));
+    note(reservationName(sight, record), amountOf(record.resources, resource));
   }
-  for (const { workload, spec, guest, draws } of node.tasks) {
+  for (const task of node.tasks) {
+    const { spec, guest, draws } = task;
     const request = chargesOf(spec, guest).find((one) => one.resource === resource)?.request ?? 0;
-    held.set(workload, (held.get(workload) ?? 0) + request - drawnIn(draws, resource));
+    note(workloadName(sight, task), request - drawnIn(draws, resource));
   }
   const holders = [...held]
     .filter(([, amount]) => amount > 0)
@@ -44,7 +49,7 @@ export function holdersOf(state: ClusterState, node: NodeBook, resource: string)
 
 /** Refuses ports that the node lacks, a task holds, or a reservation other than a `usable` one has. */
 export function requireFreePorts(
-  state: ClusterState,
+  { draft: state, sight }: Editing,
   node: NodeBook,
   ports: Ports,
   usable: (reservation: ReservationRecord) => boolean,
@@ -60,10 +65,10 @@ export function requireFreePorts(
   const holders = [
     ...reservationsOn(state, node)
       .filter(({ record }) => !usable(record))
-      .map(({ record }) => ({ holder: describeReservation(record), held: record.ports })),
+      .map(({ record }) => ({ holder: reservationName(sight, record), held: record.ports })),
     ...(portsOverlap(ports, node.usedPorts) ? [...node.tasks] : [])
       .sort(compareTasks)
-      .map(({ workload, spec }) => ({ holder: `a task of ${workload}`, held: spec.ports })),
+      .map((task) => ({ holder: `a task of ${workloadName(sight, task)}`, held: task.spec.ports })),
   ];
   for (const { holder, held } of holders) {
     const taken = intersectPorts(ports, held);

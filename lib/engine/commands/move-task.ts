@@ -23,7 +23,7 @@ export function* moveTask(editing: Editing, command: CommandOf<"moveTask">): Ste
   yield* sendBack(editing, [task]);
   const verdict = new Examiner(draft, task, processes).verdictOn(nodeNamed(draft, name));
   if (!verdict.seat || verdict.failed) {
-    const message = `${title} cannot go to ${name}, which ${describeMiss(draft, task, verdict)}.`;
+    const message = `${title} cannot go to ${name}, which ${describeMiss(draft, task, verdict, editing.sight)}.`;
     throw new Refusal("no-room", message, { field: "node" });
   }
   const { draws, guest } = verdict.seat;

@@ -74,7 +74,7 @@ function takeRoom(editing: Editing, record: Unnamed, old?: Holding): void {
   for (const [resource, wanted] of Object.entries(growth.resources)) {
     const room = unreservedRoom(nodeAccount(node, resource));
     if (wanted <= room) continue;
-    const holders = holdersOf(draft, node, resource);
+    const holders = holdersOf(editing, node, resource);
     const rest = holders.length > 0 ? ` The rest is held by ${listed(holders)}.` : "";
     throw new Refusal(
       "no-room",
@@ -82,7 +82,7 @@ function takeRoom(editing: Editing, record: Unnamed, old?: Holding): void {
       { field: `resources.${resource}` },
     );
   }
-  requireFreePorts(draft, node, growth.ports, () => false);
+  requireFreePorts(editing, node, growth.ports, () => false);
 }
 
 function staticRefusal(what: string, node: string): Refusal {

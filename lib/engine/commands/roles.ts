@@ -20,7 +20,7 @@ export function amendRole(draft: Draft, path: string, change: Partial<RoleRecord
   // A blank quota means something only while it hides another.
   const first = record.quotas.findIndex((quota) => !isBlank(quota));
   const quotas = first < 0 ? [] : record.quotas.slice(first);
-  const saysNothing = record.weight === undefined && quotas.length === 0;
+  const saysNothing = (record.weight ?? record.rules) === undefined && quotas.length === 0;
   writeRole(draft, path, saysNothing ? undefined : { ...record, quotas });
 }
 
@@ -61,4 +61,12 @@ export function setQuota(editing: Editing, command: CommandOf<"setQuota">): void
 
 export function setWeight({ draft }: Editing, command: CommandOf<"setWeight">): void {
   amendRole(draft, command.role, { weight: command.weight ?? undefined });
+}
+
+export function setRequestRules({ draft }: Editing, command: CommandOf<"setRequestRules">): void {
+  const [require, { maxLimitRatio }] = [[...new Set(command.require)].sort(), command];
+  const saysSomething = require.length > 0 || maxLimitRatio !== undefined;
+  amendRole(draft, command.role, {
+    rules: saysSomething ? withoutUnset({ require, maxLimitRatio }) : undefined,
+  });
 }

@@ -59,7 +59,11 @@ export function endTasks(editing: Editing, tasks: readonly TaskRecord[]): Steps<
   );
 }
 
-function* asPending(tasks: readonly TaskRecord[], spec?: TaskSpec): Generator<TaskRecord> {
+function* asPending(
+  tasks: readonly TaskRecord[],
+  now: number,
+  spec?: TaskSpec,
+): Generator<TaskRecord> {
   for (const task of tasks) {
     yield {
       ...task,
@@ -67,18 +71,19 @@ function* asPending(tasks: readonly TaskRecord[], spec?: TaskSpec): Generator<Ta
       node: null,
       draws: NO_DRAWS,
       guest: false,
+      submittedAt: task.node === null ? task.submittedAt : now,
       startedAt: null,
     };
   }
 }
 
-/** Makes tasks pending again, with a new spec if one is given. They keep their turn. */
+/** Makes tasks pending again, with a new spec if one is given. They keep their turn, and their wait starts now. */
 export function sendBack(
   editing: Editing,
   tasks: readonly TaskRecord[],
   spec?: TaskSpec,
 ): Steps<void> {
-  return vacate(editing, tasks, writeTasks(editing.draft, asPending(tasks, spec)));
+  return vacate(editing, tasks, writeTasks(editing.draft, asPending(tasks, editing.now, spec)));
 }
 
 /** Adds pending tasks at the lowest free indexes: `count` of them, or one for each of `pins`. */

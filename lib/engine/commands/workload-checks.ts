@@ -1,10 +1,13 @@
 /** What makes a workload wrong in itself, whatever the cluster. */
 import type { Amounts, Limits } from "@/lib/model/amounts";
+import { isSameData } from "@/lib/model/equal";
 import { counted, formatAmount } from "@/lib/model/format";
 import { EVERY_NODE, type TaskSpec, type WorkloadRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
 import { resourceNoun } from "@/lib/model/resources";
 import { DEFAULT_ROLE, isWithin } from "@/lib/model/role-path";
+import { ruleBreachOf } from "../request-rules";
+import type { ClusterState } from "../state";
 import { ceilingsOf, primarySpecOf } from "../task-spec";
 
 function requireLimitsCover(requests: Amounts, limits: Limits, owner: string, field: string): void {
@@ -57,4 +60,22 @@ export function requireWholeSets(workload: WorkloadRecord): void {
   if (replicas % partitions === 0) return;
   const message = `${counted(replicas, "replica")} of ${name} cannot be divided equally among ${counted(partitions, "partition")}.`;
   throw new Refusal("invalid", message, { field: "replicas" });
+}
+
+/** Work that is older than a rule may go on as it is, or shrink. */
+export function requireRulesKept(state: ClusterState, workload: WorkloadRecord): void {
+  const breach = ruleBreachOf(state, workload);
+  if (!breach) return;
+  const old = state.workloads.get(workload.name)?.record;
+  const sizeOf = ({
+    role,
+    requests,
+    limits,
+    containers,
+    primaryRequests,
+  }: WorkloadRecord): unknown[] => [role, requests, limits, containers, primaryRequests ?? null];
+  const isNoMore =
+    old && (workload.replicas === old.replicas || Number(workload.replicas) < Number(old.replicas));
+  if (isNoMore && isSameData(sizeOf(old), sizeOf(workload))) return;
+  throw new Refusal("request-rules", breach.message, { field: breach.field });
 }

@@ -26,7 +26,7 @@ import {
 import { coverNodes } from "./every-node";
 import { requireFreePorts } from "./holders";
 import { currentSpec, endTasks, sendBack, submitTasks } from "./tasks";
-import { requireSoundWorkload, requireWholeSets } from "./workload-checks";
+import { requireRulesKept, requireSoundWorkload, requireWholeSets } from "./workload-checks";
 import { workloadRecordOf } from "./workload-record";
 
 /** Gives the tasks that spec, and returns the object for further ones to share. */
@@ -122,7 +122,7 @@ function* recordOn(editing: Editing, workload: string, name: string): Steps<void
   yield* pace(elsewhere, (task) => {
     const { spec } = task;
     const node = nodeNamed(draft, name);
-    requireFreePorts(draft, node, spec.ports, (reservation) => mayUse(spec, reservation));
+    requireFreePorts(editing, node, spec.ports, (reservation) => mayUse(spec, reservation));
     const { draws, guest } = seatOn(draft, node, spec, processes.first(name, spec) !== undefined);
     writeTask(draft, { ...task, node: name, draws, guest, startedAt: now });
     processes.note(name, task);
@@ -148,6 +148,7 @@ export function* putWorkload(editing: Editing, command: CommandOf<"putWorkload">
     const message = `${record.name} runs on every node, so it cannot name one.`;
     throw new Refusal("invalid", message, { field: "node" });
   }
+  if (command.node === undefined) requireRulesKept(editing.draft, record);
   const submitted = editing.submissions.get(record.role);
   const isNew = !editing.draft.workloads.get(record.name);
   yield* storeAndTrim(editing, record);
@@ -163,7 +164,9 @@ export function* putWorkload(editing: Editing, command: CommandOf<"putWorkload">
 export function* scaleWorkload(editing: Editing, command: CommandOf<"scaleWorkload">): Steps<void> {
   const workload = workloadNamed(editing.draft, command.workload);
   const spec = currentSpec(workload);
-  yield* storeAndTrim(editing, { ...workload.record, replicas: command.replicas });
+  const record = { ...workload.record, replicas: command.replicas };
+  requireRulesKept(editing.draft, record);
+  yield* storeAndTrim(editing, record);
   yield* submitMissing(editing, command.workload, spec);
 }
 

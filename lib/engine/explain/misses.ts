@@ -3,8 +3,10 @@ import { amountOf } from "@/lib/model/amounts";
 import { describeAmounts, listed } from "@/lib/model/format";
 import { describePorts, intersectPorts, portsOverlap, subtractPorts } from "@/lib/model/ports";
 import type { TaskRecord } from "@/lib/model/records";
+import type { Sight } from "@/lib/model/sight";
 import { formatTaint } from "@/lib/model/taints";
 import { barringTaints } from "../eligibility";
+import { reservationName, workloadName } from "../names";
 import { mayUse, portsFit } from "../placement/fit";
 import { idleOf, reservationsOn } from "../read";
 import type { ClusterState, NodeBook, ReservationBook } from "../state";
@@ -29,14 +31,15 @@ export function describePortClash(
   state: ClusterState,
   { spec }: TaskRecord,
   node: NodeBook,
+  sight: Sight,
 ): string | undefined {
   if (portsFit(state, node, spec)) return undefined;
   const holders = [
-    ...[...node.tasks].map((task) => ({ name: task.workload, ports: task.spec.ports })),
+    ...[...node.tasks].map((task) => ({ name: workloadName(sight, task), ports: task.spec.ports })),
     ...reservationsOn(state, node)
       .filter(({ record }) => !mayUse(spec, record))
       .map(({ record }) => ({
-        name: `reservation ${record.id} for ${record.role}`,
+        name: reservationName(sight, record),
         ports: record.ports,
       })),
   ];
@@ -51,6 +54,7 @@ export function describeMiss(
   state: ClusterState,
   task: TaskRecord,
   { node, failed, lacks }: Verdict,
+  sight: Sight,
 ): string {
   const { spec } = task;
   switch (failed) {
@@ -73,7 +77,7 @@ export function describeMiss(
     case "size":
     case "room":
     case "port-taken": {
-      const clash = describePortClash(state, task, node);
+      const clash = describePortClash(state, task, node, sight);
       const short = failed === "port-taken" ? [] : [`is short of ${describeAmounts(lacks)}`];
       return [...short, ...(clash ? [`has ${clash}`] : [])].join(", and ");
     }

@@ -13,6 +13,7 @@ import { describeHolding } from "@/lib/model/holdings";
 import { intersectPorts } from "@/lib/model/ports";
 import { resourceNoun } from "@/lib/model/resources";
 import { ROOT_ROLE } from "@/lib/model/role-path";
+import { mayName, OTHERS, type Sight } from "@/lib/model/sight";
 import type { Finding } from "../findings/finding";
 import type { Breach } from "../placement/ledger";
 import { consumed, idleOf, roleAccount } from "../read";
@@ -124,11 +125,18 @@ function pastLimit(diagnosis: Diagnosis, { role, resource, room, short }: Breach
   };
 }
 
-function heldBack(diagnosis: Diagnosis, breach: Breach): Wording {
+function heldBack(diagnosis: Diagnosis, breach: Breach, sight: Sight): Wording {
   const { role, resource, room, owed } = breach;
   const creditors = creditorsOf(diagnosis.state, diagnosis.examiner.task.spec.role, breach);
-  const named = creditors.slice(0, NAMED).map((creditor) => creditor.role);
-  const rest = creditors.length > NAMED ? [counted(creditors.length - NAMED, "other role")] : [];
+  const known = creditors.map((creditor) => creditor.role).filter((path) => mayName(sight, path));
+  const named = known.slice(0, NAMED);
+  const unnamed = creditors.length - named.length;
+  const rest =
+    known.length < creditors.length
+      ? [OTHERS]
+      : unnamed > 0
+        ? [counted(unnamed, "other role")]
+        : [];
   const amount = formatAmount(resource, Math.max(0, room));
   const have =
     role === ROOT_ROLE ? `The nodes have ${amount} free` : `The limit of ${role} leaves ${amount}`;
@@ -138,7 +146,7 @@ function heldBack(diagnosis: Diagnosis, breach: Breach): Wording {
   };
 }
 
-function reservedAway(diagnosis: Diagnosis): Wording[] {
+function reservedAway(diagnosis: Diagnosis, sight: Sight): Wording[] {
   const {
     state,
     examiner: { task },
@@ -149,7 +157,11 @@ function reservedAway(diagnosis: Diagnosis): Wording[] {
     const parts = inTheWay.map((one) => {
       const resources = amountsFrom(Object.keys(verdict.lacks), (name) => idleOf(one)[name]);
       const holding = { resources, ports: intersectPorts(one.record.ports, task.spec.ports) };
-      return `reservation ${one.record.id} keeps ${describeHolding(holding)} idle for ${one.record.role}`;
+      const { id, role } = one.record;
+      const [keeper, holder] = mayName(sight, role)
+        ? [`reservation ${id}`, role]
+        : ["a reservation", OTHERS];
+      return `${keeper} keeps ${describeHolding(holding)} idle for ${holder}`;
     });
     const others =
       reserved.length > 1
@@ -157,14 +169,20 @@ function reservedAway(diagnosis: Diagnosis): Wording[] {
         : "";
     return {
       message: `${needs(diagnosis)}, and would fit on ${verdict.node.record.name}, but ${listed(parts)}.${others}`,
-      holders: inTheWay.map(({ record }) => ({ kind: "reservation", name: record.id })),
+      holders: inTheWay
+        .filter(({ record }) => mayName(sight, record.role))
+        .map(({ record }) => ({ kind: "reservation", name: record.id })),
     };
   });
 }
 
-function portClash({ state, examiner, eligible }: Diagnosis, where: string): Wording | undefined {
+function portClash(
+  { state, examiner, eligible }: Diagnosis,
+  where: string,
+  sight: Sight,
+): Wording | undefined {
   for (const { node } of eligible) {
-    const clash = describePortClash(state, examiner.task, node);
+    const clash = describePortClash(state, examiner.task, node, sight);
     if (!clash) continue;
     const { name } = node.record;
     return {
@@ -175,10 +193,10 @@ function portClash({ state, examiner, eligible }: Diagnosis, where: string): Wor
   return undefined;
 }
 
-function fragmented(diagnosis: Diagnosis): Wording[] {
+function fragmented(diagnosis: Diagnosis, sight: Sight): Wording[] {
   const { examiner, eligible } = diagnosis;
   const [nearest] = eligible;
-  const clash = nearest && isNothing(nearest.lacks) && portClash(diagnosis, "with room");
+  const clash = nearest && isNothing(nearest.lacks) && portClash(diagnosis, "with room", sight);
   if (clash) return [clash];
   const scarce = resourcesIn(examiner.task.spec.requests).find((name) =>
     eligible.every(({ lacks }) => name in lacks),
@@ -197,13 +215,13 @@ function fragmented(diagnosis: Diagnosis): Wording[] {
   return [{ message, holders: [] }];
 }
 
-function full(diagnosis: Diagnosis): Wording[] {
+function full(diagnosis: Diagnosis, sight: Sight): Wording[] {
   const short = resourcesIn(diagnosis.examiner.task.spec.requests).filter(
     (name) =>
       diagnosis.eligible.every(({ lacks }) => name in lacks) &&
       roomInAll(diagnosis, name) < requestOf(diagnosis, name),
   );
-  if (short.length === 0) return [portClash(diagnosis, "that it may use") ?? []].flat();
+  if (short.length === 0) return [portClash(diagnosis, "that it may use", sight) ?? []].flat();
   const roomFor = (name: string): number => roomInAll(diagnosis, name);
   const [wanted, left] = shortfall(diagnosis, short, roomFor);
   const room = short.every((name) => roomFor(name) === 0)
@@ -213,7 +231,7 @@ function full(diagnosis: Diagnosis): Wording[] {
   return [{ message: `Needs ${wanted}, and ${room}${where}.`, holders: [] }];
 }
 
-const WORDINGS: Record<Cause, (diagnosis: Diagnosis) => Wording[]> = {
+const WORDINGS: Record<Cause, (diagnosis: Diagnosis, sight: Sight) => Wording[]> = {
   constraint: noNode,
   "too-large": tooLarge,
   "quota-limit": (diagnosis) =>
@@ -221,17 +239,17 @@ const WORDINGS: Record<Cause, (diagnosis: Diagnosis) => Wording[]> = {
       .filter(({ obstacle }) => obstacle === "limit")
       .map((one) => pastLimit(diagnosis, one)),
   reserved: reservedAway,
-  "guarantee-held": (diagnosis) =>
+  "guarantee-held": (diagnosis, sight) =>
     diagnosis.breaches
       .filter(({ obstacle }) => obstacle !== "limit")
-      .map((one) => heldBack(diagnosis, one)),
+      .map((one) => heldBack(diagnosis, one, sight)),
   fragmented,
   full,
 };
 
 /** A cause has several where several quotas bind. */
-export function reasonsOf(diagnosis: Diagnosis): Reason[] {
+export function reasonsOf(diagnosis: Diagnosis, sight: Sight): Reason[] {
   return diagnosis.causes.flatMap((code) =>
-    WORDINGS[code](diagnosis).map((wording) => ({ code, ...wording })),
+    WORDINGS[code](diagnosis, sight).map((wording) => ({ code, ...wording })),
   );
 }

@@ -3,6 +3,7 @@ import { counted, listed } from "@/lib/model/format";
 import { compareText } from "@/lib/model/order";
 import { resourceNoun } from "@/lib/model/resources";
 import { isWithin, parentOf } from "@/lib/model/role-path";
+import type { Sight } from "@/lib/model/sight";
 import type { Steps } from "@/lib/model/steps";
 import type { Plan } from "../decide";
 import { namedRoles, resourceNames, roleAccount, taskCounts, tasksOf, weightOf } from "../read";
@@ -11,9 +12,13 @@ import { diagnose } from "./diagnosis";
 import { reasonsOf } from "./reasons";
 
 /** The first reason that one of the workload's tasks waits. */
-export function* reasonToWait(state: ClusterState, workload: string): Steps<string | undefined> {
+export function* reasonToWait(
+  state: ClusterState,
+  workload: string,
+  sight: Sight,
+): Steps<string | undefined> {
   const task = tasksOf(state.workloads.get(workload)).find(({ node }) => node === null);
-  return task && reasonsOf(yield* diagnose(state, task))[0]?.message;
+  return task && reasonsOf(yield* diagnose(state, task), sight)[0]?.message;
 }
 
 function afterWeight(state: ClusterState, path: string): string {
@@ -32,7 +37,7 @@ function afterWeight(state: ClusterState, path: string): string {
   return "Nothing is evicted for a weight, so the shares move as tasks end and waiting work takes their room.";
 }
 
-function* afterQuota(state: ClusterState, path: string): Steps<string> {
+function* afterQuota(state: ClusterState, path: string, sight: Sight): Steps<string> {
   const [workload] = state.workloads
     .values()
     .filter(({ record, pending }) => pending > 0 && isWithin(record.role, path))
@@ -40,10 +45,10 @@ function* afterQuota(state: ClusterState, path: string): Steps<string> {
     .sort(compareText);
   if (workload === undefined)
     return `No work of ${path} is waiting, and nothing is evicted for a quota.`;
-  return `${workload} would still wait. ${(yield* reasonToWait(state, workload)) ?? ""}`.trim();
+  return `${workload} would still wait. ${(yield* reasonToWait(state, workload, sight)) ?? ""}`.trim();
 }
 
-export function* whyStill({ base, state, changes }: Plan): Steps<string> {
+export function* whyStill({ base, state, changes }: Plan, sight: Sight): Steps<string> {
   const [path] = [...changes.roles.put.map((role) => role.path), ...changes.roles.remove].sort(
     compareText,
   );
@@ -51,11 +56,14 @@ export function* whyStill({ base, state, changes }: Plan): Steps<string> {
     const [before, after] = [base, state]
       .map((one) => one.roles.get(path))
       .map((role) => (role ? weightOf(role) : 1));
-    return before === after ? yield* afterQuota(state, path) : afterWeight(state, path);
+    if (base.roles.get(path)?.record?.rules !== state.roles.get(path)?.record?.rules) {
+      return "The rules hold for new and changed work, and stop nothing that runs.";
+    }
+    return before === after ? yield* afterQuota(state, path, sight) : afterWeight(state, path);
   }
   const waiting = changes.workloads.put.find(({ name }) => state.workloads.get(name)?.pending);
   if (waiting)
-    return `${waiting.name} would wait. ${(yield* reasonToWait(state, waiting.name)) ?? ""}`.trim();
+    return `${waiting.name} would wait. ${(yield* reasonToWait(state, waiting.name, sight)) ?? ""}`.trim();
   const { pending } = taskCounts(state);
   return pending === 0
     ? "No work is waiting, and nothing that runs has to leave its node."

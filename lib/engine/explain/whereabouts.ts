@@ -2,6 +2,7 @@
 import { addAmounts, NO_AMOUNTS } from "@/lib/model/amounts";
 import { counted, describeAmounts, formatPercent, listed } from "@/lib/model/format";
 import type { TaskRecord } from "@/lib/model/records";
+import type { Sight } from "@/lib/model/sight";
 import type { Steps } from "@/lib/model/steps";
 import { writeTask } from "../books/tasks";
 import { sendBack } from "../commands/tasks";
@@ -60,6 +61,7 @@ export function* whereaboutsOf(
   state: ClusterState,
   task: TaskRecord & { node: string },
   now: number,
+  sight: Sight,
 ): Steps<Whereabouts> {
   const editing = yield* edit(state, [], now);
   const { draft } = editing;
@@ -87,7 +89,7 @@ export function* whereaboutsOf(
     };
   }
   const standing = verdict.failed
-    ? `It could not start there now, as the node ${describeMiss(draft, lifted, verdict)}, but nothing is evicted for that.`
+    ? `It could not start there now, as the node ${describeMiss(draft, lifted, verdict, sight)}, but nothing is evicted for that.`
     : choiceOf(diagnosis, own, draft.nodes.get(chosen ?? ""));
   const by = state.cluster.mode === "observed" ? ", where its own platform put it" : "";
   return { diagnosis, sentences: [`${opening}${by}.`, ...sourceOf(state, task), standing] };

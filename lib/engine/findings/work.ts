@@ -40,7 +40,7 @@ export function reservationFindings(
   { record }: ReservationBook,
   now: number,
 ): Finding[] {
-  const idleFor = now - (record.idleSince ?? now);
+  const idleFor = now - (record.idleSince ?? Infinity);
   if (idleFor < state.cluster.settings.idleReservationHours * HOUR) return [];
   const describe = (): string =>
     `Reservation ${record.id} has kept ${describeHolding(record)} on ${record.node} idle for ${formatDuration(idleFor)}; no task of ${record.role} has used it in that time.`;

@@ -6,7 +6,7 @@ import type { TaskRecord } from "@/lib/model/records";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import { type Steps, unlessRefused } from "@/lib/model/steps";
 import { tidyBooks } from "../books/tidy";
-import { decide, edit, placed } from "../decide";
+import { decide, edit, placed, type Plan } from "../decide";
 import { type Diagnosis, diagnose } from "../explain/diagnosis";
 import { taskCounts } from "../read";
 import type { ClusterState, Draft } from "../state";
@@ -33,6 +33,13 @@ const ROUNDS = 4;
 const EFFORT = 150_000;
 const FEWEST_TRIALS = 4;
 
+/** Whether a fix that works is of use to whoever asks. */
+export type FixFilter = (commands: readonly Command[], plan: Plan) => Steps<boolean>;
+
+function* anyFix(): Steps<boolean> {
+  return true;
+}
+
 interface Applied {
   readonly draft: Draft;
   readonly commands: readonly Command[];
@@ -53,6 +60,7 @@ class Search {
   constructor(
     private readonly diagnosis: Diagnosis,
     private readonly now: number,
+    private readonly isWanted: FixFilter,
   ) {
     this.state = diagnosis.state;
     this.task = diagnosis.examiner.task;
@@ -143,6 +151,7 @@ class Search {
     const plan = yield* unlessRefused(() => decide(this.state, applied.commands, this.now));
     const starts = plan ? this.runningIn(plan.state) - this.running : 0;
     if (!plan || starts <= 0) return false;
+    if (!(yield* this.isWanted(applied.commands, plan))) return true;
     const steps = stepsOf(this.state, proposal, applied.force);
     const words = steps.map(({ summary }) => summary).join(", and ");
     const why = proposal.coversAhead ? ", since other waiting work is served first" : "";
@@ -158,8 +167,12 @@ class Search {
 }
 
 /** The least disruptive first. Empty if the bounded search finds none. */
-export function* fixesFor(diagnosis: Diagnosis, now: number): Steps<Fix[]> {
-  const search = new Search(diagnosis, now);
+export function* fixesFor(
+  diagnosis: Diagnosis,
+  now: number,
+  isWanted: FixFilter = anyFix,
+): Steps<Fix[]> {
+  const search = new Search(diagnosis, now, isWanted);
   const needsNode = !diagnosis.seat || diagnosis.breaches.some(({ role }) => role === ROOT_ROLE);
   const ofRoom = [
     ...(needsNode ? activations(diagnosis) : []),

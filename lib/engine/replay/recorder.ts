@@ -3,7 +3,7 @@ import { amountOf } from "@/lib/model/amounts";
 import type { TaskRecord } from "@/lib/model/records";
 import type { Ask, Job } from "@/lib/model/replay";
 import { lineageOf } from "@/lib/model/role-path";
-import { headroomOf } from "../headroom";
+import { isAtLimit } from "../headroom";
 import { clusterAccount, clusterCapacity, quotaInForce, roleAccount } from "../read";
 import type { ClusterState } from "../state";
 import { Gauge } from "./gauge";
@@ -64,14 +64,10 @@ export class RoleLog {
   }
 
   private isAtLimit(state: ClusterState, resource: string): boolean {
-    const { left } = headroomOf(state, this.demand.role, resource);
-    if (left <= 0) return true;
-    // Where pending tasks count, those that wait are within the limit already.
-    if (left === Infinity || state.cluster.settings.quotaCountsPending) return false;
-    for (const { requests } of this.queue.keys()) {
-      if (amountOf(requests, resource) > left) return true;
-    }
-    return false;
+    let largest = 0;
+    for (const { requests } of this.queue.keys())
+      largest = Math.max(largest, amountOf(requests, resource));
+    return isAtLimit(state, this.demand.role, resource, largest);
   }
 }
 

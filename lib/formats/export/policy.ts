@@ -8,8 +8,12 @@ import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { quoted } from "../report";
 import { requireThat, requireWithin } from "./fault";
 
-export function checkRole({ weight, quotas }: RoleRecord): void {
-  requireThat(weight !== undefined || quotas.length > 0, "", "A role needs a weight or a quota");
+export function checkRole({ weight, quotas, rules }: RoleRecord): void {
+  requireThat(
+    (weight ?? rules) !== undefined || quotas.length > 0,
+    "",
+    "A role needs a weight, a quota or rules",
+  );
   quotas.forEach(({ guarantee, limit, expiresAt = Infinity }, at) => {
     const lapsesFirst = at === 0 || expiresAt < (quotas[at - 1]?.expiresAt ?? Infinity);
     requireThat(

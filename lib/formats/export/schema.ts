@@ -1,7 +1,7 @@
 /** The file that holds a whole cluster. Records are in their stored units, so nothing is rounded. */
 import { z } from "zod";
 import { UNLIMITED } from "@/lib/model/amounts";
-import { claimsField } from "@/lib/model/commands";
+import { claimsField, limitRatioField, requiredRequestsField } from "@/lib/model/commands";
 import { containerSettingsField } from "@/lib/model/container-settings";
 import {
   constraintField,
@@ -150,6 +150,9 @@ export const roleSchema = z.strictObject({
     LIMITS.stackedQuotas,
     "stacked quotas on a role",
   ),
+  rules: z
+    .strictObject({ require: requiredRequestsField, maxLimitRatio: limitRatioField.optional() })
+    .optional(),
 } satisfies Shape<RoleRecord>);
 
 export const reservationSchema = z.strictObject({

@@ -29,8 +29,12 @@ export function failureOf(error: unknown): { status: number; body: Failure } {
   return { status, body: { error: { code, message, detail, ...place }, ...extra } };
 }
 
+export function failureHeaders(status: number): Record<string, string> {
+  if (status === 401) return { "www-authenticate": "Bearer" };
+  return status === 429 || status === 503 ? { "retry-after": "1" } : {};
+}
+
 export function failureResponse(error: unknown): Response {
   const { status, body } = failureOf(error);
-  const headers = status === 429 || status === 503 ? { "retry-after": "1" } : undefined;
-  return Response.json(body, { status, headers });
+  return Response.json(body, { status, headers: failureHeaders(status) });
 }

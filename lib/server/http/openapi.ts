@@ -1,13 +1,8 @@
 /** The API's description, made of the schemas that validate its requests and type its replies. */
 import { z } from "zod";
-import {
-  createDocument,
-  type ZodOpenApiOperationObject,
-  type ZodOpenApiSchemaObject,
-} from "zod-openapi";
+import { createDocument, type ZodOpenApiSchemaObject } from "zod-openapi";
 import { exportSchema } from "@/lib/formats/export/schema";
 import { draftBodySchema } from "@/lib/model/drafts";
-import { clusterIdField } from "@/lib/model/fields";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { API_ROOT } from "@/lib/model/paths";
 import { replaySchema } from "@/lib/model/replay";
@@ -15,10 +10,12 @@ import { burstSchema } from "@/lib/views/api/burst";
 import { draftSchema, draftTrialSchema } from "@/lib/views/api/drafts";
 import { explainQuerySchema, explanationSchema } from "@/lib/views/api/explanation";
 import { fitQuestionSchema, fitSchema } from "@/lib/views/api/fit";
+import { historyQuerySchema, historySchema, periodSchema } from "@/lib/views/api/history";
 import { previewSchema } from "@/lib/views/api/impact-schema";
 import { limitsSchema } from "@/lib/views/api/limits";
 import { matchesQuerySchema, matchesSchema } from "@/lib/views/api/matches";
 import { replayResultSchema } from "@/lib/views/api/replay";
+import { reportSchema } from "@/lib/views/api/report";
 import { schedulerSchema } from "@/lib/views/api/schedulers";
 import * as replies from "@/lib/views/api/schemas";
 import { scriptSchema } from "@/lib/views/mesos/script";
@@ -31,38 +28,8 @@ import { replayFormSchema } from "../replays";
 import { undoSchema } from "../undo";
 import { writeHeadersSchema, writeQuerySchema } from "./input";
 import { formatQuerySchema, listQuerySchema, pageQuerySchema } from "./lists";
-
-type Operation = ZodOpenApiOperationObject;
-
-const JSON_TYPE = "application/json";
-const path = z.object({ id: clusterIdField });
-
-function operation(
-  summary: string,
-  schema: ZodOpenApiSchemaObject,
-  rest: Omit<Operation, "responses"> = {},
-  { status = 200, type = JSON_TYPE }: { status?: 200 | 201; type?: string } = {},
-): Operation {
-  return {
-    summary,
-    ...rest,
-    responses: {
-      [status]: { description: summary, content: { [type]: { schema } } },
-      default: {
-        description: "A refusal",
-        content: { [JSON_TYPE]: { schema: replies.failureSchema } },
-      },
-    },
-  };
-}
-
-function taking(schema: z.ZodType): Pick<Operation, "requestBody"> {
-  return { requestBody: { required: true, content: { [JSON_TYPE]: { schema } } } };
-}
-
-function pageOf(item: z.ZodType): z.ZodType {
-  return z.object({ items: z.array(item), next: z.string().nullable() });
-}
+import { accessPaths } from "./openapi-access";
+import { JSON_TYPE, type Operation, operation, pageOf, path, taking } from "./openapi-parts";
 
 function list(summary: string, item: z.ZodType): { get: Operation } {
   return {
@@ -96,7 +63,11 @@ export function openApiDocument(): object {
   return createDocument({
     openapi: "3.1.0",
     info: { title: "Apportion", version: packageJson.version },
+    components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
+    // Or none, with sign-in off.
+    security: [{ token: [] }, {}],
     paths: {
+      ...accessPaths(cluster),
       [`${API_ROOT}/health`]: {
         get: operation("Whether the database answers", z.object({ status: z.literal("ok") })),
       },
@@ -198,6 +169,16 @@ export function openApiDocument(): object {
         post: operation("Apply a draft, as one batch", previewSchema, {
           ...inDraft,
           ...taking(draftApplySchema),
+        }),
+      },
+      [`${cluster}/history`]: {
+        get: operation("A role's use over time, or the cluster's", historySchema, {
+          requestParams: { path, query: historyQuerySchema },
+        }),
+      },
+      [`${cluster}/report`]: {
+        get: operation("Each role's use, idle guarantee and waits in a period", reportSchema, {
+          requestParams: { path, query: periodSchema.extend(formatQuerySchema.shape) },
         }),
       },
       [`${cluster}/events`]: {

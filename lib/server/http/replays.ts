@@ -21,6 +21,7 @@ export async function answerReplay({
   service,
 }: ClusterCall): Promise<object> {
   requireNoQuery(query);
+  service.require(params.cluster, "whole");
   const order = await readOrder(request);
   const state = await service.get(params.cluster);
   const run = (onProgress?: Following["onProgress"]): Promise<object> => {

@@ -1,4 +1,7 @@
+import type { Need } from "@/lib/access/access";
 import { clusterIdField } from "@/lib/model/fields";
+import type { Caller } from "@/lib/model/grants";
+import { Refusal } from "@/lib/model/refusal";
 import type { Failure } from "@/lib/views/api/schemas";
 import { getService, runtime } from "../runtime";
 import type { Service } from "../service";
@@ -34,19 +37,34 @@ function jsonResponse(data: object): Response {
   return new Response(body, { headers });
 }
 
-/** Gives a handler the guards, the rate limit and the one form of error. Plain data becomes JSON. */
+interface RouteOptions {
+  /** It needs no sign-in, and its service may do nothing that needs a grant. */
+  readonly isPublic?: boolean;
+  readonly refuse?: (error: unknown) => Response;
+}
+
+const NOBODY: Caller = { kind: "token", id: "", name: "nobody", admin: false, grants: [] };
+
+/** Gives a handler the guards, its caller's service, the rate limit and the one form of error. Plain data becomes JSON. */
 export function route<Params = object>(
   handle: (call: Call<Params>) => Promise<object> | object,
-  refuse: (error: unknown) => Response = failureResponse,
+  { isPublic, refuse = failureResponse }: RouteOptions = {},
 ): Route<Params> {
   return async (request, context) => {
     try {
       const refusal = guardRefusal(request);
       if (refusal) throw refusal;
-      runtime().rateLimit.admit(performance.now());
+      const trusted = await getService();
+      const caller = isPublic ? NOBODY : await trusted.identity.callerOf(request.headers);
+      if (!caller)
+        throw new Refusal(
+          "unauthenticated",
+          "Sign in, or send a valid token as Authorization: Bearer TOKEN.",
+        );
+      runtime().rateLimits.of(caller.id).admit(performance.now());
       const query = Object.fromEntries(new URL(request.url).searchParams);
       const params = await context.params;
-      const reply = await handle({ request, params, query, service: await getService() });
+      const reply = await handle({ request, params, query, service: trusted.as(caller) });
       return reply instanceof Response ? reply : jsonResponse(reply);
     } catch (error) {
       return refuse(error);
@@ -56,13 +74,15 @@ export function route<Params = object>(
   };
 }
 
-/** A route below a cluster that must exist. An id that none could have never reaches the database. */
+/** A route below a cluster that must exist. An id that none could have never reaches the database, nor the body of a caller who lacks `need`. */
 export function clusterRoute<Params extends ClusterCall["params"] = ClusterCall["params"]>(
   handle: (call: Call<Params>) => Promise<object>,
+  need: Need = "read",
 ): Route<Params> {
   return route((call: Call<Params>) => {
     const { cluster } = call.params;
     if (!clusterIdField.safeParse(cluster).success) throw noSuchCluster(cluster);
+    call.service.require(cluster, need);
     return handle(call);
   });
 }

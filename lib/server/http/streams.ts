@@ -1,4 +1,6 @@
 /** Replies that are written as things happen. */
+import { accessTo } from "@/lib/access/access";
+import { isSameData } from "@/lib/model/equal";
 import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { PROGRESS_TYPE, type WriteStage } from "@/lib/model/progress";
@@ -38,7 +40,7 @@ function openChannel(type: string, onClose: () => void = () => {}): Channel {
   };
 }
 
-/** Server-sent events: the present revision, then each new one. It ends if the cluster is deleted. */
+/** Server-sent events: the present revision, then each new one. It ends if the cluster is deleted, or the caller's access to it changes. */
 export async function revisionStream(
   service: Service,
   id: string,
@@ -53,6 +55,7 @@ export async function revisionStream(
     streams.delete(close);
     clearInterval(heartbeat);
     stopListening();
+    stopNoticing();
   });
   let told: number | undefined;
   const tell = (revision: number | undefined): void => {
@@ -60,7 +63,17 @@ export async function revisionStream(
     told = revision;
     send(`data: ${JSON.stringify({ revision })}\n\n`);
   };
-  const heartbeat = setInterval(() => send(":\n\n"), HEARTBEAT_MS);
+  const access = accessTo(service.caller, id);
+  const sendIfAllowed = async (text: string): Promise<void> => {
+    const caller = await service.identity.callerOf(request.headers).catch(() => undefined);
+    if (caller && isSameData(accessTo(caller, id), access)) send(text);
+    else close();
+  };
+  // A token or a session may also just expire.
+  const heartbeat = setInterval(() => void sendIfAllowed(":\n\n"), HEARTBEAT_MS);
+  const stopNoticing = service.notices.listen(
+    () => void sendIfAllowed(`event: notice\ndata: ${JSON.stringify({ revision: told })}\n\n`),
+  );
   const stopListening = service.cache.listen(id, tell);
   streams.add(close);
   request.signal.addEventListener("abort", close);

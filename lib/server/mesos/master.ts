@@ -30,19 +30,22 @@ async function defaultCluster(service: Service): Promise<ClusterState> {
   );
 }
 
-export const master = route<{ cluster?: string; path?: string[] }>(async (call) => {
-  const { request, params, query, service } = call;
-  const path = (params.path ?? []).join("/").replace(/^master\//, "");
-  const [, name = path, rest = ""] = /^(quota\/|ui\/)(.*)$/s.exec(path) ?? [];
-  const endpoint = ENDPOINTS.get(name) ?? WEB_UI.get(name);
-  if (!endpoint) return textReply(404, "Apportion does not serve this path of Mesos's.");
-  const handle = endpoint[request.method === "HEAD" ? "GET" : request.method];
-  if (!handle) {
-    const allow = Object.keys(endpoint).join(", ");
-    return textReply(405, `This path takes ${allow}, not ${request.method}.`, { allow });
-  }
-  const state = await (params.cluster === undefined
-    ? defaultCluster(service)
-    : service.get(params.cluster));
-  return handle({ request, query, service, state, rest });
-}, failureReply);
+export const master = route<{ cluster?: string; path?: string[] }>(
+  async (call) => {
+    const { request, params, query, service } = call;
+    const path = (params.path ?? []).join("/").replace(/^master\//, "");
+    const [, name = path, rest = ""] = /^(quota\/|ui\/)(.*)$/s.exec(path) ?? [];
+    const endpoint = ENDPOINTS.get(name) ?? WEB_UI.get(name);
+    if (!endpoint) return textReply(404, "Apportion does not serve this path of Mesos's.");
+    const handle = endpoint[request.method === "HEAD" ? "GET" : request.method];
+    if (!handle) {
+      const allow = Object.keys(endpoint).join(", ");
+      return textReply(405, `This path takes ${allow}, not ${request.method}.`, { allow });
+    }
+    const state = await (params.cluster === undefined
+      ? defaultCluster(service)
+      : service.get(params.cluster));
+    return handle({ request, query, service, state, rest });
+  },
+  { refuse: failureReply },
+);

@@ -1,7 +1,7 @@
 /** Replies as Mesos gives them: JSON, an empty body, or an error in plain text. */
 import { isRefusal } from "@/lib/model/refusal";
 import { streamOf } from "../http/downloads";
-import { failureOf } from "../http/failure";
+import { failureHeaders, failureOf } from "../http/failure";
 
 export function textReply(
   status: number,
@@ -21,7 +21,11 @@ export function textReply(
 export function failureReply(error: unknown): Response {
   const { status, body } = failureOf(error);
   // Mesos has no status for an amount that is too large, but 400.
-  return textReply(isRefusal(error) ? error.status : status, body.error.message);
+  return textReply(
+    isRefusal(error) ? error.status : status,
+    body.error.message,
+    failureHeaders(status),
+  );
 }
 
 function isLazy(value: unknown): value is Iterable<unknown> {

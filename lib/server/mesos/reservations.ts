@@ -1,4 +1,6 @@
 /** Mesos names a reservation by its stack of claims, and we by its id. */
+import type { Access } from "@/lib/access/access";
+import { requireLead } from "@/lib/access/commands";
 import { gatherIdle, reservationsUnder } from "@/lib/engine/stacks";
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
 import type { Payload } from "@/lib/formats/mesos/calls";
@@ -59,7 +61,15 @@ function pushes({ record }: NodeBook, pool: Pool, depth: number): CommandInput[]
 }
 
 /** Lifts the claims of the pool's stack down to `depth`. */
-function lifts(state: ClusterState, node: NodeBook, pool: Pool, depth: number): CommandInput[] {
+function lifts(
+  state: ClusterState,
+  node: NodeBook,
+  pool: Pool,
+  depth: number,
+  access: Access,
+): CommandInput[] {
+  // Before it is looked for, or the refusal would tell what another team has.
+  for (const { role } of pool.stack.slice(depth)) requireLead(access, role);
   const levels = pool.stack.length - depth;
   if (levels === 0) return [];
   const { parts, missing } = gatherIdle(reservationsUnder(state, node, pool.stack), node, pool);
@@ -86,6 +96,7 @@ function move(
   state: ClusterState,
   node: NodeBook,
   payload: Payload<"RESERVE_RESOURCES">,
+  access: Access,
 ): CommandInput[] {
   const [[from, ...others], [to, ...rest]] = [
     poolsIn(payload.source, "reserve"),
@@ -106,15 +117,16 @@ function move(
   if ([from, to].some(({ stack }) => stack[depth]?.kind === "static")) {
     throw new Refusal("invalid", "A static reservation cannot be made or released by a call.");
   }
-  return [...lifts(state, node, from, depth), ...pushes(node, to, depth)];
+  return [...lifts(state, node, from, depth, access), ...pushes(node, to, depth)];
 }
 
 export function reserveResources(
   state: ClusterState,
   payload: Payload<"RESERVE_RESOURCES">,
+  access: Access,
 ): CommandInput[] {
   const node = agentWithId(state, payload.agent_id);
-  if (payload.source.length > 0) return move(state, node, payload);
+  if (payload.source.length > 0) return move(state, node, payload, access);
   return dynamicPools(payload.resources, "reserve").flatMap((pool) =>
     pushes(node, pool, pool.stack.length - 1),
   );
@@ -123,9 +135,10 @@ export function reserveResources(
 export function unreserveResources(
   state: ClusterState,
   payload: Payload<"UNRESERVE_RESOURCES">,
+  access: Access,
 ): CommandInput[] {
   const node = agentWithId(state, payload.agent_id);
   return dynamicPools(payload.resources, "unreserve").flatMap((pool) =>
-    lifts(state, node, pool, pool.stack.length - 1),
+    lifts(state, node, pool, pool.stack.length - 1, access),
   );
 }

@@ -1,9 +1,12 @@
 /** The addresses of Mesos's own pages, which lead to ours. */
 import { clusterPath } from "@/lib/model/paths";
+import { NONCE_HEADER } from "../http/page-headers";
 import type { Endpoint } from "./endpoints";
 
 /** A browser keeps what follows `#` to itself, so this hands it over as a path. */
-const FORWARDER = `<!doctype html><html lang="en"><title>Apportion</title><script>
+const forwarder = (
+  nonce: string | null,
+): string => `<!doctype html><html lang="en"><title>Apportion</title><script nonce="${nonce}">
 location.replace(location.pathname.replace(/\\/$/, "") + "/ui/" + (location.hash.replace(/^#\\/*/, "") || "home"));
 </script>`;
 
@@ -18,8 +21,10 @@ const PAGES = new Map([
 export const WEB_UI: ReadonlyMap<string, Endpoint> = new Map(
   Object.entries<Endpoint>({
     "": {
-      GET: () =>
-        new Response(FORWARDER, { headers: { "content-type": "text/html; charset=utf-8" } }),
+      GET: ({ request }) =>
+        new Response(forwarder(request.headers.get(NONCE_HEADER)), {
+          headers: { "content-type": "text/html; charset=utf-8" },
+        }),
     },
     "ui/": {
       GET({ state, rest }) {

@@ -1,9 +1,12 @@
 /** Each of the operator API's writes, as a batch of our commands. */
+import type { Access } from "@/lib/access/access";
+import { requireBelow } from "@/lib/access/commands";
 import { decide } from "@/lib/engine/decide";
 import type { ClusterState } from "@/lib/engine/state";
 import type { Payload, WriteCall } from "@/lib/formats/mesos/calls";
 import { type Amounts, publicAmounts } from "@/lib/model/amounts";
 import type { CommandInput } from "@/lib/model/commands";
+import type { Caller } from "@/lib/model/grants";
 import { isRefusal, Refusal } from "@/lib/model/refusal";
 import { quotaOf } from "@/lib/views/mesos/roles";
 import { describeBatch } from "../audit";
@@ -24,8 +27,10 @@ function invalid(message: string): Refusal {
 function setQuota(
   state: ClusterState,
   { quota_request: request }: Payload<"SET_QUOTA">,
+  access: Access,
 ): Translation {
   const { role, force, guarantee: resources } = request;
+  requireBelow(access, role);
   if (resources.length === 0) throw invalid('A quota needs a "guarantee".');
   if (
     resources.some(
@@ -45,16 +50,22 @@ function setQuota(
   );
   // Mesos checks the guarantee against the capacity, but not the limit against what is consumed.
   return {
-    commands: [{ type: "setQuota", role, guarantee, limit: guarantee, force: true }],
+    commands: [
+      { type: "setQuota", role, guarantee, limit: guarantee, force: access.isOperator || force },
+    ],
     trial: force ? undefined : [{ type: "setQuota", role, guarantee }],
   };
 }
 
 const TRANSLATIONS: {
-  [Call in WriteCall]: (state: ClusterState, payload: Payload<Call>) => Translation;
+  [Call in WriteCall]: (state: ClusterState, payload: Payload<Call>, access: Access) => Translation;
 } = {
-  RESERVE_RESOURCES: (state, payload) => ({ commands: reserveResources(state, payload) }),
-  UNRESERVE_RESOURCES: (state, payload) => ({ commands: unreserveResources(state, payload) }),
+  RESERVE_RESOURCES: (state, payload, access) => ({
+    commands: reserveResources(state, payload, access),
+  }),
+  UNRESERVE_RESOURCES: (state, payload, access) => ({
+    commands: unreserveResources(state, payload, access),
+  }),
   SET_QUOTA: setQuota,
   UPDATE_QUOTA: (_state, { force, quota_configs: configs }) => ({
     commands: configs.map(({ role, guarantees, limits }) => ({
@@ -65,7 +76,8 @@ const TRANSLATIONS: {
       force,
     })),
   }),
-  REMOVE_QUOTA: (state, { role }) => {
+  REMOVE_QUOTA: (state, { role }, access) => {
+    requireBelow(access, role);
     if (!quotaOf(state.roles.get(role)))
       throw invalid(`${JSON.stringify(role.slice(0, 300))} has no quota.`);
     return { commands: [{ type: "setQuota", role }] };
@@ -96,25 +108,42 @@ const TRANSLATIONS: {
   },
 };
 
+/** As Mesos does of a caller who has signed in. */
+function requireOwnPrincipal(
+  { kind, name }: Caller,
+  resources: Payload<"RESERVE_RESOURCES">["resources"],
+): void {
+  const isForeign = ({ stack }: (typeof resources)[number]): boolean =>
+    stack.length > 0 && stack.at(-1)?.principal !== name;
+  if (kind === "trusted" || !resources.some(isForeign)) return;
+  throw invalid(
+    `A reservation's principal must be the caller's own, which is ${JSON.stringify(name)}.`,
+  );
+}
+
 export async function applyCall<Call extends WriteCall>(
   service: Service,
   cluster: string,
   call: Call,
   payload: Payload<Call>,
 ): Promise<void> {
-  const written = service.writes.write({
+  const access = service.require(cluster, call.endsWith("_AGENT") ? "operator" : "lead");
+  if (call === "RESERVE_RESOURCES")
+    requireOwnPrincipal(service.caller, (payload as Payload<"RESERVE_RESOURCES">).resources);
+  const written = service.write({
     cluster,
     reason: `Mesos call ${call}`,
     *prepare(state) {
-      const { commands: inputs, trial } = TRANSLATIONS[call](state, payload);
+      const { commands: inputs, trial } = TRANSLATIONS[call](state, payload, access);
       const commands = yield* parseCommands(inputs);
       return {
         intent: commands,
+        commands,
         inputs,
         summary: describeBatch(commands),
-        *decide(now) {
+        *decide(now, sight) {
           if (trial) yield* decide(state, yield* parseCommands(trial), now);
-          return yield* decide(state, commands, now);
+          return yield* decide(state, commands, now, sight);
         },
         replyWith: () => undefined,
       };

@@ -70,7 +70,7 @@ export class Episode {
     this.judge.see(await fresh.get(CLUSTER));
     const entries = await fresh.store.audit(CLUSTER, { limit: this.judge.revision + 1 });
     assert.equal(entries.length, this.judge.revision);
-    await fresh.writes.delete(CLUSTER);
+    await fresh.delete(CLUSTER);
     assert.equal(await this.services[1].find(CLUSTER), undefined);
   }
 

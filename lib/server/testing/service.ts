@@ -1,5 +1,6 @@
 import { START } from "@/lib/engine/testing/cluster";
 import type { CommandInput } from "@/lib/model/commands";
+import type { Level } from "@/lib/model/grants";
 import type { CsvKind } from "@/lib/model/imports";
 import type { Location } from "@/lib/store/open";
 import { scratchLocation, scratchStore } from "@/lib/store/testing/scratch";
@@ -23,6 +24,19 @@ export async function startService(location?: Location, clock = { now: START }) 
     service,
     store,
     clock,
+    /** The same server, for a token with these grants on "main": a level, and perhaps a role. */
+    as: (...grants: [Level, string?][]) => {
+      const own = service.as({
+        kind: "token",
+        id: grants.join(),
+        name: "t",
+        admin: false,
+        grants: grants.map(([level, role]) => ({ cluster: "main", level, role })),
+      });
+      const change = (commands: unknown[], options?: WriteOptions) =>
+        applyChanges(own, "main", { commands }, options);
+      return { service: own, change, state: () => own.get("main") };
+    },
     /** Another server on the same database and clock, with nothing in its memory. */
     another: () => startService(place, clock),
     state: (id = "main") => service.get(id),

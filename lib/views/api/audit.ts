@@ -10,13 +10,20 @@ export function auditStart(cursor: string | undefined): number | undefined {
   throw strangeCursor();
 }
 
-/** `entries` holds one more than `limit` if there is another page. */
-export function auditPage(entries: readonly AuditEntry[], limit: number): Page<object> {
-  const last = entries.length > limit ? entries[limit - 1] : undefined;
+export interface Trail {
+  /** The newest first. */
+  readonly entries: readonly AuditEntry[];
+  /** The revision below which it goes on, if it does. */
+  readonly before: number | undefined;
+}
+
+export function auditPage({ entries, before }: Trail): Page<object> {
   return {
-    items: entries
-      .slice(0, limit)
-      .map(({ at, detail, ...entry }) => ({ ...entry, at: new Date(at).toISOString(), ...detail })),
-    next: last ? encodeCursor([last.revision]) : null,
+    items: entries.map(({ at, detail, waits: _waits, ...entry }) => ({
+      ...entry,
+      at: new Date(at).toISOString(),
+      ...detail,
+    })),
+    next: before === undefined ? null : encodeCursor([before]),
   };
 }

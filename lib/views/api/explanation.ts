@@ -7,15 +7,15 @@ import { describeMiss } from "@/lib/engine/explain/misses";
 import { reasonsOf } from "@/lib/engine/explain/reasons";
 import { whereaboutsOf } from "@/lib/engine/explain/whereabouts";
 import { SUBJECT_KINDS } from "@/lib/engine/findings/finding";
-import { type Fix, fixesFor } from "@/lib/engine/fixes/search";
 import { tasksOf } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import { publicAmounts } from "@/lib/model/amounts";
-import { type Effect, tasksIn } from "@/lib/model/audit";
-import type { CommandInput } from "@/lib/model/commands";
-import { counted, listed } from "@/lib/model/format";
+import { tasksIn } from "@/lib/model/audit";
+import type { Sight } from "@/lib/model/sight";
 import type { Steps } from "@/lib/model/steps";
 import { linkTo } from "../links";
+import { behind, effectListSeen } from "../seen";
+import { fixesSeen, type FixItem } from "./fixes";
 import { amounts, effectListSchema, effectsSchema } from "./schemas";
 
 const NAMED = 5;
@@ -69,22 +69,20 @@ export const explanationSchema = obstacleSchema
         effects: effectsSchema,
       }),
     ),
+    requests: z
+      .array(z.object({ summary: z.string(), role: z.string(), limit: amounts, starts: z.int() }))
+      .describe("With a subtree grant, fixes that only an operator can make, as quota requests."),
   })
   .meta({ id: "Explanation" });
-
-export interface FixItem extends Omit<Fix, "costs"> {
-  readonly commands: readonly CommandInput[];
-  readonly costs: string[];
-}
 
 export type Explanation = Omit<z.output<typeof explanationSchema>, "fixes"> & { fixes: FixItem[] };
 
 const MAY_START =
   "Nothing that Apportion knows of is in its way, so its own platform may be about to start it.";
 
-export function obstacleOf(diagnosis: Diagnosis): Obstacle {
+export function obstacleOf(diagnosis: Diagnosis, sight: Sight): Obstacle {
   const { state, causes, examiner, eligible, seat } = diagnosis;
-  const reasons = reasonsOf(diagnosis).map(({ holders, ...reason }) => ({
+  const reasons = reasonsOf(diagnosis, sight).map(({ holders, ...reason }) => ({
     ...reason,
     holders: holders.map((holder) => ({ ...holder, link: linkTo(state.cluster.id, holder) })),
   }));
@@ -101,32 +99,17 @@ export function obstacleOf(diagnosis: Diagnosis): Obstacle {
     nearest: (seat ? [] : nearest).map((verdict) => ({
       node: verdict.node.record.name,
       short: publicAmounts(verdict.lacks),
-      message: describeMiss(state, examiner.task, verdict),
+      message: describeMiss(state, examiner.task, verdict, sight),
     })),
   };
 }
 
-function fixItem(fix: Fix, workload: string): FixItem {
-  const { stopped, moved } = fix.effects;
-  const of = (effects: readonly Effect[]): string =>
-    `${counted(tasksIn(effects), "task")} of ${listed([...effects.slice(0, NAMED).map((one) => `${one.workload} (${one.role})`), ...(effects.length > NAMED ? [counted(effects.length - NAMED, "other workload")] : [])])}`;
-  const own = tasksIn(stopped.filter((one) => one.workload === workload));
-  const others = stopped.filter((one) => one.workload !== workload);
-  const costs = [
-    ...fix.costs,
-    ...(own > 0 ? [`It restarts ${counted(own, "running task")} of ${workload}.`] : []),
-    ...(others.length > 0 ? [`It stops ${of(others)}.`] : []),
-    ...(moved.length > 0 ? [`It moves ${of(moved)}.`] : []),
-  ];
-  return { ...fix, costs };
-}
-
 export function* explanationOf(
-  state: ClusterState,
+  seen: ClusterState,
   { workload, index, fixes: wantsFixes }: z.output<typeof explainQuerySchema>,
   now: number,
 ): Steps<Explanation> {
-  const book = workloadNamed(state, workload);
+  const [book, { whole: state, sight }] = [workloadNamed(seen, workload), behind(seen)];
   const task =
     index === undefined
       ? tasksOf(book).find(({ node }) => node === null)
@@ -141,23 +124,28 @@ export function* explanationOf(
       funnel: [],
       nearest: [],
       fixes: [],
+      requests: [],
     },
     ahead: { tasks: 0, workloads: 0, first: [] },
   };
   if (!task) return { ...calm, message: `No task of ${workload} is waiting.` };
   const { node } = task;
   if (node !== null) {
-    const { sentences, diagnosis } = yield* whereaboutsOf(state, { ...task, node }, now);
+    const { sentences, diagnosis } = yield* whereaboutsOf(state, { ...task, node }, now, sight);
     return { ...calm, node, message: sentences.join(" "), funnel: funnelOf(diagnosis) };
   }
 
   const diagnosis = yield* diagnose(state, task);
   const ahead = yield* aheadOf(state, workload);
-  const fixes = wantsFixes && diagnosis.causes.length > 0 ? yield* fixesFor(diagnosis, now) : [];
+
   return {
     ...calm,
-    ...obstacleOf(diagnosis),
-    ahead: { tasks: tasksIn(ahead), workloads: ahead.length, first: ahead.slice(0, NAMED) },
-    fixes: fixes.map((fix) => fixItem(fix, workload)),
+    ...obstacleOf(diagnosis, sight),
+    ahead: {
+      tasks: tasksIn(ahead),
+      workloads: ahead.length,
+      first: effectListSeen(ahead, sight).slice(0, NAMED),
+    },
+    ...(wantsFixes && diagnosis.causes.length > 0 && (yield* fixesSeen(diagnosis, now, sight))),
   };
 }

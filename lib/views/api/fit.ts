@@ -11,7 +11,9 @@ import type { WorkloadRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
 import { putWorkloadOf } from "@/lib/model/restate";
 import { ROOT_ROLE } from "@/lib/model/role-path";
+import { covers } from "@/lib/model/sight";
 import type { Steps } from "@/lib/model/steps";
+import { behind } from "../seen";
 import { type Obstacle, obstacleOf, obstacleSchema } from "./explanation";
 
 const NOT_A_COUNT = "The count is a whole number from 1";
@@ -44,7 +46,7 @@ export type Fit = z.output<typeof fitSchema>;
 type Question = z.output<typeof fitQuestionSchema>;
 
 function subjectOf(state: ClusterState, { workload, count, ...fields }: Question): WorkloadRecord {
-  const name = unusedName(state, "the new work");
+  const name = unusedName(behind(state).whole, "the new work");
   if (workload === undefined) {
     if (fields.requests ?? fields.limits ?? fields.containers ?? fields.ports) {
       return workloadRecordOf({ type: "putWorkload", name, replicas: count, ...fields });
@@ -97,12 +99,16 @@ function refusedBy(message: string): Obstacle {
 
 export function* fitOf(state: ClusterState, question: Question, now: number): Steps<Fit> {
   const { count } = question;
-  const room = yield* howMany(state, subjectOf(state, question), count, now);
+  const [subject, { whole, sight }] = [subjectOf(state, question), behind(state)];
+  if (!covers(sight, subject.role)) {
+    throw new Refusal("forbidden", `You have no grant on ${subject.role}.`, { field: "role" });
+  }
+  const room = yield* howMany(whole, subject, count, now);
   const { next, ...figures } = room;
   return {
     count,
     ...figures,
     message: messageOf(count, room),
-    next: typeof next === "string" ? refusedBy(next) : next && obstacleOf(next),
+    next: typeof next === "string" ? refusedBy(next) : next && obstacleOf(next, sight),
   };
 }

@@ -19,7 +19,9 @@ import type { Edit } from "@/lib/model/audit";
 import { formatPart, ofResource } from "@/lib/model/format";
 import { compareText } from "@/lib/model/order";
 import { ROOT_ROLE } from "@/lib/model/role-path";
+import type { Sight } from "@/lib/model/sight";
 import type { Steps } from "@/lib/model/steps";
+import { behind, seenBy } from "../seen";
 import { firstRows } from "../select";
 import { clusterUse, publicUse } from "./cluster";
 import { findingItem, WORST_FIRST } from "./findings";
@@ -58,7 +60,7 @@ function affectedRoles(
   edits: readonly Edit[],
 ): string[] {
   const edited = new Set(edits.flatMap(({ kind, key }) => (kind === "role" ? [key] : [])));
-  const [dueBefore, dueAfter] = [duesIn(before), duesIn(after)];
+  const [dueBefore, dueAfter] = [duesIn(behind(before).whole), duesIn(behind(after).whole)];
   const resources = resourceNames(after);
   const paths = new Set([...namedRoles(before), ...namedRoles(after)].map(({ path }) => path));
   return [...paths]
@@ -98,8 +100,9 @@ function* strandedBy(
         : [];
     })
     .sort((one, two) => two.count - one.count || compareText(one.workload, two.workload));
+  const { whole, sight } = behind(after);
   for (const one of stranded.slice(0, explained))
-    one.reason = yield* reasonToWait(after, one.workload);
+    one.reason = yield* reasonToWait(whole, one.workload, sight);
   return stranded;
 }
 
@@ -133,12 +136,14 @@ export function* impactOf(
   edits: readonly Edit[],
   now: number,
   { listed, explained }: Depth,
+  sight: Sight,
 ): Steps<Impact> {
-  const [before, after] = [yield* baselineOf(plan.base, now), plan.state];
+  const baseline = yield* baselineOf(plan.base, now);
+  const [before, after] = [seenBy(baseline, sight), seenBy(plan.state, sight)];
   const resources = [...new Set([...resourceNames(before), ...resourceNames(after)])];
   const roles = affectedRoles(before, after, edits);
   yield;
-  const [standingBefore, standingAfter] = [standingsIn(before), standingsIn(after)];
+  const [standingBefore, standingAfter] = [standingsIn(baseline), standingsIn(plan.state)];
   const { appear, clear } = yield* findingChanges(before, after, now);
   const worstOf = (state: ClusterState, all: readonly Finding[]): Impact["appear"] => ({
     count: all.length,
@@ -152,7 +157,7 @@ export function* impactOf(
     note: isIdle
       ? "Everything is already as this would make it."
       : isStill
-        ? yield* whyStill(plan)
+        ? yield* whyStill(plan, sight)
         : undefined,
     before: totalsOf(before, resources),
     after: totalsOf(after, resources),

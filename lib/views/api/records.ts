@@ -46,8 +46,10 @@ export function publicQuota(quota: Quota | undefined): PublicQuota {
   };
 }
 
-export function publicRole(record: RoleRecord): { weight?: number; quotas: PublicQuota[] } {
-  return { weight: record.weight, quotas: record.quotas.map(publicQuota) };
+export function publicRole(
+  record: RoleRecord,
+): Pick<RoleRecord, "weight" | "rules"> & { quotas: PublicQuota[] } {
+  return { weight: record.weight, quotas: record.quotas.map(publicQuota), rules: record.rules };
 }
 
 export function publicReservation(

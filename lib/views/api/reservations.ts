@@ -6,6 +6,7 @@ import { formatPorts } from "@/lib/model/ports";
 import { isWithin, ROOT_ROLE } from "@/lib/model/role-path";
 import { amountColumn, type Column, isoTime, type Listing } from "../listing";
 import { type Filter, sortOf, textMatcher } from "../query";
+import { isAnonymous } from "../seen";
 import { computed, writtenColumn } from "./csv-columns";
 import { publicReservation } from "./records";
 import type { ReservationItem } from "./schemas";
@@ -25,6 +26,7 @@ export function listReservations(
   return {
     rows: state.reservations
       .values()
+      .filter((one) => !isAnonymous(one))
       .filter(
         ({ record: { id, node, role, principal = "", note = "" } }) =>
           id === (filter.id ?? id) &&

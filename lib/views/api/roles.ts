@@ -10,6 +10,7 @@ import {
 import type { ClusterState, RoleAccount, RoleBook } from "@/lib/engine/state";
 import { amountsFrom, type PublicAmounts, publicAmounts } from "@/lib/model/amounts";
 import { naturalKey } from "@/lib/model/order";
+import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { isWithin, lastSegment, lineageOf, parentOf, ROOT_ROLE } from "@/lib/model/role-path";
 import { amountColumn, type Column, isoTime, type Listing } from "../listing";
 import { type Filter, sortOf, textMatcher } from "../query";
@@ -71,6 +72,7 @@ export function listRoles(state: ClusterState, filter: Filter): Listing<RoleBook
     consumed,
     waiting: (account) => account.waiting,
     owed: (account) => account.owed,
+    "limits of tasks": (account) => account.limits,
   } satisfies Record<string, (account: RoleAccount) => number>;
   const totals = (role: RoleBook, measure: keyof typeof measures): PublicAmounts =>
     publicAmounts(amountsFrom(resources, (one) => measures[measure](roleAccount(role, one))));
@@ -83,6 +85,11 @@ export function listRoles(state: ClusterState, filter: Filter): Listing<RoleBook
       ...publicQuota(quotaInForce(role.record)),
       requested: totals(role, "requested"),
       consumed: totals(role, "consumed"),
+      limits: totals(role, "limits of tasks"),
+      uncapped: Object.fromEntries(
+        GOVERNED_RESOURCES.map((one) => [one, role.running - roleAccount(role, one).capped]),
+      ),
+      rules: role.record?.rules,
       waiting: totals(role, "waiting"),
       owed: totals(role, "owed"),
       running: role.running,

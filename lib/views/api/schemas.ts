@@ -98,8 +98,16 @@ export const roleSchema = z
     guarantee: amounts,
     limit: amounts,
     expiresAt: time.optional().describe("When the quota gives way to the one before it."),
+    rules: z
+      .object({ require: names, maxLimitRatio: z.number().optional() })
+      .optional()
+      .describe("As `setRequestRules` gave them."),
     requested: amounts,
     consumed: amounts,
+    limits: amounts.describe("The sum of its running tasks' own limits, which no quota counts."),
+    uncapped: z
+      .record(z.string(), z.int())
+      .describe("For CPU and memory, running tasks with no ceiling."),
     waiting: amounts.describe("The requests of pending tasks."),
     owed: amounts.describe("What is held back to meet its subtree's guarantees."),
     running: z.int(),
@@ -245,6 +253,7 @@ export const auditSchema = z
     actor: z.string(),
     summary: z.string(),
     reason: z.string().optional(),
+    isPart: z.literal(true).optional().describe("The rest of it is outside the caller's grants."),
     commands: z.array(anyRecord).describe("At most the first 200."),
     commandCount: z.int(),
     edits: editsSchema.describe("At most the first 200 records that changed."),

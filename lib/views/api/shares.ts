@@ -3,16 +3,19 @@ import type { ClusterState } from "@/lib/engine/state";
 import { toPublic } from "@/lib/model/amounts";
 import { naturalKey } from "@/lib/model/order";
 import { isWithin, ROOT_ROLE } from "@/lib/model/role-path";
+import { covers } from "@/lib/model/sight";
 import { amountColumn, type Listing } from "../listing";
 import type { Filter } from "../query";
+import { behind } from "../seen";
 import type { ShareItem } from "./schemas";
 
 export function listShares(state: ClusterState, filter: Filter): Listing<Allotment, ShareItem> {
   const { resource = "cpu", role = ROOT_ROLE } = filter;
+  const { whole, sight } = behind(state);
   const rounded = (amount: number): number => toPublic(resource, Math.round(amount));
   return {
-    rows: allotmentsOf(state, resource).filter(
-      ({ claimant: { path } }) => path !== ROOT_ROLE && isWithin(path, role),
+    rows: allotmentsOf(whole, resource).filter(
+      ({ claimant: { path } }) => path !== ROOT_ROLE && isWithin(path, role) && covers(sight, path),
     ),
     ordering: {
       keyOf: ({ claimant: { path, own } }) => [

@@ -47,7 +47,7 @@ function presentForm(state: ClusterState, kind: EditKind, key: string): object |
 
 function obstacleIn(state: ClusterState, edit: Edit, now: number): string | undefined {
   const present = presentForm(state, edit.kind, edit.key) ?? null;
-  // A role has a record only while it has a quota or a weight.
+  // A role has a record only while something is set for it.
   const fate = present || edit.kind === "role" ? "changed" : "been removed";
   if (!isSameData(present, edit.after)) return `${titleOf(edit)} has ${fate} since`;
   const [before, after] = [edit.before, edit.after] as (Partial<Role & Reservation> | null)[];
@@ -80,6 +80,9 @@ function restoreRole(role: string, before: Role | null, after: Role | null): obj
     ...(before?.weight === after?.weight
       ? []
       : [{ type: "setWeight", role, weight: before?.weight ?? null }]),
+    ...(isSameData(before?.rules ?? null, after?.rules ?? null)
+      ? []
+      : [{ type: "setRequestRules", role, ...before?.rules }]),
     ...stack.map((quota) => ({ type: "setQuota", role, ...quota })),
   ];
 }
@@ -152,12 +155,13 @@ function laterReservation(state: ClusterState, edits: readonly Edit[]): string |
 /** The problem completes "This cannot be undone: …". The engine may still refuse the commands, as it may any. */
 export function undoOf(
   state: ClusterState,
-  { revision, detail }: AuditEntry,
+  { revision, detail, isPart }: AuditEntry,
   now: number,
 ): Parsed<CommandInput[]> {
   const { edits, editCount } = detail;
   const no = (problem: string): Parsed<CommandInput[]> => ({ ok: false, problem });
   if (state.cluster.mode === "observed") return no("the cluster is observed");
+  if (isPart) return no("it reaches beyond your grant");
   if (revision === 1) return no("it made the cluster");
   if (editCount === 0) return no("it changed no record, and tasks do not go back to their nodes");
   if (edits.length < editCount)

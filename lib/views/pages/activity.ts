@@ -1,12 +1,15 @@
 import type { ClusterState } from "@/lib/engine/state";
 import type { AuditEntry } from "@/lib/model/audit";
+import { isWhole } from "@/lib/model/sight";
+import type { Trail } from "../api/audit";
 import { undoOf } from "../api/undo";
+import { behind } from "../seen";
 import { type Difference, differenceOf } from "./differences";
 
-const ENTRIES_PER_PAGE = 25;
+export const ENTRIES_PER_PAGE = 25;
 const RECORDS_SHOWN = 12;
 
-export interface ActivityRow extends Omit<AuditEntry, "detail"> {
+export interface ActivityRow extends Omit<AuditEntry, "detail" | "waits"> {
   readonly tasks: AuditEntry["detail"]["tasks"];
   readonly differences: readonly Difference[];
   readonly otherRecords: number;
@@ -15,33 +18,22 @@ export interface ActivityRow extends Omit<AuditEntry, "detail"> {
 }
 
 export interface ActivityView {
-  readonly revision: number;
-  readonly page: number;
-  readonly pageSize: number;
+  /** Undefined where only some of the changes are in sight. */
+  readonly total: number | undefined;
   readonly rows: readonly ActivityRow[];
-}
-
-/** Every revision has its entry, so a page is a range of them. */
-export function activityRange(
-  { cluster: { revision } }: ClusterState,
-  wanted: number,
-): { page: number; before: number; limit: number } {
-  const page = Math.max(1, Math.min(wanted, Math.ceil(revision / ENTRIES_PER_PAGE)));
-  return { page, before: revision + 1 - (page - 1) * ENTRIES_PER_PAGE, limit: ENTRIES_PER_PAGE };
+  readonly before: Trail["before"];
 }
 
 export function activityView(
   state: ClusterState,
-  page: number,
-  entries: readonly AuditEntry[],
+  { entries, before }: Trail,
   now: number,
 ): ActivityView {
   return {
-    revision: state.cluster.revision,
-    page,
-    pageSize: ENTRIES_PER_PAGE,
+    total: isWhole(behind(state).sight) ? state.cluster.revision : undefined,
+    before,
     rows: entries.map((entry) => {
-      const { detail, ...rest } = entry;
+      const { detail, waits: _waits, ...rest } = entry;
       const undo = undoOf(state, entry, now);
       const differences = detail.edits.slice(0, RECORDS_SHOWN).map(differenceOf);
       return {

@@ -12,9 +12,11 @@ import {
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
 import { amountOf } from "@/lib/model/amounts";
 import { compareText } from "@/lib/model/order";
-import { depthOf } from "@/lib/model/role-path";
+import { depthOf, isWithin, ROOT_ROLE } from "@/lib/model/role-path";
+import { isWhole, OTHERS } from "@/lib/model/sight";
 import { clusterUse } from "../api/cluster";
 import { nodeUse } from "../api/nodes";
+import { behind } from "../seen";
 import type { Palette, RoleRef } from "./palette";
 
 export interface RolePart {
@@ -70,7 +72,9 @@ export function nodeLoadOf(
   byFamily: boolean,
 ): Load {
   const { reserved: _reserved, ...use } = nodeUse(node, resource);
-  const named = (path: string): string => (byFamily ? (path.split("/")[0] ?? path) : path);
+  const tops = behind(state).sight.filter((top) => top !== ROOT_ROLE);
+  const named = (path: string): string =>
+    byFamily ? (tops.find((top) => isWithin(path, top)) ?? path.split("/")[0] ?? path) : path;
   const requests = [...node.tasks].map(({ spec, guest }) => {
     const charge = chargesOf(spec, guest).find((one) => one.resource === resource);
     return [named(spec.role), charge?.request ?? 0] as const;
@@ -92,12 +96,20 @@ export function nodeLoadOf(
 export function clusterLoadOf(state: ClusterState, resource: string, palette: Palette): Load {
   const { reserved: _reserved, ...use } = clusterUse(state, resource);
   const { idleReserved, owedToChildren } = clusterAccount(state, resource);
-  const families = namedRoles(state).filter(({ path }) => depthOf(path) === 1);
-  const by = (measure: "requested" | "idleReserved"): RolePart[] =>
-    partsOf(
-      families.map((role) => [role.path, roleAccount(role, resource)[measure]]),
-      palette,
+  const { sight } = behind(state);
+  const families = namedRoles(state).filter(({ path }) =>
+    isWhole(sight) ? depthOf(path) === 1 : sight.includes(path),
+  );
+  const by = (measure: "requested" | "idleReserved"): RolePart[] => {
+    const parts = families.map(
+      (role) => [role.path, roleAccount(role, resource)[measure]] as const,
     );
+    const unseen = parts.reduce(
+      (left, [, amount]) => left - amount,
+      clusterAccount(state, resource)[measure],
+    );
+    return partsOf([...parts, [OTHERS, unseen]], palette);
+  };
   const held = Math.min(owedToChildren, use.free);
   return {
     resource,

@@ -32,6 +32,8 @@ export interface NodeTaskRow extends TaskKey, TaskSource, Replica {
 
 export interface NodeView {
   readonly record: NodeRecord;
+  /** Those out of sight too, which the table leaves out. */
+  readonly tasks: number;
   readonly loads: readonly Load[];
   readonly findings: readonly FindingItem[];
   readonly derivations: readonly CapacityDerivation[];
@@ -73,6 +75,7 @@ export function nodeView(
   });
   return {
     record: node.record,
+    tasks: node.tasks.size,
     loads: resourceNames(state)
       .map((resource) => nodeLoadOf(state, node, resource, palette, false))
       .filter(

@@ -1,9 +1,10 @@
 import { findingsOf } from "@/lib/engine/findings/all";
 import { SEVERITY_OF } from "@/lib/engine/findings/finding";
-import { clusterAccount, resourceNames, taskCounts } from "@/lib/engine/read";
+import { resourceNames, roleAccount, taskCounts } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import { type Amounts, amountsFrom } from "@/lib/model/amounts";
 import { listWorkloads } from "../api/workloads";
+import { behind } from "../seen";
 import { firstRows } from "../select";
 import { type FindingGroup, findingGroups } from "./findings";
 import { clusterLoadOf, type Load } from "./load";
@@ -45,6 +46,11 @@ export function overviewView(state: ClusterState, now: number): OverviewView {
       workloadRowOf(row, palette),
     ),
     waitingWorkloads: waiting.rows.length,
-    waitingFor: amountsFrom(resources, (resource) => clusterAccount(state, resource).waiting),
+    waitingFor: amountsFrom(resources, (resource) =>
+      behind(state).sight.reduce(
+        (sum, top) => sum + roleAccount(state.roles.get(top), resource).waiting,
+        0,
+      ),
+    ),
   };
 }

@@ -3,6 +3,7 @@ import { namedRoles } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import { compareText } from "@/lib/model/order";
 import { DEFAULT_ROLE, depthOf, parentOf } from "@/lib/model/role-path";
+import { behind } from "../seen";
 
 const HUES = 7;
 const SHADES = 4;
@@ -33,7 +34,8 @@ function huesOf(families: readonly string[]): Map<string, number> {
 }
 
 export function paletteOf(state: ClusterState): Palette {
-  const paths = namedRoles(state).map(({ path }) => path);
+  // A role has the same colour for its lead as for the operator.
+  const paths = namedRoles(behind(state).whole).map(({ path }) => path);
   const atDepth = (depth: number): string[] =>
     paths.filter((path) => depthOf(path) === depth && path !== DEFAULT_ROLE).sort(compareText);
   const hues = huesOf(atDepth(1));

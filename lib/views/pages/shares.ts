@@ -4,7 +4,9 @@ import type { Claim } from "@/lib/engine/shares-division";
 import type { ClusterState } from "@/lib/engine/state";
 import { naturalKey } from "@/lib/model/order";
 import { ROOT_ROLE } from "@/lib/model/role-path";
+import { covers, isWhole, OTHERS, type Sight } from "@/lib/model/sight";
 import { type PageQuery, sortOf, textMatcher } from "../query";
+import { behind } from "../seen";
 import { firstRows, type Ordering, type TablePage, tablePageOf } from "../select";
 import { paletteOf, type RoleRef } from "./palette";
 
@@ -45,10 +47,69 @@ function orderingOf(query: PageQuery, allotments: readonly Allotment[]): Orderin
   return { keyOf: (one) => [valueOf(one), one.path], reversed: descending ? 0 : undefined };
 }
 
+/**
+ * In place of the cluster's division: the granted roles and one rival for the rest, each assured of
+ * what it is due. So a weight below a granted role can be tried, and no other team's is given away.
+ */
+function divisionSeen(allotments: readonly Allotment[], sight: Sight): Allotment[] {
+  const [root] = allotments;
+  if (isWhole(sight) || !root) return [...allotments];
+  const inSight = allotments.filter(({ claimant }) => covers(sight, claimant.path));
+  const tops = inSight.filter(({ claimant: { path, own } }) => !own && sight.includes(path));
+  const assured = (claimant: Claimant, due: Allotment["due"]): Allotment => {
+    const stake = (scenario: Scenario): Claimant["stakes"][Scenario] => ({
+      ...claimant.stakes[scenario],
+      floor: due[scenario],
+    });
+    return {
+      claimant: { ...claimant, stakes: { busy: stake("busy"), today: stake("today") } },
+      due,
+    };
+  };
+  const rest = (amountOf: (one: Allotment) => number): number =>
+    amountOf(root) === Infinity
+      ? Infinity
+      : Math.max(
+          0,
+          tops.reduce((left, one) => left - amountOf(one), amountOf(root)),
+        );
+  const [holding, demand] = [
+    rest(({ claimant }) => claimant.holding),
+    rest(({ claimant }) => claimant.demand),
+  ];
+  const due = { busy: rest((one) => one.due.busy), today: rest((one) => one.due.today) };
+  const wanting = (ceiling: number): Claimant["stakes"][Scenario] => ({
+    weight: 1,
+    floor: 0,
+    ceiling,
+    withheld: 0,
+  });
+  const others: Claimant = {
+    ...{
+      path: OTHERS,
+      own: false,
+      holding,
+      demand,
+      guarantee: 0,
+      limit: Infinity,
+      reserved: 0,
+      children: [],
+    },
+    stakes: { busy: wanting(due.busy), today: wanting(demand) },
+  };
+  const rivals = [...tops.map((one) => assured(one.claimant, one.due)), assured(others, due)];
+  return [
+    { ...root, claimant: { ...root.claimant, children: rivals.map(({ claimant }) => claimant) } },
+    ...rivals,
+    ...inSight,
+  ];
+}
+
 export function sharesView(state: ClusterState, query: PageQuery): SharesView {
   const [palette, resources] = [paletteOf(state), resourceNames(state)];
   const resource = resources.find((name) => name === query.resource) ?? "cpu";
-  const allotments = allotmentsOf(state, resource);
+  const { whole, sight } = behind(state);
+  const allotments = divisionSeen(allotmentsOf(whole, resource), sight);
   const at = (path: string | undefined): Allotment | undefined =>
     allotments.find(({ claimant }) => claimant.path === path && claimant.children.length > 0);
   const scope = at(query.role) ?? at(ROOT_ROLE);

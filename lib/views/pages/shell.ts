@@ -3,6 +3,7 @@ import type { ClusterState } from "@/lib/engine/state";
 import { compareText, naturalKey } from "@/lib/model/order";
 import type { Mirror } from "@/lib/model/records";
 import type { Settings } from "@/lib/model/settings";
+import { isAnonymous } from "../seen";
 
 const ROLES_SUGGESTED = 300;
 
@@ -13,7 +14,9 @@ export interface ShellView {
   readonly revision: number;
   readonly mirror: Mirror | undefined;
   readonly settings: Settings;
-  readonly counts: Readonly<Record<"nodes" | "roles" | "reservations" | "workloads", number>>;
+  readonly counts: Readonly<
+    Record<"nodes" | "roles" | "reservations" | "workloads" | "inbox", number>
+  >;
   readonly resources: readonly { name: string; capacity: number; free: number }[];
   readonly roles: readonly string[];
   readonly nodeTypes: readonly string[];
@@ -24,7 +27,11 @@ export function byName(one: { name: string }, two: { name: string }): number {
   return compareText(naturalKey(one.name), naturalKey(two.name));
 }
 
-export function shellView(state: ClusterState, all: readonly ClusterState[]): ShellView {
+export function shellView(
+  state: ClusterState,
+  all: readonly ClusterState[],
+  inbox: number,
+): ShellView {
   const { id, name, revision, mirror, settings } = state.cluster;
   const roles = namedRoles(state).map(({ path }) => path);
   return {
@@ -36,7 +43,8 @@ export function shellView(state: ClusterState, all: readonly ClusterState[]): Sh
     counts: {
       nodes: state.nodes.size,
       roles: roles.length,
-      reservations: state.reservations.size,
+      reservations: state.reservations.values().filter((one) => !isAnonymous(one)).length,
+      inbox,
       workloads: state.workloads.size,
     },
     resources: resourceNames(state).map((resource) => ({

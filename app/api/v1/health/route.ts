@@ -1,8 +1,11 @@
 import { methods, route } from "@/lib/server/http/route";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
-  GET: route(async ({ service }) => {
-    await service.store.ping();
-    return { status: "ok" };
-  }),
+  GET: route(
+    async ({ service }) => {
+      await service.store.ping();
+      return { status: "ok" };
+    },
+    { isPublic: true },
+  ),
 });

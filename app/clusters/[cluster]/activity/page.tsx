@@ -2,13 +2,14 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Activity } from "@/components/activity/activity";
 import { type ClusterPageProps, loadPage } from "@/lib/server/pages";
-import { activityRange, activityView } from "@/lib/views/pages/activity";
+import { readTrail } from "@/lib/server/trail";
+import { activityView, ENTRIES_PER_PAGE } from "@/lib/views/pages/activity";
 
 export const metadata: Metadata = { title: "Activity" };
 
 export default async function ActivityPage(props: ClusterPageProps): Promise<ReactNode> {
-  const { state, query, frame, now, service } = await loadPage(props, ["activity"]);
-  const range = activityRange(state, query.page);
-  const entries = await service.store.audit(frame.cluster, range);
-  return <Activity {...frame} view={activityView(state, range.page, entries, now)} />;
+  const { state, frame, now, service } = await loadPage(props, ["activity"]);
+  const before = Math.trunc(Number(frame.address.parameters.before)) || undefined;
+  const trail = await readTrail(service, frame.cluster, before, ENTRIES_PER_PAGE);
+  return <Activity {...frame} view={activityView(state, trail, now)} />;
 }

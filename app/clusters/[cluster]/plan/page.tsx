@@ -9,7 +9,7 @@ import { tablePageOf } from "@/lib/views/select";
 export const metadata: Metadata = { title: "Plan" };
 
 export default async function PlanPage(props: ClusterPageProps): Promise<ReactNode> {
-  const { query, frame, service } = await loadPage(props, ["plan"]);
+  const { query, frame, service } = await loadPage(props, ["plan"], "whole");
   const drafts = await listDrafts(service, frame.cluster);
   return (
     <Drafts {...frame} view={tablePageOf(drafts, NEWEST_FIRST, query.page, (draft) => draft)} />

@@ -7,7 +7,7 @@ import { presetsFor } from "@/lib/server/replays";
 export const metadata: Metadata = { title: "Replay" };
 
 export default async function ReplayPage(props: ClusterPageProps): Promise<ReactNode> {
-  const { state, frame, now } = await loadPage(props, ["replay"]);
+  const { state, frame, now } = await loadPage(props, ["replay"], "whole");
   const presets = await presetsFor(state, now);
   return <Replay key={frame.cluster} presets={presets} asked={frame.address.parameters.demand} />;
 }

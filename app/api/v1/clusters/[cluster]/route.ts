@@ -6,6 +6,6 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
   GET: clusterRoute(async ({ params, service }) => clusterItem(await service.get(params.cluster))),
   DELETE: clusterRoute(async ({ params, query, service }) => {
     requireNoQuery(query);
-    return clusterItem(await service.writes.delete(params.cluster));
+    return clusterItem(await service.delete(params.cluster));
   }),
 });

@@ -12,7 +12,7 @@ export default async function DraftPage(
   props: ClusterPageProps<{ name: string }>,
 ): Promise<ReactNode> {
   const id = await nameIn(props);
-  const { state, frame, service } = await loadPage(props, ["plan", id]);
+  const { state, frame, service } = await loadPage(props, ["plan", id], "whole");
   const [draft = notFound()] = await service.store.drafts(frame.cluster, id);
   return (
     <Draft

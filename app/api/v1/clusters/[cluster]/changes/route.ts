@@ -6,5 +6,5 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
   POST: clusterRoute(async ({ request, params, query, service }) => {
     const options = readWriteOptions(request, query);
     return applyChanges(service, params.cluster, await readJson(request), options);
-  }),
+  }, "lead"),
 });

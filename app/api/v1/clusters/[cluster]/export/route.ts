@@ -3,6 +3,6 @@ import { clusterRoute, methods } from "@/lib/server/http/route";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
   GET: clusterRoute(async ({ params, service }) =>
-    exportResponse(await service.get(params.cluster)),
+    exportResponse(await service.get(params.cluster, "whole")),
   ),
 });

@@ -6,6 +6,7 @@ import { importFiles } from "@/lib/server/imports";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
   POST: route<{ cluster: string }>(async ({ request, params, query, service }) => {
+    service.require(params.cluster, "operator");
     const upload = await readImport(request, query);
     return request.headers.get("accept") === PROGRESS_TYPE
       ? progressStream(request, (onStage) =>

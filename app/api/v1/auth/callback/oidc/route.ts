@@ -1,0 +1,6 @@
+import { methods, route } from "@/lib/server/http/route";
+import { returnFromProvider } from "@/lib/server/identity/sessions";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: route(({ request, service }) => returnFromProvider(service, request), { isPublic: true }),
+});

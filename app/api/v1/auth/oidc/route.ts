@@ -1,0 +1,6 @@
+import { methods, route } from "@/lib/server/http/route";
+import { leaveForProvider } from "@/lib/server/identity/sessions";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: route(({ query, service }) => leaveForProvider(service, query.next), { isPublic: true }),
+});

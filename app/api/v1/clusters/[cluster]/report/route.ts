@@ -1,0 +1,13 @@
+import { readReport } from "@/lib/server/history";
+import { csvDownload, formatQuerySchema, readQuery } from "@/lib/server/http/lists";
+import { clusterRoute, methods } from "@/lib/server/http/route";
+import { periodSchema } from "@/lib/views/api/history";
+import { reportRows } from "@/lib/views/api/report";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: clusterRoute(async ({ params, query, service }) => {
+    const { format } = readQuery(formatQuerySchema, query);
+    const report = await readReport(service, params.cluster, readQuery(periodSchema, query));
+    return format === "json" ? report : csvDownload(`${params.cluster}-report`, reportRows(report));
+  }),
+});

@@ -1,0 +1,7 @@
+import { adminList, adminWrite } from "@/lib/server/http/administration";
+import { methods } from "@/lib/server/http/route";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: adminList("tokens"),
+  POST: adminWrite((admin, body) => admin.createToken(body)),
+});

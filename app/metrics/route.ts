@@ -1,0 +1,7 @@
+import { methods, route } from "@/lib/server/http/route";
+import { metricsResponse } from "@/lib/server/metrics";
+import { runtime } from "@/lib/server/runtime";
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
+  GET: route(({ service }) => metricsResponse(service, runtime().streams.size)),
+});

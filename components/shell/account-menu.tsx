@@ -1,0 +1,58 @@
+"use client";
+
+import { CircleUser, KeyRound, LogOut, UsersRound } from "lucide-react";
+import { DropdownMenu } from "radix-ui";
+import { type ReactNode, useRef } from "react";
+import { API_ROOT, SIGN_IN_PATH } from "@/lib/model/paths";
+import { callApi } from "../forms/api";
+import { useSheets } from "../forms/sheet-context";
+import { Link } from "../ui/link";
+import { Only, useCaller } from "./caller-context";
+import { MenuContent, MenuItem } from "./menu";
+
+export function AccountMenu(): ReactNode {
+  const { kind, name, email } = useCaller().caller;
+  const { open, announce } = useSheets();
+  const trigger = useRef<HTMLButtonElement>(null);
+  if (kind === "trusted") return null;
+  // A whole new page, so that nothing of this one stays in the browser's memory.
+  const signOut = (): void =>
+    void callApi(`${API_ROOT}/session`, "DELETE").then(
+      () => location.assign(SIGN_IN_PATH),
+      ({ message }: Error) => announce(message),
+    );
+  return (
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger
+        ref={trigger}
+        className="flex h-8 max-w-full min-w-0 items-center gap-2.5 rounded-md px-2.5 font-medium text-muted hover:bg-sunken hover:text-ink"
+      >
+        <CircleUser className="size-4 shrink-0" />
+        <span className="sr-only">Account:</span>
+        <span className="truncate">{name}</span>
+      </DropdownMenu.Trigger>
+      <MenuContent>
+        <DropdownMenu.Label className="truncate px-2 py-1.5 text-xs text-muted">
+          {email ?? "A token"}
+        </DropdownMenu.Label>
+        <Only need="admin">
+          <MenuItem asChild>
+            <Link href="/settings">
+              <UsersRound /> People and tokens
+            </Link>
+          </MenuItem>
+        </Only>
+        {kind === "person" && (
+          <>
+            <MenuItem onSelect={() => open({ form: "password", props: {} }, trigger.current)}>
+              <KeyRound /> Change password
+            </MenuItem>
+            <MenuItem onSelect={signOut}>
+              <LogOut /> Sign out
+            </MenuItem>
+          </>
+        )}
+      </MenuContent>
+    </DropdownMenu.Root>
+  );
+}

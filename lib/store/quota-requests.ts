@@ -1,0 +1,60 @@
+import { LIMITS } from "@/lib/model/limits";
+import { isOpen, type QuotaRequest } from "@/lib/model/quota-requests";
+import { Refusal } from "@/lib/model/refusal";
+import { raiseNotice } from "./counters";
+import type { Session } from "./database";
+
+/** The newest first. */
+export async function readRequests(session: Session, cluster: string): Promise<QuotaRequest[]> {
+  const rows = await session.quotaRequest.findMany({ where: { cluster }, orderBy: { id: "asc" } });
+  return rows
+    .map(({ document }) => JSON.parse(document) as QuotaRequest)
+    .sort((one, two) => two.at - one.at);
+}
+
+async function makeRoomFor(
+  session: Session,
+  cluster: string,
+  { role }: QuotaRequest,
+): Promise<void> {
+  const all = await readRequests(session, cluster);
+  if (all.filter((one) => one.role === role && isOpen(one)).length >= LIMITS.openRequestsPerRole) {
+    throw new Refusal(
+      "too-large",
+      `This is past the limit of ${LIMITS.openRequestsPerRole} open requests for a role.`,
+    );
+  }
+  if (all.length < LIMITS.quotaRequests) return;
+  const oldest = all.findLast((one) => !isOpen(one));
+  if (!oldest)
+    throw new Refusal(
+      "too-large",
+      `This is past the limit of ${LIMITS.quotaRequests} open requests in a cluster.`,
+    );
+  await session.quotaRequest.deleteMany({ where: { cluster, id: oldest.id } });
+}
+
+/** Refused unless the stored one is the version before. */
+export async function saveRequest(
+  session: Session,
+  cluster: string,
+  request: QuotaRequest,
+): Promise<void> {
+  const [{ id, version }, document] = [request, JSON.stringify(request)];
+  // Holding the cluster's row keeps out a deletion, and other requests.
+  const held =
+    await session.$executeRaw`UPDATE clusters SET revision = revision WHERE id = ${cluster}`;
+  if (held === 0) throw new Refusal("not-found", `There is no cluster "${cluster}".`);
+  if (version === 1) {
+    await makeRoomFor(session, cluster, request);
+    await session.quotaRequest.create({ data: { cluster, id, version, document } });
+  } else {
+    const { count } = await session.quotaRequest.updateMany({
+      where: { cluster, id, version: version - 1 },
+      data: { version, document },
+    });
+    if (count === 0)
+      throw new Refusal("already-answered", "Someone else has just answered this request.");
+  }
+  await raiseNotice(session);
+}

@@ -1,0 +1,125 @@
+/** Quota requests as the API takes and gives them, and what one comes to as a command. */
+import { z } from "zod";
+import { quotaOf } from "@/lib/engine/fixes/proposal";
+import type { ClusterState } from "@/lib/engine/state";
+import { publicAmounts } from "@/lib/model/amounts";
+import type { InputOf } from "@/lib/model/commands";
+import { amountsField, roleField, textField, timeField } from "@/lib/model/fields";
+import { type QuotaChange, type QuotaRequest, REQUEST_STATUSES } from "@/lib/model/quota-requests";
+import { isoTime } from "../listing";
+import { amounts } from "./schemas";
+
+const changeFields = { guarantee: amountsField.optional(), limit: amountsField.optional() };
+
+export const askSchema = z
+  .strictObject({
+    role: roleField,
+    ...changeFields,
+    expiresAt: timeField.optional(),
+    reason: textField.trim().min(1, "Say why"),
+  })
+  .describe("The new amounts, of only what is to change.");
+
+export const answerSchema = z.strictObject({
+  decision: z
+    .enum(["approve", "decline", "withdraw", "dismiss"])
+    .describe(
+      "An operator approves or declines. A lead withdraws, or dismisses an answer from the inbox.",
+    ),
+  ...changeFields,
+  expiresAt: timeField.nullable().optional().describe("Each of these three amends what was asked."),
+  force: z.boolean().optional(),
+  note: textField.optional(),
+  digest: textField.optional(),
+});
+
+const change = z.object({
+  guarantee: amounts,
+  limit: amounts,
+  expiresAt: z.iso.datetime().optional(),
+});
+
+export const requestSchema = z
+  .object({
+    id: z.string(),
+    role: z.string(),
+    status: z
+      .enum(REQUEST_STATUSES)
+      .describe("`approved-elsewhere` until an observed cluster's mirror shows the change."),
+    asked: change,
+    reason: z.string(),
+    by: z.string(),
+    at: z.iso.datetime(),
+    use: z
+      .object({
+        hours: z.number(),
+        hoursAtLimit: z.number(),
+        waiting: z.int(),
+        resources: z.record(
+          z.string(),
+          z.object({ now: z.number(), mean: z.number(), peak: z.number() }),
+        ),
+      })
+      .describe("In the week before it was made, as far as that was sampled."),
+    answer: z
+      .object({
+        by: z.string(),
+        at: z.iso.datetime(),
+        note: z.string().optional(),
+        granted: change.optional(),
+        script: z.string().optional(),
+      })
+      .optional(),
+    dismissed: z.boolean().optional(),
+  })
+  .meta({ id: "QuotaRequest" });
+export type RequestItem = z.output<typeof requestSchema>;
+
+function changeItem({ expiresAt, ...sides }: QuotaChange): z.output<typeof change> {
+  return { ...sides, expiresAt: isoTime(expiresAt) };
+}
+
+export function requestItem({
+  version: _version,
+  asked,
+  at,
+  answer,
+  ...request
+}: QuotaRequest): RequestItem {
+  return {
+    ...request,
+    asked: changeItem(asked),
+    at: new Date(at).toISOString(),
+    answer: answer && {
+      ...answer,
+      at: new Date(answer.at).toISOString(),
+      granted: answer.granted && changeItem(answer.granted),
+    },
+  };
+}
+
+/** Over the quota that outlasts the change, so that it prolongs no other temporary increase. */
+export function commandFor(
+  state: ClusterState,
+  role: string,
+  { guarantee, limit, expiresAt }: QuotaChange,
+): InputOf<"setQuota"> {
+  const quotas = state.roles.get(role)?.record?.quotas ?? [];
+  const old = quotas.findLast((quota) => (quota.expiresAt ?? Infinity) >= (expiresAt ?? Infinity));
+  return {
+    type: "setQuota",
+    role,
+    guarantee: { ...publicAmounts(old?.guarantee ?? {}), ...guarantee },
+    limit: { ...publicAmounts(old?.limit ?? {}), ...limit },
+    expiresAt: isoTime(expiresAt),
+  };
+}
+
+export function isInForce(state: ClusterState, role: string, granted: QuotaChange): boolean {
+  return (["guarantee", "limit"] as const).every((side) => {
+    const present = publicAmounts(quotaOf(state, role)[side]);
+    return Object.entries(granted[side]).every(
+      ([resource, amount]) => present[resource] === amount,
+    );
+  });
+}
