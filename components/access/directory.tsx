@@ -121,7 +121,7 @@ export function Directory({ address, view }: { address: Address; view: Directory
   const lead = (
     <>
       <b>{counted(people.total, "person", "people")}</b>, <b>{counted(groups.total, "group")}</b>{" "}
-      and <b>{counted(tokens.total, "token")}</b>. Nobody else can sign in or call the API.
+      and <b>{counted(tokens.total, "token")}</b>. These, and the admin token, are the only ways in.
     </>
   );
   return (

@@ -5,7 +5,6 @@ import { fromPublic, type PublicAmounts } from "@/lib/model/amounts";
 import { formatPublic } from "@/lib/model/format";
 import { apiPath } from "@/lib/model/paths";
 import type { RequestItem } from "@/lib/views/api/quota-requests";
-import { RecentUse } from "../inbox/recent-use";
 import { useCluster } from "../shell/cluster-context";
 import { AmountFields, UNITS_HINT } from "./amount-fields";
 import { callApi } from "./api";
@@ -35,9 +34,9 @@ function ChangeFields({ role: path, ...asked }: Asked): ReactNode {
     if (!role) return undefined;
     const side = (name: "guarantee" | "limit"): string => {
       const amount = role[name][resource];
-      return amount === undefined ? `no ${name}` : `a ${name} of ${formatPublic(resource, amount)}`;
+      return amount === undefined ? `no ${name}` : `${name} ${formatPublic(resource, amount)}`;
     };
-    return `Has ${side("guarantee")} and ${side("limit")}; consumes ${formatPublic(resource, role.consumed[resource] ?? 0)}.`;
+    return `Now ${side("guarantee")}, ${side("limit")}; holds ${formatPublic(resource, role.consumed[resource] ?? 0)}.`;
   };
   const columns = (["guarantee", "limit"] as const).map((side) => ({
     prefix: side,
@@ -84,7 +83,7 @@ export function AskForm({ reason, ...asked }: Asked & { reason?: string }): Reac
 }
 
 export function ApproveForm({ request }: { request: RequestItem }): ReactNode {
-  const { id, role, asked, by, reason, use } = request;
+  const { id, role, asked, by, reason } = request;
   const until = asked.expiresAt === undefined ? undefined : Date.parse(asked.expiresAt);
   return (
     <PreviewedForm
@@ -101,7 +100,6 @@ export function ApproveForm({ request }: { request: RequestItem }): ReactNode {
         force: "force" in values || undefined,
       })}
     >
-      <RecentUse use={use} />
       <ChangeFields role={role} guarantee={asked.guarantee} limit={asked.limit} />
       <ForceField />
       <ExpiryField initial={until} hint={UNTIL} />

@@ -49,10 +49,14 @@ function columnsOf({ cluster, view: { units, roles }, roleOf }: Props): Column<R
     heading,
     cell,
     kind: "number",
-    className: "whitespace-normal!",
+    className: "whitespace-normal! md:py-2!",
   });
   const wait = (seconds: number | undefined): ReactNode =>
-    seconds === undefined ? <span className="text-muted">none</span> : spanText(seconds);
+    seconds === undefined ? (
+      <span className="text-muted">none</span>
+    ) : (
+      <span className="whitespace-nowrap">{spanText(seconds)}</span>
+    );
   return [
     {
       heading: "Role",
@@ -137,8 +141,8 @@ export function UsageReport(props: Props): ReactNode {
           }
         />
         <p className="border-t px-4 py-2.5 text-xs text-muted">
-          Each row covers the roles below it. Waits are those of the tasks that started, to within
-          5%. Dates are in UTC.
+          Each row covers the roles below it, and the idle guarantee is its own. Waits are those of
+          the tasks that started, to within 5%. Dates are in UTC.
           {shown.length < roles.length &&
             ` These are the upper ${formatNumber(shown.length)} of ${counted(roles.length, "role")}; the CSV has them all.`}
         </p>

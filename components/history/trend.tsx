@@ -53,7 +53,7 @@ function Figure({
   );
   return (
     <figure className="min-w-0">
-      <figcaption className="wrap-anywhere">
+      <figcaption className="mb-1.5 wrap-anywhere">
         <span className="font-medium">
           {resourceLabel(resource)} requested, in {unit.name}
         </span>
@@ -89,10 +89,14 @@ export function Trend({ address, ...props }: Props): ReactNode {
     ...(limitName === "Limit"
       ? [{ label: "guarantee", mark: <span className="w-4 border-t border-dashed border-ink" /> }]
       : []),
-    {
-      label: counted(edits, "edit"),
-      mark: <span className="h-3.5 border-l border-dotted border-muted" />,
-    },
+    ...(edits > 0
+      ? [
+          {
+            label: counted(edits, "edit"),
+            mark: <span className="h-3.5 border-l border-dotted border-muted" />,
+          },
+        ]
+      : []),
   ];
   return (
     <Card title="Trend" aside={<PeriodChoice address={address} />}>

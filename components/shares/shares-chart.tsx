@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Bar, BarChart, type BarShapeProps, CartesianGrid, XAxis, YAxis } from "recharts";
 import { toPublic } from "@/lib/model/amounts";
 import { displayUnit, formatNumber } from "@/lib/model/format";
+import { OTHERS } from "@/lib/model/sight";
 import { Legend, NEUTRAL, Swatch } from "../bars/stack";
 import { roleColour } from "../ui/role";
 import { MEASURES, type Share } from "./allot";
@@ -48,7 +49,7 @@ function Tick({ x, y, share }: { x: number; y: number; share: Share }): ReactNod
         {shortened(share.label.slice(cut))}
       </tspan>
       <tspan x={x} dy={17}>
-        weight {formatNumber(share.weight, 6)}
+        {share.label !== OTHERS && `weight ${formatNumber(share.weight, 6)}`}
       </tspan>
     </text>
   );
