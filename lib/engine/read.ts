@@ -3,7 +3,8 @@ import { type Amounts, amountOf, amountsFrom, isNothing } from "@/lib/model/amou
 import { type Ports, portsOverlap, subtractPorts } from "@/lib/model/ports";
 import type { NodeTypeRecord, Quota, RoleRecord, TaskRecord } from "@/lib/model/records";
 import { compareResources, GOVERNED_RESOURCES } from "@/lib/model/resources";
-import { lineageOf, ROOT_ROLE } from "@/lib/model/role-path";
+import { isWithin, lineageOf, ROOT_ROLE } from "@/lib/model/role-path";
+import { runToEnd } from "@/lib/model/steps";
 import { chargesOf } from "./charges";
 import {
   type ClusterState,
@@ -16,6 +17,7 @@ import {
   type RoleBook,
   type WorkloadBook,
 } from "./state";
+import { Selection } from "./table";
 
 const BLANK_NODE_ACCOUNT = newNodeAccount();
 const BLANK_ROLE_ACCOUNT = newRoleAccount();
@@ -49,6 +51,13 @@ export function isActive(node: NodeBook): boolean {
   return node.record.state === "active";
 }
 
+const INACTIVE = new Selection((node: NodeBook) => (isActive(node) ? [] : [node]));
+
+/** Few as a rule, and found without going through the others. */
+export function inactiveNodes(state: ClusterState): NodeBook[] {
+  return runToEnd(state.nodes.select(INACTIVE));
+}
+
 /** Room that is neither reserved nor requested, whatever the node's state. */
 export function unreservedRoom(account: Readonly<NodeAccount>): number {
   return roomUnder(account.capacity, account);
@@ -76,6 +85,17 @@ export function unreservedPorts(state: ClusterState, node: NodeBook): Ports {
 export function clusterCapacity(state: ClusterState, resource: string): number {
   const room = state.room.get(resource);
   return room?.unlimitedNodes ? Infinity : (room?.capacity ?? 0);
+}
+
+export function activeCapacity(state: ClusterState, resource: string): number {
+  const room = state.room.get(resource);
+  if (room?.unlimitedActiveNodes) return Infinity;
+  return inactiveNodes(state)
+    .map((node) => nodeAccount(node, resource).capacity)
+    .reduce(
+      (rest, capacity) => (capacity < Infinity ? rest - capacity : rest),
+      room?.capacity ?? 0,
+    );
 }
 
 export function clusterFree(state: ClusterState, resource: string): number {
@@ -108,6 +128,18 @@ export function namedRoles(state: ClusterState): RoleBook[] {
 /** The books from the root down to the role, so that a position is a depth. */
 export function lineageBooks(state: ClusterState, path: string): RoleBook[] {
   return lineageOf(path).flatMap((ancestor) => state.roles.get(ancestor) ?? []);
+}
+
+/** Those of the role and of the roles below it. */
+export function workloadsWithin(state: ClusterState, role: string): WorkloadBook[] {
+  if (role === ROOT_ROLE) return state.workloads.values();
+  return state.roles
+    .values()
+    .flatMap(({ path, workloads }) =>
+      isWithin(path, role)
+        ? [...workloads].map((name) => state.workloads.get(name) as WorkloadBook)
+        : [],
+    );
 }
 
 export function tasksOf(workload: WorkloadBook | undefined): TaskRecord[] {

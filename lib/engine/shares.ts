@@ -2,7 +2,14 @@
 import { amountOf } from "@/lib/model/amounts";
 import { compareText, naturalKey } from "@/lib/model/order";
 import { parentOf, ROOT_ROLE } from "@/lib/model/role-path";
-import { isActive, namedRoles, nodeAccount, roleAccount, weightOf } from "./read";
+import {
+  activeCapacity,
+  inactiveNodes,
+  namedRoles,
+  nodeAccount,
+  roleAccount,
+  weightOf,
+} from "./read";
 import { type Claim, divide } from "./shares-division";
 import type { ClusterState, RoleBook } from "./state";
 
@@ -115,10 +122,10 @@ function claimantsOf(state: ClusterState, resource: string): Claimant {
 
 /** What there is to share: active nodes whole, and what still runs on cordoned ones. */
 export function shareableAmount(state: ClusterState, resource: string): number {
-  return sumOf(state.nodes.values(), (node) => {
-    const { capacity, requested } = nodeAccount(node, resource);
-    return isActive(node) ? capacity : requested;
-  });
+  return (
+    activeCapacity(state, resource) +
+    sumOf(inactiveNodes(state), (node) => nodeAccount(node, resource).requested)
+  );
 }
 
 export interface Allotment {

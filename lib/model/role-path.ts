@@ -18,7 +18,9 @@ export function lastSegment(path: string): string {
 
 /** 0 for the root, 1 for a top-level role. */
 export function depthOf(path: string): number {
-  return path === ROOT_ROLE ? 0 : path.split("/").length;
+  let depth = path === ROOT_ROLE ? 0 : 1;
+  for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) depth++;
+  return depth;
 }
 
 /** The root, then each ancestor, then the role, so that a position is a depth. */

@@ -67,6 +67,8 @@ function reservationSeen({ record, used }: ReservationBook, sight: Sight): Reser
   return { record: { ...identity, ...claims, node, resources, ports, createdAt, expiresAt }, used };
 }
 
+const anonymousReservation = remembering((one: ReservationBook) => reservationSeen(one, []));
+
 /** Such a one is there only to account for its node's room. */
 export function isAnonymous({ record }: ReservationBook): boolean {
   return record.id === OTHERS;
@@ -91,8 +93,13 @@ function project(whole: ClusterState, sight: Sight): SeenState {
       hosts.has(node.record.name) ? nodeSeen(node, sight) : anonymousNode(node),
     );
   }
-  for (const one of whole.reservations.values())
-    reservations.set(one.record.id, reservationSeen(one, sight));
+  for (const one of whole.reservations.values()) {
+    const isKnown = mayName(sight, one.record.role);
+    reservations.set(
+      one.record.id,
+      isKnown ? reservationSeen(one, sight) : anonymousReservation(one),
+    );
+  }
   return {
     cluster: whole.cluster,
     room: whole.room,

@@ -122,18 +122,15 @@ function bestByQuota(
 export function* diagnose(state: ClusterState, task: TaskRecord): Steps<Diagnosis> {
   const examiner = new Examiner(state, task);
   const verdicts: Verdict[] = [];
-  const ranked: { verdict: Verdict; distance: number }[] = [];
+  const ranked: { verdict: Verdict; distance: number; name: string }[] = [];
   yield* pace(state.nodes.values(), (node) => {
     const verdict = examiner.verdictOn(node);
     verdicts.push(verdict);
-    if (verdict.seat) ranked.push({ verdict, distance: distanceOf(verdict, task) });
+    if (verdict.seat)
+      ranked.push({ verdict, distance: distanceOf(verdict, task), name: node.record.name });
   });
   const eligible = ranked
-    .sort(
-      (one, two) =>
-        one.distance - two.distance ||
-        compareText(one.verdict.node.record.name, two.verdict.node.record.name),
-    )
+    .sort((one, two) => one.distance - two.distance || compareText(one.name, two.name))
     .map(({ verdict }) => verdict);
   yield;
 

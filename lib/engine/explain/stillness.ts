@@ -2,11 +2,19 @@
 import { counted, listed } from "@/lib/model/format";
 import { compareText } from "@/lib/model/order";
 import { resourceNoun } from "@/lib/model/resources";
-import { isWithin, parentOf } from "@/lib/model/role-path";
+import { parentOf } from "@/lib/model/role-path";
 import type { Sight } from "@/lib/model/sight";
 import type { Steps } from "@/lib/model/steps";
 import type { Plan } from "../decide";
-import { namedRoles, resourceNames, roleAccount, taskCounts, tasksOf, weightOf } from "../read";
+import {
+  namedRoles,
+  resourceNames,
+  roleAccount,
+  taskCounts,
+  tasksOf,
+  weightOf,
+  workloadsWithin,
+} from "../read";
 import type { ClusterState } from "../state";
 import { diagnose } from "./diagnosis";
 import { reasonsOf } from "./reasons";
@@ -38,9 +46,8 @@ function afterWeight(state: ClusterState, path: string): string {
 }
 
 function* afterQuota(state: ClusterState, path: string, sight: Sight): Steps<string> {
-  const [workload] = state.workloads
-    .values()
-    .filter(({ record, pending }) => pending > 0 && isWithin(record.role, path))
+  const [workload] = workloadsWithin(state, path)
+    .filter(({ pending }) => pending > 0)
     .map(({ record }) => record.name)
     .sort(compareText);
   if (workload === undefined)

@@ -1,9 +1,8 @@
 /** The findings that an edit brings or ends. Only what it can have touched is looked at. */
 import { pace, type Steps } from "@/lib/model/steps";
 import { Layouts } from "../layouts";
-import { keepsApart } from "../partitions";
 import type { ClusterState } from "../state";
-import { workloadFindings } from "./all";
+import { hasPlacementRules, workloadFindings } from "./all";
 import type { Finding } from "./finding";
 import { nodeFindings } from "./nodes";
 import { roleFindings } from "./roles";
@@ -30,9 +29,7 @@ export function* findingChanges(
       isRemapped &&
         after.workloads
           .values()
-          .flatMap(({ record }) =>
-            keepsApart(record) || record.containers.length > 0 ? [record.name] : [],
-          ),
+          .flatMap(({ record }) => (hasPlacementRules(record) ? [record.name] : [])),
     ),
     reservations: names(
       after.reservations.differencesFrom(before.reservations),

@@ -69,6 +69,8 @@ function backingFinding(
 }
 
 export function roleFindings(state: ClusterState, role: RoleBook): Finding[] {
+  // Both kinds are about a limit, or about the cluster.
+  if (!role.record && role.path !== ROOT_ROLE) return [];
   return [...role.accounts].flatMap(([resource, account]) => [
     ...limitFinding(state, role.path, resource, account),
     ...backingFinding(state, role.path, resource, account),

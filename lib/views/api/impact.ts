@@ -5,10 +5,10 @@ import { findingChanges } from "@/lib/engine/findings/changes";
 import type { Finding } from "@/lib/engine/findings/finding";
 import { roleFindings } from "@/lib/engine/findings/roles";
 import {
+  activeCapacity,
   consumed,
-  isActive,
+  inactiveNodes,
   namedRoles,
-  nodeAccount,
   resourceNames,
   roleAccount,
   taskCounts,
@@ -38,16 +38,15 @@ export interface Depth {
 export const FOR_A_FORM: Depth = { listed: 20, explained: 1 };
 
 function totalsOf(state: ClusterState, resources: readonly string[]): Totals {
-  const active = state.nodes.values().filter(isActive);
   const useOf = (name: string): Totals["resources"][string] => {
-    const capacity = active.reduce((sum, node) => sum + nodeAccount(node, name).capacity, 0);
+    const capacity = activeCapacity(state, name);
     return {
       ...publicUse(name, clusterUse(state, name)),
       activeCapacity: capacity < Infinity ? toPublic(name, capacity) : undefined,
     };
   };
   return {
-    activeNodes: active.length,
+    activeNodes: state.nodes.size - inactiveNodes(state).length,
     ...taskCounts(state),
     resources: Object.fromEntries(resources.map((name) => [name, useOf(name)])),
   };

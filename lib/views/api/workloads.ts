@@ -1,5 +1,5 @@
 import { isPrimary } from "@/lib/engine/partitions";
-import { resourceNames } from "@/lib/engine/read";
+import { resourceNames, workloadsWithin } from "@/lib/engine/read";
 import { schedulersOf } from "@/lib/engine/schedulers";
 import type { ClusterState, WorkloadBook } from "@/lib/engine/state";
 import { ceilingsOf, containerAmountsOf, taskSpecOf } from "@/lib/engine/task-spec";
@@ -29,10 +29,10 @@ export function workloadsPassing(state: ClusterState, filter: Filter): WorkloadB
   );
   const candidates = workload
     ? [state.workloads.get(workload) ?? []].flat()
-    : state.workloads.values();
+    : workloadsWithin(state, role);
   return candidates.filter(
     ({ record, running, pending }) =>
-      isWithin(record.role, role) &&
+      (!workload || isWithin(record.role, role)) &&
       (!status || (status === "waiting" ? pending : running) > 0) &&
       (!scheduler || record.scheduler === scheduler) &&
       (!node || onNode.has(record.name)) &&

@@ -3,6 +3,7 @@ import { chargesOf } from "@/lib/engine/charges";
 import {
   clusterAccount,
   idleOf,
+  inactiveNodes,
   isActive,
   namedRoles,
   nodeAccount,
@@ -117,9 +118,7 @@ export function clusterLoadOf(state: ClusterState, resource: string, palette: Pa
     idleReserved,
     held,
     free: use.free - held,
-    offline: state.nodes
-      .values()
-      .reduce((sum, node) => sum + (isActive(node) ? 0 : unusedRoom(node, resource)), 0),
+    offline: inactiveNodes(state).reduce((sum, node) => sum + unusedRoom(node, resource), 0),
     requestedBy: by("requested"),
     idleBy: by("idleReserved"),
   };

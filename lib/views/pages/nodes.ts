@@ -1,5 +1,5 @@
 import type { FindingKind } from "@/lib/engine/findings/finding";
-import { isActive, nodeAccount, resourceNames } from "@/lib/engine/read";
+import { inactiveNodes, nodeAccount, resourceNames } from "@/lib/engine/read";
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
 import { compareText } from "@/lib/model/order";
 import type { NodeState } from "@/lib/model/records";
@@ -97,7 +97,7 @@ export function nodesView(state: ClusterState, query: PageQuery): NodesView {
     resources,
     counts: {
       nodes: all.length,
-      inactive: all.filter((node) => !isActive(node)).length,
+      inactive: inactiveNodes(state).length,
       overfull: having("requests-over-capacity"),
       overcommitted: having("limits-over-capacity"),
     },
