@@ -55,6 +55,8 @@ test.each([
   ["a reservation past its limit", c.reserve("n1", "eng/a", "21"), 409, "eng 1 core past its limit"],
   ["giving a reservation away", c.amend("r2", { role: "sales" }), 403, "not a lead of sales"],
   ["growing a reservation past its limit", c.amend("r2", { resources: { cpu: 23 } }), 409, "past its limit"],
+  ["a resource that nobody has", c.workload("w", { role: "eng", containers: [{ name: "a", limits: { x: 1 } }] }), 403, 'bring in "x"'],
+  ["a quota on such a resource", c.limit("eng/a", "1", { limit: { x: 1 } }), 403, 'bring in "x"'],
   ["a guarantee where it has none", c.guarantee("eng/a", "5"), 403, "has 0 cores to divide"],
 ])("a lead is refused %s", async (_what, command, status, message) => {
   const { lead, state } = await leadOfEng(c.node("off", "8"), c.nodeState("off", "cordoned"), c.limit("eng", "22"),
@@ -73,6 +75,21 @@ test("a lead's reservation takes nothing that is owed to another role, though an
     "1 core that is held for guarantees.",
   );
   await change([c.reserve("n1", "eng", "1")]);
+});
+
+test("a lead keeps a reservation longer only if it could be made anew", async () => {
+  const { lead, change } = await leadOfEng(
+    c.limit("eng", "10"),
+    c.reserve("n1", "eng", "50", inHours(1)),
+  );
+  for (const later of [{ expiresAt: null }, inHours(2)]) {
+    await expect(lead.change([c.amend("r1", later)])).rejects.toThrow(
+      /^Keeping it past .* 40 cores past its limit/,
+    );
+  }
+  await lead.change([c.amend("r1", inHours(0.5))]);
+  await change([c.limit("eng", "50")]);
+  await lead.change([c.amend("r1", { expiresAt: null })]);
 });
 
 describe("dividing a guarantee", () => {
@@ -95,6 +112,14 @@ describe("dividing a guarantee", () => {
     await lead.change([c.work("eng/b", "1", 10)]);
     await expect(lead.change(move)).rejects.toThrow("would hold back 10 cores more CPU for eng");
     await lead.change([c.scale("eng/a", 10), ...move]);
+  });
+
+  test("nor with the work taken away and put back around the move", async () => {
+    const work = c.work("eng/a", "1", 20);
+    const { lead } = await divided(work);
+    await expect(lead.change([c.remove("eng/a"), ...move, work])).rejects.toThrow(
+      "would hold back 10 cores more",
+    );
   });
 
   test("cannot rest on a quota that will lapse", async () => {

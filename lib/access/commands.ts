@@ -1,12 +1,13 @@
 /** Which commands a caller may send, judged before the engine has looked at them. */
 import { noSuch } from "@/lib/engine/commands/edit";
-import { isActive } from "@/lib/engine/read";
+import { isActive, resourceNames } from "@/lib/engine/read";
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
 import { stackOf } from "@/lib/model/claims";
 import type { Command, CommandOf } from "@/lib/model/commands";
 import { holdingBeyond, holdsNothing } from "@/lib/model/holdings";
 import type { Claim } from "@/lib/model/records";
 import { isRefusal, Refusal } from "@/lib/model/refusal";
+import { STANDARD_RESOURCES } from "@/lib/model/resources";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { covers, mayName } from "@/lib/model/sight";
 import { pace, type Steps } from "@/lib/model/steps";
@@ -64,11 +65,28 @@ function ownReservation(
   if (!record || !mayName(access.sight, record.role)) throw noSuch("reservation", command.id, "id");
   if (command.type === "unreserve")
     return ownClaims(access, stackOf(record).slice(-(command.levels ?? 1)));
-  const { role = record.role, resources = record.resources } = command;
+  const {
+    role = record.role,
+    resources = record.resources,
+    expiresAt = record.expiresAt,
+  } = command;
   const grows =
-    role !== record.role || !holdsNothing(holdingBeyond({ resources, ports: [] }, record));
+    role !== record.role ||
+    !holdsNothing(holdingBeyond({ resources, ports: [] }, record)) ||
+    (expiresAt ?? Infinity) > (record.expiresAt ?? Infinity);
   const claims = [...(grows ? stackOf(record) : [record]), { ...record, role }];
   ownClaims(access, claims, grows ? state.nodes.get(record.node) : undefined);
+}
+
+/** A cluster has room for only so many names, which one team must not use up. */
+function knownResources(state: ClusterState, ...amounts: (object | undefined)[]): void {
+  const custom = amounts
+    .flatMap((some) => Object.keys(some ?? {}))
+    .filter((name) => !STANDARD_RESOURCES.includes(name));
+  const known = custom.length > 0 ? resourceNames(state) : [];
+  const unknown = custom.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    forOperators(`bring in "${unknown}", a resource that this cluster does not have`);
 }
 
 type Rule<Type extends Command["type"]> = (
@@ -90,8 +108,9 @@ const RULES: { [Type in Command["type"]]: Rule<Type> } = {
   updateSettings: () => forOperators("change the settings"),
   rebalance: () => forOperators("rebalance"),
   setRequestRules: () => forOperators("set the rules for requests"),
-  setQuota(access, { role, force }) {
+  setQuota(access, { role, force, guarantee, limit }, state) {
     requireBelow(access, role);
+    knownResources(state, guarantee, limit);
     if (force) forOperators("force a quota", "force");
   },
   setWeight: (access, { role }) => requireBelow(access, role),
@@ -101,7 +120,7 @@ const RULES: { [Type in Command["type"]]: Rule<Type> } = {
   },
   updateReservation: ownReservation,
   unreserve: ownReservation,
-  putWorkload(access, { name, role = DEFAULT_ROLE, node }, state) {
+  putWorkload(access, { name, role = DEFAULT_ROLE, node, ...size }, state) {
     requireLead(access, role);
     if (node !== undefined)
       forOperators("record work as running on a node, past every check", "node");
@@ -109,6 +128,12 @@ const RULES: { [Type in Command["type"]]: Rule<Type> } = {
     if (!covers(access.sight, old))
       throw new Refusal("already-exists", "That name is taken.", { field: "name" });
     requireLead(access, old, "name");
+    const parts = [size, ...(size.containers ?? [])];
+    knownResources(
+      state,
+      size.primaryRequests,
+      ...parts.flatMap(({ requests, limits }) => [requests, limits]),
+    );
   },
   scaleWorkload: ownWorkload,
   setUpgrading: ownWorkload,

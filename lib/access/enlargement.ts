@@ -1,4 +1,4 @@
-/** A lead divides what a role has, and can never enlarge it. These judge a plan for that, before placement. */
+/** A lead divides what a role has, and can never enlarge it. These judge a plan for that. */
 import { writeRole } from "@/lib/engine/books/roles";
 import type { Plan } from "@/lib/engine/decide";
 import { lapseDue } from "@/lib/engine/expiry";
@@ -24,30 +24,47 @@ function slacksAt(state: ClusterState, role: string, resource: string): [number,
   return [room, room - account.owedToChildren];
 }
 
-/** A lead's reservation may take only what a task of its role could. */
-function* requireSlacksKept({ base, edited }: Plan): Steps<void> {
-  const reserving = edited.reservations
-    .differencesFrom(base.reservations)
-    .flatMap(({ before, after }) => {
-      const [old, record] = [before?.record, after?.record];
-      const grows =
-        record && (old?.role !== record.role || !holdsNothing(holdingBeyond(record, old)));
-      return grows ? lineageOf(record.role).reverse() : [];
-    });
-  const resources = resourceNames(edited);
-  yield* pace(new Set(reserving), (role) => {
+function* requireSlacksKept(
+  was: ClusterState,
+  is: ClusterState,
+  roles: readonly string[],
+  subject: string,
+): Steps<void> {
+  const resources = resourceNames(is);
+  yield* pace(new Set(roles.flatMap((role) => lineageOf(role).reverse())), (role) => {
     for (const resource of resources) {
-      const [before, after] = [slacksAt(base, role, resource), slacksAt(edited, role, resource)];
+      const [before, after] = [slacksAt(was, role, resource), slacksAt(is, role, resource)];
       const broken = ([0, 1] as const).find((at) => after[at] < Math.min(0, before[at]));
       if (broken === undefined) continue;
       const over = describeAmount(resource, Math.min(0, before[broken]) - after[broken]);
       const message =
         broken === 0
-          ? `This would take ${role} ${over} past its limit. A reservation counts against it, used or not.`
-          : `This would take ${over} that is held for guarantees${role === ROOT_ROLE ? "" : ` below ${role}`}.`;
+          ? `${subject} would take ${role} ${over} past its limit. A reservation counts against it, used or not.`
+          : `${subject} would take ${over} that is held for guarantees${role === ROOT_ROLE ? "" : ` below ${role}`}.`;
       throw new Refusal("quota-limit", message, { field: `resources.${resource}` });
     }
   });
+}
+
+/** A lead's reservation may take only what a task of its role could. To last longer is to take anew, when it would have lapsed. */
+function* requireReservable({ base, edited }: Plan): Steps<void> {
+  const growing: string[] = [];
+  const prolonged = new Map<number, string[]>();
+  for (const { before, after } of edited.reservations.differencesFrom(base.reservations)) {
+    const [old, record] = [before?.record, after?.record];
+    if (!record) continue;
+    if (old?.role !== record.role || !holdsNothing(holdingBeyond(record, old)))
+      growing.push(record.role);
+    if (old?.expiresAt !== undefined && (record.expiresAt ?? Infinity) > old.expiresAt) {
+      prolonged.set(old.expiresAt, [...(prolonged.get(old.expiresAt) ?? []), record.role]);
+    }
+  }
+  yield* requireSlacksKept(base, edited, growing, "This");
+  const [was, is] = [fork(base), fork(edited)];
+  for (const [time, roles] of [...prolonged].sort(([one], [two]) => one - two)) {
+    for (const draft of [was, is]) yield* lapseDue(draft, time);
+    yield* requireSlacksKept(was, is, roles, `Keeping it past ${new Date(time).toISOString()}`);
+  }
 }
 
 function requireNoMore(was: ClusterState, is: ClusterState, leads: Sight, when: string): void {
@@ -80,10 +97,14 @@ function requireNoMore(was: ClusterState, is: ClusterState, leads: Sight, when: 
 }
 
 /** With the old quotas and the new over the same work, now and after each expiry. */
-function* requireNoMoreOwed({ base, edited, changes: { roles } }: Plan, leads: Sight): Steps<void> {
+function* requireNoMoreOwed(
+  { base, changes: { roles } }: Plan,
+  work: ClusterState,
+  leads: Sight,
+): Steps<void> {
   const changed = [...roles.put.map(({ path }) => path), ...roles.remove];
   if (changed.length === 0 || isWhole(leads)) return;
-  const [was, is] = [fork(edited), fork(edited)];
+  const [was, is] = [fork(work), fork(work)];
   yield* pace(changed, (path) => writeRole(was, path, base.roles.get(path)?.record));
   requireNoMore(was, is, leads, "With this,");
   const expiries = [...was.roles.values(), ...is.roles.values()]
@@ -97,6 +118,7 @@ function* requireNoMoreOwed({ base, edited, changes: { roles } }: Plan, leads: S
 
 export function* authorizePlan({ isOperator, leads }: Access, plan: Plan): Steps<void> {
   if (isOperator) return;
-  yield* requireSlacksKept(plan);
-  yield* requireNoMoreOwed(plan, leads);
+  yield* requireReservable(plan);
+  // After placement too, or work could be taken away and put back around the quota edits.
+  for (const work of [plan.edited, plan.state]) yield* requireNoMoreOwed(plan, work, leads);
 }
