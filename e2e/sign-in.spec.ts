@@ -104,9 +104,13 @@ test("the first administrator comes in by the token, and adds a lead who signs i
 });
 
 test("the provider lets in a member of a group with grants, and nobody else", async ({ page }) => {
-  const enter = async (groups: string[]) => {
+  const enter = async (groups: string[], isVerified = true) => {
     await page.context().clearCookies();
-    Object.assign(provider.account, { email: "member@example.com", groups });
+    Object.assign(provider.account, {
+      email: "member@example.com",
+      email_verified: isVerified,
+      groups,
+    });
     await page.goto("/clusters/demo/workloads");
     await page.getByRole("link", { name: "Continue with single sign-on" }).click();
   };
@@ -115,6 +119,8 @@ test("the provider lets in a member of a group with grants, and nobody else", as
   await expect(page.getByRole("main").getByRole("alert")).toContainText(
     "neither you nor any of your groups",
   );
+  await enter(["/build"], false);
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("verified your address");
   await enter(["other", "/build"]);
   await expect(row(page, "jenkins-agent")).toBeVisible();
   await expect(page.getByRole("main")).not.toContainText("storefront");

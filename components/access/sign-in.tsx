@@ -8,16 +8,17 @@ import { Logo } from "../shell/logo";
 import { Button, buttonClass } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
 
+const UNVERIFIED =
+  "The provider does not say that it has verified your address. Verify it there, or ask an administrator.";
+
 /** By the code in the address, which anyone can write, and so is never shown itself. */
 const PROVIDER_ERRORS = new Map([
   [
     "no_grant",
     "The provider knows you, but neither you nor any of your groups has been added here. Ask an administrator.",
   ],
-  [
-    "account_not_linked",
-    "Someone here has your address, but the provider does not say that it has verified it.",
-  ],
+  ["unverified", UNVERIFIED],
+  ["account_not_linked", UNVERIFIED],
   ["provider_unreachable", "The provider did not answer. Try again, or use a password."],
 ]);
 

@@ -1,6 +1,9 @@
 import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
@@ -176,4 +179,35 @@ test("behind a TLS proxy, the cookie is secure and the public origin may write",
   expect(
     (await callAs(server.url)("GET", "/clusters/demo/nodes?q=a")).headers.get("location"),
   ).toBe("/sign-in?next=%2Fclusters%2Fdemo%2Fnodes%3Fq%3Da");
+});
+
+test("a provider that never answers holds up neither passwords nor sessions", async () => {
+  const silent = createServer(() => undefined).listen(0, "127.0.0.1");
+  await once(silent, "listening");
+  const server = await startSignInServer({
+    APPORTION_PUBLIC_URL: "http://apportion.example.com",
+    APPORTION_OIDC_ISSUER: `http://127.0.0.1:${(silent.address() as AddressInfo).port}`,
+    APPORTION_OIDC_CLIENT_ID: "apportion",
+  });
+  onTestFinished(() => server.stop());
+  onTestFinished(() => silent.close().closeAllConnections());
+  const person = { email: "admin@example.com", password: PASSWORD };
+  await callAs(server.url, ADMIN_TOKEN)("POST", "/api/v1/people", { ...person, name: "Admin" });
+  const { cookie } = await callAs(server.url)("POST", SESSION, person);
+  expect((await callAs(server.url, { cookie })("GET", SESSION)).status).toBe(200);
+});
+
+test("guesses at a short admin token are slowed, and its owner's own calls are not", async () => {
+  const server = await startSignInServer({ APPORTION_ADMIN_TOKEN: "short" });
+  onTestFinished(() => server.stop());
+  const statuses = async (token: string) => {
+    const seen = new Set<number>();
+    for (let round = 0; round < 12; round++) {
+      const calls = Array.from({ length: 50 }, () => callAs(server.url, token)("GET", SESSION));
+      for (const { status } of await Promise.all(calls)) seen.add(status);
+    }
+    return [...seen].sort();
+  };
+  expect(await statuses("short")).toEqual([200]);
+  expect(await statuses("wrong")).toEqual([401, 429]);
 });

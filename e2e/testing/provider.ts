@@ -9,7 +9,7 @@ export async function startProvider(publicUrl: string) {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const account = { email: "", groups: [] as string[] };
+  const account = { email: "", email_verified: true, groups: [] as string[] };
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const provider = new Provider(issuer, {
     clients: [
@@ -26,7 +26,7 @@ export async function startProvider(publicUrl: string) {
     ttl: { Interaction: 600, Session: 600, Grant: 600, AccessToken: 600, IdToken: 600 },
     findAccount: (_context, sub) => ({
       accountId: sub,
-      claims: () => ({ sub, name: sub.split("@")[0], email_verified: true, ...account }),
+      claims: () => ({ sub, name: sub.split("@")[0], ...account }),
     }),
   });
   const handle = provider.callback();

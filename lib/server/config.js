@@ -16,7 +16,7 @@
  * @property {Oidc} [oidc]
  */
 
-/** @typedef {{ issuer: string, clientId: string, clientSecret?: string, scopes: string[], groupsClaim: string }} Oidc */
+/** @typedef {{ issuer: string, clientId: string, clientSecret?: string, scopes: string[], groupsClaim: string, trustsEmails: boolean }} Oidc */
 
 /** @typedef {Readonly<Record<string, string | undefined>>} Env */
 
@@ -75,6 +75,7 @@ function readSignIn(env) {
     clientSecret: env.APPORTION_OIDC_CLIENT_SECRET || undefined,
     scopes: (env.APPORTION_OIDC_SCOPES || "openid email profile").split(/[ ,]+/),
     groupsClaim: env.APPORTION_OIDC_GROUPS_CLAIM || "groups",
+    trustsEmails: env.APPORTION_OIDC_TRUST_EMAILS === "true",
   };
   return { adminToken, publicUrl: own.origin, oidc };
 }

@@ -8,6 +8,7 @@ import { DEMO, demoCommands } from "./demo";
 import { seedHistory } from "./demo-history";
 import { BodyBudget } from "./http/bodies";
 import { RateLimits } from "./http/rate-limit";
+import { SAFE_TOKEN_LENGTH } from "./identity/tokens";
 import { log, logConsoleComplaints } from "./log";
 import { keepSampling } from "./sampler";
 import { Service } from "./service";
@@ -15,7 +16,6 @@ import { stopOnSignals } from "./stopping";
 
 /** How soon an expiry fires unasked, and an open page hears of another server's edit. */
 const TICK_MS = 500;
-const SAFE_TOKEN_LENGTH = 20;
 
 interface Runtime {
   service: Promise<Service> | undefined;

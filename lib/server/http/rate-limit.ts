@@ -28,6 +28,11 @@ export class RateLimit {
     }
     this.tokens--;
   }
+
+  /** For a request that turned out not to count. */
+  refund(): void {
+    this.tokens++;
+  }
 }
 
 export class RateLimits {

@@ -11,7 +11,7 @@ import { groupsIn, SESSION_MS, storedGroups } from "./groups";
 import { PASSWORD_LENGTHS } from "./schemas";
 
 function provider(
-  { issuer, clientId, clientSecret, scopes, groupsClaim }: Oidc,
+  { issuer, clientId, clientSecret, scopes, groupsClaim, trustsEmails }: Oidc,
   now: () => number,
 ): ReturnType<typeof genericOAuth> {
   return genericOAuth({
@@ -24,6 +24,7 @@ function provider(
         requireIdTokenVerification: true,
         mapProfileToUser: (profile) => ({
           name: profile.name ?? profile.email ?? "",
+          emailVerified: trustsEmails || profile.emailVerified,
           groups: storedGroups(profile[groupsClaim], now()),
         }),
       },
@@ -53,8 +54,10 @@ export async function createAuth(
     account: { storeStateStrategy: "cookie" },
     user: {
       additionalFields: { groups: { type: "string", required: false } },
-      // There is no open sign-up: someone new comes in only by a group that has been given grants.
       async validateUserInfo({ user, source }) {
+        // Administrators know people by their address, so nobody may come in under another's.
+        if (!user.emailVerified) return { error: "unverified" };
+        // There is no open sign-up: someone new comes in only by a group that has been given grants.
         if (source.action !== "create-user") return undefined;
         const known = await directory.holders("group", groupsIn(user.groups, now()));
         return known.length > 0 ? undefined : { error: "no_grant" };

@@ -1,15 +1,22 @@
 /** Who is calling. */
+import { setTimeout } from "node:timers/promises";
 import type { Auth } from "better-auth";
 import { TRUSTED } from "@/lib/access/access";
 import type { Caller } from "@/lib/model/grants";
+import { LIMITS } from "@/lib/model/limits";
 import { Refusal } from "@/lib/model/refusal";
 import type { Directory } from "@/lib/store/directory";
 import type { SignIn } from "../config.js";
+import { RateLimit } from "../http/rate-limit";
 import { groupsIn } from "./groups";
-import { callerWithToken } from "./tokens";
+import { callerWithToken, isIssued, SAFE_TOKEN_LENGTH } from "./tokens";
+
+const DISCOVERY_MS = 10_000;
 
 export class Identity {
-  private made: Promise<Auth> | undefined;
+  private local: Promise<Auth> | undefined;
+  private withProvider: Promise<Auth> | undefined;
+  private readonly guesses = new RateLimit(LIMITS.signInsPerSecond, LIMITS.signInBurst);
 
   constructor(
     /** Undefined while sign-in is off. */
@@ -28,10 +35,17 @@ export class Identity {
 
   /** Loaded when first needed, which with sign-in off is never. */
   auth(): Promise<Auth> {
-    const settings = this.requireOn();
-    return (this.made ??= import("./auth").then(({ createAuth }) =>
-      createAuth(settings, this.directory, this.now),
-    ));
+    return (this.local ??= this.make({ ...this.requireOn(), oidc: undefined }));
+  }
+
+  /** Apart from the other, since it answers nothing until the provider has. Undefined if that takes too long. */
+  providerAuth(): Promise<Auth | undefined> {
+    this.withProvider ??= this.make(this.requireOn());
+    return Promise.race([this.withProvider, setTimeout(DISCOVERY_MS, undefined, { ref: false })]);
+  }
+
+  private async make(settings: SignIn): Promise<Auth> {
+    return (await import("./auth")).createAuth(settings, this.directory, this.now);
   }
 
   /** Read from the database each time, so that whatever is revoked is so at once, on every server. */
@@ -39,10 +53,18 @@ export class Identity {
     if (!this.settings) return TRUSTED;
     const authorization = headers.get("authorization") ?? "";
     // A proxy in front may have added credentials of its own kind.
-    if (/^(bearer |token=)/i.test(authorization)) {
-      return callerWithToken(this.directory, this.settings.adminToken, authorization, this.now());
-    }
+    if (/^(bearer |token=)/i.test(authorization))
+      return this.bearerOf(authorization, this.settings.adminToken);
     return headers.has("cookie") ? this.personWith(headers) : undefined;
+  }
+
+  /** Guesses are slowed only at a short admin token, since a flood of them then shuts out its owner too. */
+  private async bearerOf(header: string, adminToken: string): Promise<Caller | undefined> {
+    const mayBeGuess = adminToken.length < SAFE_TOKEN_LENGTH && !isIssued(header);
+    if (mayBeGuess) this.guesses.admit(performance.now());
+    const caller = await callerWithToken(this.directory, adminToken, header, this.now());
+    if (mayBeGuess && caller) this.guesses.refund();
+    return caller;
   }
 
   private async personWith(headers: Headers): Promise<Caller | undefined> {

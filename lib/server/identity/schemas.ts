@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { nameField, timeField } from "@/lib/model/fields";
 import { grantsField } from "@/lib/model/grants";
+import { ADMIN_TOKEN } from "./tokens";
 
 export const PASSWORD_LENGTHS = { least: 12, most: 128 } as const;
 
@@ -30,7 +31,9 @@ export const personBodySchema = powersSchema.extend({
 });
 
 export const tokenBodySchema = powersSchema.extend({
-  name: nameField.describe("In the audit trail, and its principal for Mesos's calls."),
+  name: nameField
+    .refine((name) => name !== ADMIN_TOKEN.name, "That is the admin token's name")
+    .describe("In the audit trail, and its principal for Mesos's calls."),
   expiresAt: timeField.optional(),
 });
 

@@ -1,4 +1,5 @@
 /** Signing in and out. Each reply carries better-auth's cookies, and a body of our own. */
+import type { Auth } from "better-auth";
 import { counted } from "@/lib/model/format";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { localPath, SIGN_IN_PATH } from "@/lib/model/paths";
@@ -85,25 +86,25 @@ export async function changePassword(
   return reply;
 }
 
-function requireProvider({ identity }: Service): void {
-  if (!identity.requireOn().oidc)
-    throw new Refusal("not-found", "This server has no OpenID provider.");
+const UNREACHABLE = `${SIGN_IN_PATH}?error=provider_unreachable`;
+
+function redirect(location: string, headers: Headers = new Headers()): Response {
+  headers.set("location", location);
+  return new Response(null, { status: 302, headers });
+}
+
+function providerOf({ identity }: Service): Promise<Auth | undefined> {
+  if (identity.requireOn().oidc) return identity.providerAuth();
+  throw new Refusal("not-found", "This server has no OpenID provider.");
 }
 
 /** Sends the browser to the provider. */
 export async function leaveForProvider(service: Service, next: unknown): Promise<Response> {
-  requireProvider(service);
   const body = { provider: "oidc", callbackURL: localPath(next), errorCallbackURL: SIGN_IN_PATH };
-  const reply = await (await service.identity.auth()).api.signInSocial({ body, asResponse: true });
-  const headers = cookiesOf(reply);
-  headers.set(
-    "location",
-    reply.headers.get("location") ?? `${SIGN_IN_PATH}?error=provider_unreachable`,
-  );
-  return new Response(null, { status: 302, headers });
+  const reply = await (await providerOf(service))?.api.signInSocial({ body, asResponse: true });
+  return redirect(reply?.headers.get("location") ?? UNREACHABLE, reply && cookiesOf(reply));
 }
 
 export async function returnFromProvider(service: Service, request: Request): Promise<Response> {
-  requireProvider(service);
-  return (await service.identity.auth()).handler(request);
+  return (await providerOf(service))?.handler(request) ?? redirect(UNREACHABLE);
 }

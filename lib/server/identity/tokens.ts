@@ -8,6 +8,8 @@ import type { Directory } from "@/lib/store/directory";
 
 const TOKEN = /^apt_([0-9a-f]{16})_[\w-]{43}$/;
 
+export const SAFE_TOKEN_LENGTH = 20;
+
 export const ADMIN_TOKEN: Caller = {
   kind: "token",
   id: "admin",
@@ -31,13 +33,22 @@ export function newToken(): { id: string; token: string; hash: string } {
 }
 
 /** `header` is `Bearer …` or, as DC/OS writes it, `token=…`. */
+function tokenIn(header: string): string {
+  return /^(?:bearer +|token=)(\S+)$/i.exec(header)?.[1] ?? "";
+}
+
+/** Whether it has the form of the tokens that we make. */
+export function isIssued(header: string): boolean {
+  return TOKEN.test(tokenIn(header));
+}
+
 export async function callerWithToken(
   directory: Directory,
   adminToken: string,
   header: string,
   now: number,
 ): Promise<Caller | undefined> {
-  const [, token = ""] = /^(?:bearer +|token=)(\S+)$/i.exec(header) ?? [];
+  const token = tokenIn(header);
   if (hashesTo(token, sha256(adminToken))) return ADMIN_TOKEN;
   const [, id] = TOKEN.exec(token) ?? [];
   const [holder] = id ? await directory.holders("token", [id]) : [];
