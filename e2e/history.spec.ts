@@ -53,6 +53,6 @@ test("the demo's week is drawn, labelled as simulated, and reported", async ({ p
   await page.emulateMedia({ media: "print" });
   await expect(page.getByRole("navigation", { name: "Cluster" })).toBeHidden();
   expect(
-    (await api.send("GET", "/api/v1/clusters/demo/history?role=ci")).body.items.length,
+    (await api.send("GET", "/api/v1/clusters/demo/history?role=ci&limit=1000")).body.items.length,
   ).toBeGreaterThan(160);
 });

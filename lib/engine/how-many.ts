@@ -13,6 +13,7 @@ import { type Diagnosis, diagnose } from "./explain/diagnosis";
 import { boundless } from "./fixes/growth";
 import { NO_PROPOSAL, type Proposal, quotaOf, stepsOf } from "./fixes/proposal";
 import { lineageBooks, tasksOf } from "./read";
+import { ruleBreachOf } from "./request-rules";
 import type { ClusterState, WorkloadBook } from "./state";
 import { taskSpecOf } from "./task-spec";
 
@@ -152,6 +153,8 @@ export function* howMany(
     const message = `With ${set} partitions, the count is a multiple of ${set}, such as ${Math.ceil(count / set) * set}.`;
     throw new Refusal("invalid", message, { field: "count" });
   }
+  const breach = ruleBreachOf(real, record);
+  if (breach) throw new Refusal("request-rules", `None can be added. ${breach.message}`);
   const state = yield* baselineOf(real, now);
   const question = new Question(state, record, now);
 

@@ -31,3 +31,18 @@ test("older work may stay or shrink, but not grow; and without rules the role is
   cluster.apply(rules("eng", {}), c.scale("old", 3), c.remove("old"));
   expect(cluster.state.roles.get("eng")).toBeUndefined();
 });
+
+test("older work on every node cannot grow by partitions or by a wider constraint", () => {
+  const agent = (more: object = {}) =>
+    c.workload("agent", {
+      role: "eng",
+      replicas: "everyNode",
+      constraint: "NodeName == n1",
+      ...more,
+    });
+  const cluster = clusterWith(...c.nodes(2, "8"), agent(), rules("eng", { require: ["cpu"] }));
+  cluster.apply(agent());
+  for (const more of [{ partitions: 9 }, { constraint: undefined }]) {
+    expect(() => cluster.apply(agent(more))).toThrow("must request CPU");
+  }
+});

@@ -62,6 +62,7 @@ export const LIMITS = {
   /** In a cluster. The oldest closed ones make way for new ones. */
   quotaRequests: 500,
   openRequestsPerRole: 5,
+  openRequestsPerAsker: 25,
   /** Of one person, group or token. */
   grants: 500,
   /** Of each kind: people, groups and tokens. */

@@ -42,6 +42,7 @@ test("a report has the hours and the waits that can be worked out by hand", asyn
     started: 5,
     waitP50: 0,
   });
+  expect(report.roles[0]?.idleGuarantee).toEqual(report.roles[1]?.idleGuarantee);
   expect(report.roles[1]!.waitP95! / (90 * 60)).toBeCloseTo(1, 1);
   expect([...reportRows(report)]).toHaveLength(3);
 });

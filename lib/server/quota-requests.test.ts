@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { START } from "@/lib/engine/testing/cluster";
 import * as c from "@/lib/engine/testing/commands";
 import { DAY } from "@/lib/model/history";
+import { LIMITS } from "@/lib/model/limits";
 import { answerRequest, askForQuota, listRequests, readInbox } from "./quota-requests";
 import { sampleCluster } from "./sampler";
 import type { Service } from "./service";
@@ -114,4 +115,30 @@ test("on an observed cluster it gives the change to run, and stays open until th
   expect(await status()).toBe("approved");
   await mirror(4);
   expect(await status()).toBe("approved");
+});
+
+test("an approval neither prolongs an earlier increase nor cuts it short", async () => {
+  const inDays = (days: number) => new Date(START + days * DAY).toISOString();
+  const { service, lead, answer, clock, state } = await asking({ expiresAt: inDays(1) });
+  await answer({ decision: "approve" });
+  for (const more of [{ limit: { memory: 2048 }, expiresAt: inDays(2) }, { limit: { cpu: 6 } }]) {
+    const { id } = await askForQuota(lead, "main", { role: "ci", reason: "More", ...more });
+    await answerRequest(service, "main", id, { decision: "approve" });
+  }
+  for (const [cpu, memory] of [
+    [10e6, 2048e3],
+    [6e6, 2048e3],
+    [6e6, 1024e3],
+  ]) {
+    expect((await state()).roles.get("ci")?.record?.quotas.at(-1)?.limit).toEqual({ cpu, memory });
+    clock.now += DAY;
+  }
+});
+
+test("one asker has only so many requests open", async () => {
+  const { lead } = await asking();
+  const ask = (at: number) =>
+    askForQuota(lead, "main", { role: `ci/r${at}`, limit: { cpu: 1 }, reason: "More" });
+  for (let at = 1; at < LIMITS.openRequestsPerAsker; at++) await ask(at);
+  await expect(ask(0)).rejects.toThrow("open requests from one asker");
 });

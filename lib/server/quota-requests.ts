@@ -23,7 +23,7 @@ import { type Inbox, inboxOf } from "@/lib/views/api/inbox";
 import {
   answerSchema,
   askSchema,
-  commandFor,
+  commandsFor,
   isInForce,
   type RequestItem,
   requestItem,
@@ -108,7 +108,7 @@ export async function askForQuota(
   await breathing(
     edit(
       behind(state).whole,
-      [parseCommand({ ...commandFor(state, role, asked), force: true })],
+      commandsFor(state, role, asked, at).map((one) => parseCommand({ ...one, force: true })),
       at,
     ),
   );
@@ -144,14 +144,22 @@ async function approve(
     expiresAt: given.expiresAt === undefined ? asked.expiresAt : (given.expiresAt ?? undefined),
   };
   requireSomething(granted);
-  const command = { ...commandFor(state, role, granted), force: given.force };
+  const commands = commandsFor(state, role, granted, service.now()).map((one) => ({
+    ...one,
+    force: given.force,
+  }));
   const batch = {
-    commands: [command],
+    commands,
     reason: `Request ${request.id}: ${request.reason}`.slice(0, LIMITS.textLength),
     digest: given.digest,
   };
   const isManaged = mode === "managed";
-  const script = isManaged ? undefined : scriptFor(state, [parseCommand(command)]).script;
+  const script = isManaged
+    ? undefined
+    : scriptFor(
+        state,
+        commands.map((one) => parseCommand(one)),
+      ).script;
   const answer = {
     by: actorOf(service.caller),
     at: service.now(),

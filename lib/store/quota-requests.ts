@@ -12,26 +12,26 @@ export async function readRequests(session: Session, cluster: string): Promise<Q
     .sort((one, two) => two.at - one.at);
 }
 
+function pastLimit(most: number, whose: string): Refusal {
+  return new Refusal("too-large", `This is past the limit of ${most} open requests ${whose}.`);
+}
+
+/** So that one asker crowds out neither another's requests nor the answers that they have yet to read. */
 async function makeRoomFor(
   session: Session,
   cluster: string,
-  { role }: QuotaRequest,
+  { role, by }: QuotaRequest,
 ): Promise<void> {
   const all = await readRequests(session, cluster);
-  if (all.filter((one) => one.role === role && isOpen(one)).length >= LIMITS.openRequestsPerRole) {
-    throw new Refusal(
-      "too-large",
-      `This is past the limit of ${LIMITS.openRequestsPerRole} open requests for a role.`,
-    );
-  }
+  const [open, closed] = [all.filter(isOpen), all.filter((one) => !isOpen(one))];
+  if (open.filter((one) => one.role === role).length >= LIMITS.openRequestsPerRole)
+    throw pastLimit(LIMITS.openRequestsPerRole, "for a role");
+  if (open.filter((one) => one.by === by).length >= LIMITS.openRequestsPerAsker)
+    throw pastLimit(LIMITS.openRequestsPerAsker, "from one asker");
   if (all.length < LIMITS.quotaRequests) return;
-  const oldest = all.findLast((one) => !isOpen(one));
-  if (!oldest)
-    throw new Refusal(
-      "too-large",
-      `This is past the limit of ${LIMITS.quotaRequests} open requests in a cluster.`,
-    );
-  await session.quotaRequest.deleteMany({ where: { cluster, id: oldest.id } });
+  const spare = closed.findLast((one) => one.dismissed || one.by === by) ?? closed.at(-1);
+  if (!spare) throw pastLimit(LIMITS.quotaRequests, "in a cluster");
+  await session.quotaRequest.deleteMany({ where: { cluster, id: spare.id } });
 }
 
 /** Refused unless the stored one is the version before. */

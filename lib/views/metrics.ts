@@ -16,6 +16,7 @@ import { NODE_STATES } from "@/lib/model/records";
 import { isBytes } from "@/lib/model/resources";
 import { pace, type Steps } from "@/lib/model/steps";
 import { clusterUse } from "./api/cluster";
+import { behind } from "./seen";
 
 const UNITS = "in cores, bytes of memory and disk, or units of another resource";
 
@@ -59,7 +60,7 @@ export function* measureCluster(state: ClusterState, now: number, set: SetSeries
   const [resources, nodes, queues] = [
     resourceNames(state),
     state.nodes.values(),
-    yield* queuesOf(state),
+    yield* queuesOf(behind(state).whole),
   ];
   const setAmount = (
     name: keyof typeof SERIES,

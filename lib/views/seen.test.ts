@@ -100,3 +100,20 @@ test("the trail has one's own changes whole, a shared one in part, and no other"
   ]);
   expect([JSON.stringify(entries).includes("sales"), before]).toEqual([false, undefined]);
 });
+
+test("a lead who also views the whole cluster gets a request where a fix is beyond them", async () => {
+  const server = await serviceWith(
+    c.node("n1", "8"),
+    c.limit("eng/ci", "2"),
+    c.work("eng/ci", "1", 4),
+  );
+  const { service, state } = server.as(["viewer"], ["lead", "eng/ci"]);
+  const asked = { workload: "eng/ci", fixes: true };
+  const { fixes, requests } = runToEnd(
+    explanationOf(await state(), asked, server.clock.now, service.require("main", "read")),
+  );
+  expect(requests[0]).toMatchObject({ role: "eng/ci", limit: { cpu: expect.any(Number) } });
+  expect(fixes.flatMap(({ commands }) => commands.map(({ type }) => type))).not.toContain(
+    "setQuota",
+  );
+});

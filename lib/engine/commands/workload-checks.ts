@@ -67,13 +67,16 @@ export function requireRulesKept(state: ClusterState, workload: WorkloadRecord):
   const breach = ruleBreachOf(state, workload);
   if (!breach) return;
   const old = state.workloads.get(workload.name)?.record;
-  const sizeOf = ({
-    role,
-    requests,
-    limits,
-    containers,
-    primaryRequests,
-  }: WorkloadRecord): unknown[] => [role, requests, limits, containers, primaryRequests ?? null];
+  const sizeOf = (one: WorkloadRecord): unknown[] => [
+    one.role,
+    one.requests,
+    one.limits,
+    one.containers,
+    one.primaryRequests ?? null,
+    one.partitions ?? 1,
+    // These say how many nodes "every node" is.
+    ...(one.replicas === EVERY_NODE ? [one.constraint ?? null, one.tolerations ?? null] : []),
+  ];
   const isNoMore =
     old && (workload.replicas === old.replicas || Number(workload.replicas) < Number(old.replicas));
   if (isNoMore && isSameData(sizeOf(old), sizeOf(workload))) return;

@@ -43,6 +43,8 @@ export function workloadNameOf(job: number): string {
   return ` job ${job}`;
 }
 
+const JOB_NAME = /(?<= ) job \d+/;
+
 export class Simulation {
   private readonly sandbox: Sandbox;
   private readonly live = new Map<string, LiveJob>();
@@ -174,7 +176,12 @@ export class Simulation {
         `Under "${this.policy.name}", ${formatNumber(this.waitingJobs)} jobs are waiting after ${formatSpan(this.time)}, which takes the replay past the limit of ${formatNumber(LIMITS.replayTries)} tries to place one. Replay fewer jobs, or give them more room.`,
       );
     }
-    this.noteStarts(yield* this.sandbox.turnOver(ends, arrivals, this.now));
+    try {
+      this.noteStarts(yield* this.sandbox.turnOver(ends, arrivals, this.now));
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      throw new Refusal(error.code, error.message.replace(JOB_NAME, "a job of the replay"));
+    }
   }
 
   private noteStarts(tasks: readonly TaskRecord[]): void {

@@ -173,7 +173,7 @@ export function openApiDocument(): object {
       },
       [`${cluster}/history`]: {
         get: operation("A role's use over time, or the cluster's", historySchema, {
-          requestParams: { path, query: historyQuerySchema },
+          requestParams: { path, query: historyQuerySchema.extend(pageQuerySchema.shape) },
         }),
       },
       [`${cluster}/report`]: {

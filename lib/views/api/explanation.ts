@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Access } from "@/lib/access/access";
 import { taskNamed, workloadNamed } from "@/lib/engine/commands/edit";
 import { aheadOf } from "@/lib/engine/explain/ahead";
 import { CAUSES, type Diagnosis, diagnose } from "@/lib/engine/explain/diagnosis";
@@ -108,6 +109,7 @@ export function* explanationOf(
   seen: ClusterState,
   { workload, index, fixes: wantsFixes }: z.output<typeof explainQuerySchema>,
   now: number,
+  asker?: Access,
 ): Steps<Explanation> {
   const [book, { whole: state, sight }] = [workloadNamed(seen, workload), behind(seen)];
   const task =
@@ -146,6 +148,8 @@ export function* explanationOf(
       workloads: ahead.length,
       first: effectListSeen(ahead, sight).slice(0, NAMED),
     },
-    ...(wantsFixes && diagnosis.causes.length > 0 && (yield* fixesSeen(diagnosis, now, sight))),
+    ...(wantsFixes &&
+      diagnosis.causes.length > 0 &&
+      (yield* fixesSeen(diagnosis, now, sight, asker))),
   };
 }

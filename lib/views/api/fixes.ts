@@ -68,9 +68,14 @@ export function* fixesSeen(
   diagnosis: Diagnosis,
   now: number,
   sight: Sight,
+  asker?: Access,
 ): Steps<{ fixes: FixItem[]; requests: RequestItem[] }> {
   const { state, examiner } = diagnosis;
-  const lead: Access = { isAdmin: false, isOperator: isWhole(sight), sight, leads: sight };
+  // Someone who only views the workload gets the fixes of whoever has charge of all that they see.
+  const lead: Access =
+    asker && covers(asker.leads, examiner.task.spec.role)
+      ? asker
+      : { isAdmin: false, isOperator: isWhole(sight), sight, leads: sight };
   function* isWanted(commands: readonly Command[], plan: Plan): Steps<boolean> {
     function* isAllowed(): Steps<boolean> {
       yield* authorizeCommands(lead, state, commands);

@@ -107,7 +107,7 @@ export const historySchema = z
     to: z.iso.datetime(),
     step: z.int().describe("The seconds of one bucket."),
     items: z.array(pointSchema).describe("The oldest first. A bucket with no sample is left out."),
-    next: z.null(),
+    next: z.string().nullable(),
   })
   .meta({ id: "History" });
 export type History = z.output<typeof historySchema>;

@@ -1,11 +1,12 @@
-/** Quota requests as the API takes and gives them, and what one comes to as a command. */
+/** Quota requests as the API takes and gives them, and what one comes to as commands. */
 import { z } from "zod";
 import { quotaOf } from "@/lib/engine/fixes/proposal";
 import type { ClusterState } from "@/lib/engine/state";
-import { publicAmounts } from "@/lib/model/amounts";
+import { publicAmounts, type PublicAmounts } from "@/lib/model/amounts";
 import type { InputOf } from "@/lib/model/commands";
 import { amountsField, roleField, textField, timeField } from "@/lib/model/fields";
 import { type QuotaChange, type QuotaRequest, REQUEST_STATUSES } from "@/lib/model/quota-requests";
+import type { Quota } from "@/lib/model/records";
 import { isoTime } from "../listing";
 import { amounts } from "./schemas";
 
@@ -98,21 +99,34 @@ export function requestItem({
   };
 }
 
-/** Over the quota that outlasts the change, so that it prolongs no other temporary increase. */
-export function commandFor(
+/**
+ * The change goes over the quota that outlasts it, so that it prolongs no temporary increase. Those
+ * that end sooner are then laid over it again, so that it cuts none short either.
+ */
+export function commandsFor(
   state: ClusterState,
   role: string,
-  { guarantee, limit, expiresAt }: QuotaChange,
-): InputOf<"setQuota"> {
+  change: QuotaChange,
+  now: number,
+): InputOf<"setQuota">[] {
   const quotas = state.roles.get(role)?.record?.quotas ?? [];
-  const old = quotas.findLast((quota) => (quota.expiresAt ?? Infinity) >= (expiresAt ?? Infinity));
-  return {
+  const end = change.expiresAt ?? Infinity;
+  const under = quotas.findLast(({ expiresAt = Infinity }) => expiresAt >= end);
+  const sooner = quotas.filter(({ expiresAt = Infinity }) => expiresAt > now && expiresAt < end);
+  const merged = (quota: Quota | undefined, side: "guarantee" | "limit"): PublicAmounts => {
+    const [own, lasting] = [quota, under].map((one) => publicAmounts(one?.[side] ?? {}));
+    const granted = Object.entries(change[side]).filter(
+      ([name, amount]) => (own?.[name] ?? 0) <= Math.max(amount, lasting?.[name] ?? 0),
+    );
+    return { ...own, ...Object.fromEntries(granted) };
+  };
+  return [under, ...sooner].map((quota) => ({
     type: "setQuota",
     role,
-    guarantee: { ...publicAmounts(old?.guarantee ?? {}), ...guarantee },
-    limit: { ...publicAmounts(old?.limit ?? {}), ...limit },
-    expiresAt: isoTime(expiresAt),
-  };
+    guarantee: merged(quota, "guarantee"),
+    limit: merged(quota, "limit"),
+    expiresAt: isoTime(quota === under ? change.expiresAt : quota?.expiresAt),
+  }));
 }
 
 export function isInForce(state: ClusterState, role: string, granted: QuotaChange): boolean {

@@ -1,15 +1,16 @@
 /** An edit as the curl commands that make it on a real Mesos master. */
 import { z } from "zod";
-import { nodeNamed, reservationNamed } from "@/lib/engine/commands/edit";
+import { nodeNamed, noSuch, reservationNamed } from "@/lib/engine/commands/edit";
 import type { ClusterState } from "@/lib/engine/state";
 import { NO_AMOUNTS } from "@/lib/model/amounts";
 import { claimOf, stackKey, stackOf } from "@/lib/model/claims";
 import type { Command, CommandOf } from "@/lib/model/commands";
 import { holdingBeyond, holdsNothing } from "@/lib/model/holdings";
 import { NO_PORTS } from "@/lib/model/ports";
-import type { Claim, Holding } from "@/lib/model/records";
+import type { Claim, Holding, ReservationRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
 import { depthOf } from "@/lib/model/role-path";
+import { isAnonymous } from "../seen";
 import { resourceList, scalarMap } from "./resources";
 
 export const scriptSchema = z
@@ -27,6 +28,12 @@ class Calls {
   readonly notes = new Set<string>();
 
   constructor(readonly state: ClusterState) {}
+
+  reservation(id: string): ReservationRecord {
+    const book = reservationNamed(this.state, id);
+    if (isAnonymous(book)) throw noSuch("reservation", id, "id");
+    return book.record;
+  }
 
   add(type: string, payload: object): void {
     this.bodies.push({ type, [type.toLowerCase()]: payload });
@@ -54,7 +61,7 @@ class Calls {
 }
 
 function addUpdate(calls: Calls, command: CommandOf<"updateReservation">): void {
-  const old = reservationNamed(calls.state, command.id).record;
+  const old = calls.reservation(command.id);
   const {
     role = old.role,
     resources = old.resources,
@@ -96,7 +103,7 @@ function addCommand(calls: Calls, command: Command): void {
     case "updateReservation":
       return addUpdate(calls, command);
     case "unreserve": {
-      const old = reservationNamed(calls.state, command.id).record;
+      const old = calls.reservation(command.id);
       const { resources = NO_AMOUNTS, ports = NO_PORTS } =
         (command.resources ?? command.ports) ? command : old;
       for (let lifted = 0; lifted < Math.min(command.levels ?? 1, stackOf(old).length); lifted++) {
