@@ -2,6 +2,7 @@
 import { amountOf, publicAmounts, resourcesIn } from "@/lib/model/amounts";
 import { formatPorts } from "@/lib/model/ports";
 import type { TaskSpec } from "@/lib/model/records";
+import type { Traits } from "@/lib/model/reported";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { formatSpreads } from "@/lib/model/spread";
 import { eligibilityKeyOf } from "./eligibility";
@@ -84,11 +85,20 @@ export function placesAlike(one: TaskSpec, two: TaskSpec): boolean {
   return one === two || placingKeyOf(one) === placingKeyOf(two);
 }
 
+function traitsKeyOf({ bound, gates, unmodelled, scopes = {} }: Traits): unknown[] {
+  return [bound, gates, unmodelled, Object.entries(scopes).sort()];
+}
+
 /** Equal for equal specs, whatever the order of their keys, which a store need not keep. */
 export function specKeyOf(spec: TaskSpec): string {
   return (analyse(spec).wholeKey ??=
     placingKeyOf(spec) +
-    JSON.stringify([publicAmounts(spec.requests), publicAmounts(spec.limits), spec.capped]));
+    JSON.stringify([
+      publicAmounts(spec.requests),
+      publicAmounts(spec.limits),
+      spec.capped,
+      spec.traits && traitsKeyOf(spec.traits),
+    ]));
 }
 
 export function isSameSpec(one: TaskSpec, two: TaskSpec): boolean {

@@ -1,5 +1,10 @@
 /** Which nodes a workload may use at all: its constraint, and their taints. */
-import { type Comparison, type Expression, parseConstraint } from "@/lib/model/constraint";
+import {
+  type Comparison,
+  type Expression,
+  integerIn,
+  parseConstraint,
+} from "@/lib/model/constraint";
 import type { NodeRecord, PlacementRules } from "@/lib/model/records";
 import type { Taint, Toleration } from "@/lib/model/taints";
 
@@ -76,10 +81,12 @@ function compile(expression: Expression): Test {
     };
   }
   if (expression.kind === "member") {
-    const values = expression.values && new Set(expression.values);
+    const [values, past] = [expression.values && new Set(expression.values), expression.past];
     return (node) => {
       const value = propertyOf(node, expression.property);
-      return value !== undefined && (values?.has(value) ?? true);
+      if (value === undefined || !past) return value !== undefined && (values?.has(value) ?? true);
+      const [[side, bound], own] = [past, integerIn(value)];
+      return own !== undefined && (side === "gt" ? own > bound : own < bound);
     };
   }
   if (expression.kind === "not") {
@@ -110,7 +117,10 @@ export function meetsConstraint(rules: PlacementRules, node: NodeRecord): boolea
   return test(node) === true;
 }
 
-function tolerates({ key, operator, value = "", effect }: Toleration, taint: Taint): boolean {
+export function tolerates(
+  { key, operator, value = "", effect }: Toleration,
+  taint: Taint,
+): boolean {
   return (
     (key ?? taint.key) === taint.key &&
     (effect ?? taint.effect) === taint.effect &&

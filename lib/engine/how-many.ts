@@ -12,6 +12,7 @@ import { baselineOf, decide, edit, placed } from "./decide";
 import { type Diagnosis, diagnose } from "./explain/diagnosis";
 import { boundless } from "./fixes/growth";
 import { NO_PROPOSAL, type Proposal, quotaOf, stepsOf } from "./fixes/proposal";
+import { type Allowance, allowanceFor } from "./namespace-quotas";
 import { lineageBooks, tasksOf } from "./read";
 import { ruleBreachOf } from "./request-rules";
 import type { ClusterState, WorkloadBook } from "./state";
@@ -40,6 +41,11 @@ class Question {
 
   gainIn(after: ClusterState): number {
     return Math.max(0, (after.workloads.get(this.record.name)?.running ?? 0) - this.replicas);
+  }
+
+  /** The most that the namespace's other quotas admit. */
+  get allowance(): Allowance | undefined {
+    return allowanceFor(this.state, taskSpecOf(this.record));
   }
 
   adding(count: number): CommandInput {
@@ -131,7 +137,9 @@ export function* moreThatFit(
   if (record.replicas === EVERY_NODE) return undefined;
   const question = new Question(yield* baselineOf(real, now), record, now);
   const admission = yield* unlessRefused(() => question.mostAdmitted(most));
-  return admission ? question.gainIn(admission.after) : 0;
+  return admission
+    ? Math.min(question.gainIn(admission.after), question.allowance?.tasks ?? Infinity)
+    : 0;
 }
 
 /** `record` is that of a workload of the cluster, or of one under an unused name. */
@@ -157,7 +165,19 @@ export function* howMany(
   if (breach) throw new Refusal("request-rules", `None can be added. ${breach.message}`);
   const state = yield* baselineOf(real, now);
   const question = new Question(state, record, now);
+  const [room, { allowance }] = [yield* roomFor(question, state, record, count), question];
+  if (!allowance) return room;
+  const quotaAllows = Math.min(room.quotaAllows ?? count, allowance.tasks);
+  if (allowance.tasks > room.fit || allowance.tasks === count) return { ...room, quotaAllows };
+  return { ...room, fit: allowance.tasks, quotaAllows, next: allowance.refusal };
+}
 
+function* roomFor(
+  question: Question,
+  state: ClusterState,
+  record: WorkloadRecord,
+  count: number,
+): Steps<Room> {
   const { admitted, after, refusal } = yield* question.mostAdmitted(count);
   const fit = question.gainIn(after);
 

@@ -1,5 +1,5 @@
+import { withoutUnset } from "@/lib/model/equal";
 import type { Steps } from "@/lib/model/steps";
-import { withoutUnset } from "./commands/edit";
 import { isInUse, reservationsOn } from "./read";
 import type { ClusterState, Draft } from "./state";
 

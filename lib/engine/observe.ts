@@ -10,6 +10,7 @@ import type {
   TaskRecord,
   TaskSpec,
 } from "@/lib/model/records";
+import { Refusal } from "@/lib/model/refusal";
 import { DEFAULT_SETTINGS } from "@/lib/model/settings";
 import { pace, type Steps } from "@/lib/model/steps";
 import { specKeyOf } from "./charges";
@@ -30,9 +31,13 @@ function* replacing<Value>(
   table: Pick<ReadonlyTable<{ record: Value | undefined }>, "get" | "values">,
   records: readonly Value[] | undefined,
   keyOf: (record: Value) => string,
+  removed?: readonly string[],
 ): Steps<TableChanges<Value>> {
   if (!records) return NO_CHANGES;
-  const gone = new Set(table.values().flatMap(({ record }) => (record ? [keyOf(record)] : [])));
+  const gone = new Set(
+    removed?.filter((key) => table.get(key)?.record) ??
+      table.values().flatMap(({ record }) => (record ? [keyOf(record)] : [])),
+  );
   const put: Value[] = [];
   yield* pace(records, (record) => {
     gone.delete(keyOf(record));
@@ -60,13 +65,17 @@ class TaskMatcher {
       if (!known.get(key)?.push(task)) known.set(key, [task]);
     }
     const taken = new Set<number>();
+    const specs = new Map<ObservedTask["own"], TaskSpec>();
     const arrivals: [ObservedTask, TaskSpec][] = [];
     yield* pace(tasks, (task) => {
-      const spec = this.shared(taskSpecOf({ ...record, ...task.own, replicas: 1 }));
+      const spec =
+        specs.get(task.own) ?? this.shared(taskSpecOf({ ...record, ...task.own, replicas: 1 }));
+      specs.set(task.own, spec);
       const old = known.get(`${task.node}\0${specKeyOf(spec)}`)?.pop();
       if (!old) return void arrivals.push([task, spec]);
       taken.add(old.index);
-      const { draws = NO_DRAWS, startedAt = old.startedAt } = task;
+      const { draws = NO_DRAWS } = task;
+      const startedAt = task.node === null ? null : (task.startedAt ?? old.startedAt);
       // A task is booked against its reservations, so it is booked again along with them.
       if (draws.length + old.draws.length > 0 || startedAt !== old.startedAt) {
         this.put.push({ ...old, draws, startedAt });
@@ -99,7 +108,7 @@ class TaskMatcher {
 
 function* changesFor(
   base: ClusterState,
-  { platform, settings, roles, contents }: Observation,
+  { platform, feed, gone, settings, roles, contents }: Observation,
   now: number,
 ): Steps<RecordChanges> {
   const matcher = new TaskMatcher(base, now, base.cluster.lastSubmission);
@@ -112,6 +121,7 @@ function* changesFor(
     base.workloads,
     contents?.workloads.map(({ record, tasks }) => ({ ...record, replicas: tasks.length })),
     ({ name }) => name,
+    gone?.workloads,
   );
   yield* pace(workloads.remove, (name) => matcher.drop(tasksOf(base.workloads.get(name))));
   const reservations = contents?.reservations.map((record) => {
@@ -122,7 +132,11 @@ function* changesFor(
   const cluster: ClusterRecord = {
     ...base.cluster,
     mode: "observed",
-    mirror: { platform, at: contents ? now : (base.cluster.mirror?.at ?? now) },
+    mirror: {
+      platform,
+      at: contents ? now : (base.cluster.mirror?.at ?? now),
+      ...(feed && { feed }),
+    },
     settings: { ...DEFAULT_SETTINGS, ...settings },
     nodeTypes: [],
     revision: base.cluster.revision + 1,
@@ -131,12 +145,32 @@ function* changesFor(
   };
   return {
     cluster,
-    nodes: yield* replacing(base.nodes, contents?.nodes, ({ name }) => name),
-    roles: yield* replacing(base.roles, roles, ({ path }) => path),
+    nodes: yield* replacing(base.nodes, contents?.nodes, ({ name }) => name, gone?.nodes),
+    roles: yield* replacing(base.roles, roles, ({ path }) => path, gone?.roles),
     reservations: yield* replacing(base.reservations, reservations, ({ id }) => id),
     workloads,
     tasks: matcher,
   };
+}
+
+/** No task may be left on a node that is not there. */
+function* requireHosts(base: ClusterState, { nodes, tasks }: RecordChanges): Steps<void> {
+  const [added, removed] = [new Set(nodes.put.map(({ name }) => name)), new Set(nodes.remove)];
+  const refuse = ({ workload, node }: TaskRecord): never => {
+    throw new Refusal("invalid", `A task of ${workload} is on ${node}, and there is no such node.`);
+  };
+  yield* pace(tasks.put, (task) => {
+    const { node } = task;
+    if (node !== null && !added.has(node) && (removed.has(node) || !base.nodes.get(node)))
+      refuse(task);
+  });
+  if (removed.size === 0) return;
+  const keyOf = ({ index, workload }: TaskKey): string => `${index} ${workload}`;
+  const leaving = new Set([...tasks.remove, ...tasks.put].map(keyOf));
+  yield* pace(removed, (name) => {
+    for (const task of base.nodes.get(name)?.tasks ?? [])
+      if (!leaving.has(keyOf(task))) refuse(task);
+  });
 }
 
 export function* decideObservation(
@@ -144,7 +178,9 @@ export function* decideObservation(
   observation: Observation,
   now: number,
 ): Steps<Plan> {
-  const state = fork(yield* applyChanges(base, yield* changesFor(base, observation, now)));
+  const changes = yield* changesFor(base, observation, now);
+  yield* requireHosts(base, changes);
+  const state = fork(yield* applyChanges(base, changes));
   requireWithinLimits(state);
   const { running, pending } = taskCounts(state);
   requireAtMost(running + pending, LIMITS.tasks, "tasks in a cluster");

@@ -189,3 +189,8 @@ export function requestedBy({ slots }: WorkloadBook): Amounts {
   }
   return requested;
 }
+
+/** Whether it belongs to its node, and so is never moved. */
+export function isTied({ pinnedTo, spec }: Pick<TaskRecord, "pinnedTo" | "spec">): boolean {
+  return pinnedTo !== null || spec.traits?.bound !== undefined;
+}

@@ -42,7 +42,7 @@ function resourcesOf(...holders: readonly Written[]): string[] {
 
 export function taskSpecOf(workload: WorkloadRecord): TaskSpec {
   const { role, containers, ports, process, acceptedRoles } = workload;
-  const { constraint, tolerations, apart, spread, partitions } = workload;
+  const { constraint, tolerations, apart, spread, partitions, traits } = workload;
   const resources = resourcesOf(workload, ...containers);
   const ceilings = (resource: string): (number | undefined)[] =>
     (writtenLimit(workload, resource) === undefined ? containers : [workload]).map((holder) =>
@@ -57,7 +57,10 @@ export function taskSpecOf(workload: WorkloadRecord): TaskSpec {
         sumOfSet(containers.map((container) => requestOf(container, resource))) ??
         requestOf(workload, resource),
     ),
-    limits: amountsFrom(resources, (resource) => sumOfSet(ceilings(resource))),
+    limits: amountsFrom(
+      resources,
+      (resource) => sumOfSet(ceilings(resource)) ?? traits?.partialLimits?.[resource],
+    ),
     capped: resources.filter((resource) => !ceilings(resource).includes(undefined)),
     ports,
     ...(process !== undefined && { process }),
@@ -67,6 +70,7 @@ export function taskSpecOf(workload: WorkloadRecord): TaskSpec {
     ...(apart !== undefined && { apart }),
     ...(spread !== undefined && { spread }),
     ...(partitions !== undefined && { partitions }),
+    ...(traits !== undefined && { traits }),
   };
 }
 
@@ -111,7 +115,8 @@ export function cpuDivisionOf(workload: WorkloadRecord): {
   const written = workload.containers.map(({ cpuShares }) => cpuShares ?? 0);
   const isEqual = written.includes(0);
   return {
-    limit: ceilingOf(workload, "cpu"),
+    // A platform's total is the sum of its containers' own.
+    limit: workload.traits ? undefined : ceilingOf(workload, "cpu"),
     shares: isEqual ? written.fill(1) : written,
     isEqual,
   };

@@ -12,8 +12,13 @@ export type Expression =
       readonly comparison: Comparison;
       readonly literal: string;
     }
-  /** With no `values`, any will do. Unlike a test, it has an answer for a node that lacks the property. */
-  | { readonly kind: "member"; readonly property: string; readonly values?: readonly string[] }
+  /** With neither `values` nor an integer to be `past`, any will do. Unlike a test, it has an answer for a node that lacks the property. */
+  | {
+      readonly kind: "member";
+      readonly property: string;
+      readonly values?: readonly string[];
+      readonly past?: readonly [side: "gt" | "lt", bound: bigint];
+    }
   | { readonly kind: "not"; readonly operand: Expression }
   | { readonly kind: "and" | "or"; readonly operands: readonly Expression[] };
 
@@ -55,6 +60,10 @@ function tokensOf(source: string): Token[] {
     offset += piece.length;
   });
   return tokens;
+}
+
+export function integerIn(text: string): bigint | undefined {
+  return /^[+-]?\d{1,19}$/.test(text) ? BigInt(text) : undefined;
 }
 
 class Parser {
@@ -101,11 +110,17 @@ class Parser {
 
   private test(): Expression {
     const property = this.word("the name of a property");
-    const [, subject, operator] = /^(.*\S)\s+(in|notin)$/s.exec(property) ?? [];
+    const [, subject, operator] = /^(.*\S)\s+(in|notin|gt|lt)$/s.exec(property) ?? [];
     if (property === "exists" && this.takes("(")) {
       return { kind: "member", property: this.enclosed("the name of a property") };
     }
     if (subject !== undefined && this.takes("(")) {
+      if (operator === "gt" || operator === "lt") {
+        const bound = integerIn(this.next?.text ?? "");
+        if (bound === undefined) throw this.expected("an integer");
+        this.enclosed("an integer");
+        return { kind: "member", property: subject, past: [operator, bound] };
+      }
       const values = this.enclosed("a list of values").split(",");
       const member: Expression = {
         kind: "member",

@@ -7,3 +7,10 @@ export function isSameData(one: unknown, two: unknown): boolean {
   for (const key in right) if (!(key in left) && right[key] !== undefined) return false;
   return true;
 }
+
+/** Without the members that are undefined, so that a record equals its stored form. */
+export function withoutUnset<Value extends object>(record: Value): Value {
+  const set: Partial<Value> = {};
+  for (const key in record) if (record[key] !== undefined) set[key] = record[key];
+  return set as Value;
+}

@@ -11,6 +11,8 @@ export type FileKind =
   /** A reply of Service Fabric's REST API, whose `Manifest` holds the XML. */
   | "fabric-reply"
   | "fabric-config"
+  /** Objects or lists of them, as JSON or YAML. */
+  | "kubernetes"
   | "other-xml"
   /** Known only once it is parsed, as Mesos's and Marathon's files are. */
   | "other-json"
@@ -52,12 +54,25 @@ function jsonKind(head: string): FileKind {
   return isConfig ? "fabric-config" : "other-json";
 }
 
+function isKubernetes(head: string): boolean {
+  const isJson = /^\s*[[{]/.test(head);
+  const field = (name: string): string =>
+    isJson ? `"${name}"\\s*:\\s*"` : `^[ -]*${name}: +["']?`;
+  // Service Fabric's and Azure's files have a date as their `apiVersion`.
+  const version = new RegExp(`${field("apiVersion")}([a-z.\\d-]+/)?v\\d`, "m");
+  return (
+    version.test(head) || new RegExp(`${field("kind")}(Node|Pod)(List)?["'\\s]`, "m").test(head)
+  );
+}
+
 function kindByContent(head: string): FileKind {
   if (/^PK(\x03\x04|\x05\x06)/.test(head)) return "archive";
   if (head.includes("\0")) return "binary";
   if (/^\s*<[?!a-z]/i.test(head)) return xmlKind(head);
   // A reply saved with its headers, which the reader of JSON explains.
   if (/^HTTP\/[\d.]+ \d{3}/.test(head)) return "other-json";
+  if (/^\{"format":"apportion-mirror"/.test(head)) return "other-json";
+  if (!/"format"\s*:\s*"apportion-/.test(head) && isKubernetes(head)) return "kubernetes";
   // A list, or an event stream, whose every record follows its length.
   if (/^\s*(\[\s*(\{|\]\s*$)|\d+\s*\n\{")/.test(head)) return "other-json";
   return /^\s*(\/[/*][^{]*)?\{\s*["/}]/.test(head) ? jsonKind(head) : "text";
@@ -69,7 +84,7 @@ export function isFabric(kind: FileKind): boolean {
 
 export function kindOf(path: string, bytes: Uint8Array): FileKind {
   const kind = kindByContent(headOf(bytes));
-  if (isFabric(kind) || kind === "export" || kind === "archive") return kind;
+  if (isFabric(kind) || ["export", "archive", "kubernetes"].includes(kind)) return kind;
   if (XML_NAME.test(path)) return "fabric-xml";
   return CONFIG_NAME.test(path) ? "fabric-config" : kind;
 }
@@ -89,5 +104,7 @@ export async function siftFolder<Entry extends { readonly path: string }>(
     if (isFabric(kindOf(entry.path, await readHead(entry)))) manifests.push(entry);
   }
   if (manifests.length > 0) return manifests;
-  return entries.filter(({ path }) => /(^|\/)[^./][^/]*\.(sfpkg|csv|tsv|jsonl?)$/i.test(path));
+  return entries.filter(({ path }) =>
+    /(^|\/)[^./][^/]*\.(sfpkg|csv|tsv|jsonl?|ya?ml)$/i.test(path),
+  );
 }

@@ -45,6 +45,7 @@ export function displayUnit(resource: string, reference: number): DisplayUnit {
   }
   if (resource === "cpu") return { name: value === 1 ? "core" : "cores", size: 1 };
   if (resource === "gpu") return { name: value === 1 ? "GPU" : "GPUs", size: 1 };
+  if (resource === "pods" && value === 1) return { name: "pod", size: 1 };
   return { name: resource, size: 1 };
 }
 

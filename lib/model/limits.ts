@@ -33,6 +33,10 @@ export const LIMITS = {
   xmlDepth: 32,
   /** In one application, and likewise its packages. */
   services: 5_000,
+  /** One Kubernetes object, as text. Its own store takes 1.5 MiB. */
+  objectCharacters: 8 * 1024 * 1024,
+  /** Text that is pasted as a manifest. */
+  manifestCharacters: 256 * 1024,
   /** Over an export's workloads, the sum of their highest task indexes. */
   taskIndexes: 10_000_000,
   clusters: 1_000,
@@ -47,7 +51,7 @@ export const LIMITS = {
   nameLength: 253,
   textLength: 2_000,
   resourceNames: 64,
-  labels: 128,
+  labels: 512,
   containers: 64,
   nodeTypes: 256,
   /** On a node, and likewise tolerations on a workload. */

@@ -23,9 +23,12 @@ export interface ObservedWorkload {
   readonly tasks: readonly ObservedTask[];
 }
 
-/** Each table that is given replaces the cluster's, and the others stay. */
+/** Each table that is given replaces the cluster's, and the others stay. With `gone`, it is an update. */
 export interface Observation {
   readonly platform: Mirror["platform"];
+  readonly feed?: string;
+  /** What an update removes. All that it neither gives nor removes stays. */
+  readonly gone?: Readonly<Record<"nodes" | "roles" | "workloads", readonly string[]>>;
   readonly settings?: Partial<Settings>;
   readonly roles?: readonly RoleRecord[];
   readonly contents?: {

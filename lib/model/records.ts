@@ -2,6 +2,7 @@
 import type { Amounts, Limits } from "./amounts";
 import type { ContainerSettings } from "./container-settings";
 import type { Ports } from "./ports";
+import type { Measured, Namespace, Traits } from "./reported";
 import type { Settings } from "./settings";
 import type { Spread } from "./spread";
 import type { Taint, Toleration } from "./taints";
@@ -35,13 +36,15 @@ export interface NodeTypeRecord {
 }
 
 export const MODES = ["managed", "observed"] as const;
-export const PLATFORMS = ["mesos"] as const;
+export const PLATFORMS = ["mesos", "kubernetes"] as const;
 
 /** Where an observed cluster's records came from. */
 export interface Mirror {
   readonly platform: (typeof PLATFORMS)[number];
   /** When they were last refreshed. */
   readonly at: number;
+  /** While a connector feeds it: the id of the last update, which the next one names. */
+  readonly feed?: string;
 }
 
 export interface ClusterRecord {
@@ -78,6 +81,8 @@ export interface NodeRecord {
   readonly gracePeriod?: number;
   readonly os?: OperatingSystem;
   readonly taints?: readonly Taint[];
+  /** Measured, and more than its tasks' use: the system's own is in it. */
+  readonly used?: Amounts;
 }
 
 export interface Quota {
@@ -94,13 +99,14 @@ export interface RequestRules {
   readonly maxLimitRatio?: number;
 }
 
-/** Stored only for a role that has a weight, a quota or rules. */
+/** Stored only for a role that has a weight, a quota, rules or a namespace. */
 export interface RoleRecord {
   readonly path: string;
   readonly weight?: number;
   /** The last is in force. Each lapses before the one ahead of it, to which it gives way. */
   readonly quotas: readonly Quota[];
   readonly rules?: RequestRules;
+  readonly namespace?: Namespace;
 }
 
 /** For whom, and by whom, something is reserved. */
@@ -168,6 +174,8 @@ export interface WorkloadRecord extends PlacementRules {
   readonly scheduler?: string;
   /** The scheduler that its own tasks are, as those of a Marathon under the root Marathon. */
   readonly hostsScheduler?: string;
+  readonly traits?: Traits;
+  readonly measured?: Measured;
 }
 
 /** What one task asks for. Equal tasks share one object, which caches go by. */
@@ -181,6 +189,7 @@ export interface TaskSpec extends PlacementRules {
   readonly ports: Ports;
   readonly process?: string;
   readonly acceptedRoles?: readonly string[];
+  readonly traits?: Traits;
 }
 
 export interface Draw {

@@ -21,6 +21,7 @@ const STATUS_BY_CODE = {
   "sign-in-off": 409,
   observed: 409,
   "stale-preview": 409,
+  "missed-update": 409,
   "key-reused": 409,
   "too-large": 413,
   "too-many-requests": 429,

@@ -20,16 +20,16 @@ const MISSPELLINGS = new Map([
 
 /** The resource as a heading. */
 export function resourceLabel(resource: string): string {
-  return LABELS.get(resource) ?? resource;
+  return LABELS.get(resource) ?? (resource === "pods" ? "Pods" : resource);
 }
 
 /** The resource within a sentence. */
 export function resourceNoun(resource: string): string {
-  return isBytes(resource) ? resource : resourceLabel(resource);
+  return isBytes(resource) ? resource : (LABELS.get(resource) ?? resource);
 }
 
 export function isBytes(resource: string): boolean {
-  return resource === "memory" || resource === "disk";
+  return resource === "memory" || resource === "disk" || resource.startsWith("hugepages-");
 }
 
 /** Stored units in one core, one MiB or one of anything else. */

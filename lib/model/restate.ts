@@ -4,10 +4,10 @@ import type { InputOf } from "./commands";
 import type { NodeRecord, Quota, WorkloadRecord } from "./records";
 
 export function putWorkloadOf(record: WorkloadRecord): InputOf<"putWorkload"> {
-  const { containers, primaryRequests } = record;
+  const { containers, primaryRequests, traits: _traits, measured: _measured, ...fields } = record;
   return {
     type: "putWorkload",
-    ...record,
+    ...fields,
     requests: publicAmounts(record.requests),
     limits: publicLimits(record.limits),
     containers: containers.map((container) => ({
@@ -24,7 +24,7 @@ export function putWorkloadOf(record: WorkloadRecord): InputOf<"putWorkload"> {
 }
 
 export function putNodeOf(record: NodeRecord): InputOf<"putNode"> {
-  const { state: _state, gracePeriod: _gracePeriod, ...fields } = record;
+  const { state: _state, gracePeriod: _gracePeriod, used: _used, ...fields } = record;
   return {
     type: "putNode",
     ...fields,

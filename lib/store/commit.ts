@@ -85,7 +85,8 @@ export async function commit(
       if (receipt) await keepReceipt(session, id, receipt);
       if (request) await saveRequest(session, id, request);
       await writeRecords(new Bulk(session, database.dialect), changes);
-      await session.$executeRaw`
+      if (audit)
+        await session.$executeRaw`
         INSERT INTO audit_entries (cluster, revision, document)
         VALUES (${id}, ${revision}, ${JSON.stringify(audit)})`;
       await logChanges(session, changes);

@@ -20,7 +20,8 @@ export interface Receipt {
 export interface Commit {
   /** `changes.cluster.revision` is the new revision. Revision 1 creates the cluster. */
   readonly changes: RecordChanges;
-  readonly audit: AuditEntry;
+  /** A connector's updates have none, as they come every second. */
+  readonly audit?: AuditEntry;
   readonly receipt?: Receipt;
   /** Marks the database as seeded in the same transaction; a conflict if it already is. */
   readonly seeds?: boolean;

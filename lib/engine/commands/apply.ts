@@ -1,4 +1,5 @@
 import type { Command, CommandOf } from "@/lib/model/commands";
+import { withoutUnset } from "@/lib/model/equal";
 import { LIMITS } from "@/lib/model/limits";
 import { isRefusal, Refusal } from "@/lib/model/refusal";
 import { resourceNoun } from "@/lib/model/resources";
@@ -9,7 +10,8 @@ import { deriveAlike } from "../capacity";
 import { resourceNames } from "../read";
 import { rebalance } from "../rebalance/command";
 import type { Draft } from "../state";
-import { type Editing, requireAtMost, withoutUnset } from "./edit";
+import { startDaemons } from "./bound-tasks";
+import { type Editing, requireAtMost } from "./edit";
 import { coverChangedNodes } from "./every-node";
 import { moveTask } from "./move-task";
 import { putNodeType, removeNodeType } from "./node-types";
@@ -104,6 +106,7 @@ export function* applyCommands(editing: Editing, commands: readonly Command[]): 
     const named = draft.room.size + (draft.roles.get(ROOT_ROLE)?.accounts.size ?? 0);
     if (named > LIMITS.resourceNames) requireFewResources(resourceNames(draft).length);
     if (commands.some(({ type }) => CHANGES_ELIGIBLE_NODES.includes(type))) {
+      yield* startDaemons(editing);
       yield* coverChangedNodes(editing);
     }
   } catch (error) {

@@ -77,10 +77,3 @@ export function requireAtMost(count: number, most: number, what: string, field?:
     { field },
   );
 }
-
-/** Without the members that are undefined, so that a record equals its stored form. */
-export function withoutUnset<Value extends object>(record: Value): Value {
-  const set: Partial<Value> = {};
-  for (const key in record) if (record[key] !== undefined) set[key] = record[key];
-  return set as Value;
-}

@@ -17,6 +17,10 @@ export function* moveTask(editing: Editing, command: CommandOf<"moveTask">): Ste
   if (task.node === null)
     throw new Refusal("not-running", `${title} is not running.`, { field: "index" });
   if (task.node === name) return;
+  if (task.spec.traits?.bound)
+    throw new Refusal("no-room", `${title} belongs to its node, and cannot move.`, {
+      field: "node",
+    });
   if (editing.capacitiesAreStale) yield* rederiveCapacities(draft);
 
   const slacks = slacksOf(draft, task.spec);

@@ -1,12 +1,13 @@
 import type { CommandOf } from "@/lib/model/commands";
+import { withoutUnset } from "@/lib/model/equal";
 import { LIMITS } from "@/lib/model/limits";
 import { DEFAULT_NODE_PORTS } from "@/lib/model/ports";
 import type { Steps } from "@/lib/model/steps";
 import { eraseNode, writeNode } from "../books/nodes";
 import { eraseReservation } from "../books/reservations";
 import { nodeTypeOf } from "../read";
-import { type Editing, nodeNamed, requireAtMost, withoutUnset } from "./edit";
-import { sendBack } from "./tasks";
+import { clearNode } from "./bound-tasks";
+import { type Editing, nodeNamed, requireAtMost } from "./edit";
 
 export function putNode({ draft }: Editing, command: CommandOf<"putNode">): void {
   const { name, faultDomain, upgradeDomain, nodeType, os, taints } = command;
@@ -44,7 +45,8 @@ export function labelNode({ draft }: Editing, command: CommandOf<"labelNode">): 
 export function* setNodeState(editing: Editing, command: CommandOf<"setNodeState">): Steps<void> {
   const { draft } = editing;
   const { record, tasks } = nodeNamed(draft, command.node);
-  if (command.state === "drained" || command.state === "down") yield* sendBack(editing, [...tasks]);
+  if (command.state === "drained" || command.state === "down")
+    yield* clearNode(editing, [...tasks]);
   const gracePeriod = command.state === "drained" ? command.gracePeriod : undefined;
   writeNode(draft, withoutUnset({ ...record, state: command.state, gracePeriod }));
 }
@@ -52,7 +54,7 @@ export function* setNodeState(editing: Editing, command: CommandOf<"setNodeState
 export function* removeNode(editing: Editing, command: CommandOf<"removeNode">): Steps<void> {
   const { draft } = editing;
   const { tasks, reservations } = nodeNamed(draft, command.node);
-  yield* sendBack(editing, [...tasks]);
+  yield* clearNode(editing, [...tasks]);
   for (const id of reservations) eraseReservation(draft, id);
   eraseNode(draft, command.node);
 }

@@ -1,6 +1,7 @@
 import { addAmounts, amountOf, NO_AMOUNTS } from "@/lib/model/amounts";
 import { claimOf, stackOf, stackProblem } from "@/lib/model/claims";
 import type { CommandOf } from "@/lib/model/commands";
+import { withoutUnset } from "@/lib/model/equal";
 import { counted, describeAmount, formatAmount, listed } from "@/lib/model/format";
 import {
   describeHolding,
@@ -25,14 +26,7 @@ import {
   shrinkReservation,
 } from "../stacks";
 import type { Draft, NodeBook, ReservationBook } from "../state";
-import {
-  type Editing,
-  nodeNamed,
-  requireAtMost,
-  requireFuture,
-  reservationNamed,
-  withoutUnset,
-} from "./edit";
+import { type Editing, nodeNamed, requireAtMost, requireFuture, reservationNamed } from "./edit";
 import { holdersOf, requireFreePorts } from "./holders";
 
 type Unnamed = Omit<ReservationRecord, "id">;

@@ -1,5 +1,6 @@
 import { NO_AMOUNTS, resourcesIn } from "@/lib/model/amounts";
 import type { CommandOf } from "@/lib/model/commands";
+import { withoutUnset } from "@/lib/model/equal";
 import { formatAmount } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { Quota, RoleRecord } from "@/lib/model/records";
@@ -8,7 +9,7 @@ import { resourceNoun } from "@/lib/model/resources";
 import { writeRole } from "../books/roles";
 import { consumed, roleAccount } from "../read";
 import type { Draft } from "../state";
-import { type Editing, requireAtMost, requireFuture, withoutUnset } from "./edit";
+import { type Editing, requireAtMost, requireFuture } from "./edit";
 
 function isBlank({ guarantee, limit }: Quota): boolean {
   return resourcesIn(guarantee, limit).length === 0;
@@ -20,7 +21,8 @@ export function amendRole(draft: Draft, path: string, change: Partial<RoleRecord
   // A blank quota means something only while it hides another.
   const first = record.quotas.findIndex((quota) => !isBlank(quota));
   const quotas = first < 0 ? [] : record.quotas.slice(first);
-  const saysNothing = (record.weight ?? record.rules) === undefined && quotas.length === 0;
+  const saysNothing =
+    (record.weight ?? record.rules ?? record.namespace) === undefined && quotas.length === 0;
   writeRole(draft, path, saysNothing ? undefined : { ...record, quotas });
 }
 

@@ -2,10 +2,10 @@
 import { NO_AMOUNTS } from "@/lib/model/amounts";
 import type { CommandOf } from "@/lib/model/commands";
 import { settingsInUse } from "@/lib/model/container-settings";
+import { withoutUnset } from "@/lib/model/equal";
 import { NO_PORTS } from "@/lib/model/ports";
 import type { Container, WorkloadRecord } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
-import { withoutUnset } from "./edit";
 
 type Put = CommandOf<"putWorkload">;
 

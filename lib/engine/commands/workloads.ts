@@ -1,4 +1,5 @@
 import type { CommandOf } from "@/lib/model/commands";
+import { withoutUnset } from "@/lib/model/equal";
 import { LIMITS } from "@/lib/model/limits";
 import {
   EVERY_NODE,
@@ -15,14 +16,7 @@ import { hasReplicaSets, isPrimary } from "../partitions";
 import { mayUse, seatOn } from "../placement/fit";
 import { tasksOf } from "../read";
 import { primarySpecOf, taskSpecOf } from "../task-spec";
-import {
-  type Editing,
-  nodeNamed,
-  requireAtMost,
-  taskNamed,
-  withoutUnset,
-  workloadNamed,
-} from "./edit";
+import { type Editing, nodeNamed, requireAtMost, taskNamed, workloadNamed } from "./edit";
 import { coverNodes } from "./every-node";
 import { requireFreePorts } from "./holders";
 import { currentSpec, endTasks, sendBack, submitTasks } from "./tasks";

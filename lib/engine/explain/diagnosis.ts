@@ -14,6 +14,7 @@ import { Examiner, type Verdict } from "./examiner";
 
 /** In the order in which the first is chosen. */
 export const CAUSES = [
+  "gated",
   "constraint",
   "too-large",
   "quota-limit",
@@ -143,6 +144,7 @@ export function* diagnose(state: ClusterState, task: TaskRecord): Steps<Diagnosi
   const lacksRoom = !fits && large.length > 0;
   const isFragmented = lacksRoom && isEnoughInAll(state, examiner, eligible);
   const holds: Record<Cause, boolean> = {
+    gated: task.spec.traits?.gates !== undefined,
     constraint: eligible.length === 0,
     "too-large": eligible.length > 0 && large.length === 0,
     "quota-limit": breaches.some(({ obstacle }) => obstacle === "limit"),

@@ -232,6 +232,12 @@ function full(diagnosis: Diagnosis, sight: Sight): Wording[] {
 }
 
 const WORDINGS: Record<Cause, (diagnosis: Diagnosis, sight: Sight) => Wording[]> = {
+  gated: ({ examiner }) => [
+    {
+      message: `Its platform holds it back, until whoever set ${listed(examiner.task.spec.traits?.gates ?? [])} lifts that gate.`,
+      holders: [],
+    },
+  ],
   constraint: noNode,
   "too-large": tooLarge,
   "quota-limit": (diagnosis) =>

@@ -82,6 +82,10 @@ export function* whereaboutsOf(
   )?.node;
 
   const opening = `Task ${task.index} of ${task.workload} runs on ${task.node}`;
+  if (task.spec.traits?.bound) {
+    const kind = task.spec.traits.bound === "daemon" ? "a daemon" : "a static pod";
+    return { diagnosis, sentences: [`${opening}, to which it belongs as ${kind}.`] };
+  }
   if (task.pinnedTo !== null) {
     return {
       diagnosis,

@@ -12,7 +12,7 @@ import type { Diagnosis } from "../explain/diagnosis";
 import { Examiner, type Verdict } from "../explain/examiner";
 import { fits, seatOn } from "../placement/fit";
 import { fullness } from "../placement/strategy";
-import { isActive } from "../read";
+import { isActive, isTied } from "../read";
 import type { NodeBook } from "../state";
 import { type Proposal, proposing } from "./proposal";
 
@@ -29,10 +29,7 @@ function helpersOn({ node, lacks }: Verdict, waiting: TaskRecord): TaskRecord[] 
   const sum = (part: (name: string) => number): number =>
     Object.keys(lacks).reduce((all, name) => all + part(name), 0);
   const scored = [...node.tasks]
-    .filter(
-      ({ workload, pinnedTo, guest }) =>
-        workload !== waiting.workload && pinnedTo === null && !guest,
-    )
+    .filter((task) => task.workload !== waiting.workload && !isTied(task) && !task.guest)
     .map((task) => {
       const share = (name: string): number =>
         amountOf(task.spec.requests, name) / amountOf(lacks, name);

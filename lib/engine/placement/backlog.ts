@@ -38,7 +38,7 @@ function runsOf({ pending, slots }: WorkloadBook): Run[] {
   if (pending === 0) return runs;
   let run: Run | undefined;
   for (const task of slots) {
-    if (task?.node !== null) continue;
+    if (task?.node !== null || task.spec.traits?.gates) continue;
     const { workload, spec, submission, pinnedTo, index } = task;
     const partition =
       keepsApart(spec) && pinnedTo === null ? `${partitionOf(spec, index)} ${workload}` : undefined;

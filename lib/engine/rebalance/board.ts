@@ -9,6 +9,7 @@ import { ROOT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
 import { chargesOf, processKeyOf } from "../charges";
 import { compareTasks } from "../commands/processes";
+import { isTied } from "../read";
 import type { Ceiling, ClusterState, NodeBook } from "../state";
 import { censusOf, FIGURES_PER_RESOURCE, figuresOf, requestsNothing, upgradingIn } from "./census";
 
@@ -217,7 +218,7 @@ export class Board {
   private newPiece({ workload, index, spec, pinnedTo }: TaskRecord, node: number): Piece {
     const { opening, joining, process } = this.shapeOf(spec);
     const upgrading = this.upgrading.has(workload);
-    const pinned = pinnedTo !== null;
+    const pinned = isTied({ pinnedTo, spec });
     return { workload, index, spec, opening, joining, process, pinned, upgrading, node };
   }
 

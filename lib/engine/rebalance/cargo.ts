@@ -1,6 +1,6 @@
 /** What is being packed. A node that has none of it is empty. */
 import type { TaskRecord } from "@/lib/model/records";
-import { tasksOf } from "../read";
+import { isTied, tasksOf } from "../read";
 import type { Board, Piece } from "./board";
 
 export class Cargo {
@@ -49,7 +49,7 @@ export class Cargo {
   private includes({ pinnedTo, spec }: TaskRecord): boolean {
     const { resources } = this.board;
     return (
-      pinnedTo === null &&
+      !isTied({ pinnedTo, spec }) &&
       (this.columns?.some((at) => spec.requests[resources[at] as string]) ?? true)
     );
   }

@@ -2,7 +2,7 @@
 import { compareText } from "@/lib/model/order";
 import type { TaskSpec } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
-import { isActive, nodeAccount } from "../read";
+import { isActive, isTied, nodeAccount } from "../read";
 import type { ClusterState, NodeBook, WorkloadBook } from "../state";
 import { Selection } from "../table";
 
@@ -48,7 +48,7 @@ const NODES = new Selection((book: NodeBook): CensusEntry[] => {
   const { name, taints } = book.record;
   let [tenants, weightless] = [0, 0];
   for (const { pinnedTo, spec } of book.tasks) {
-    if (pinnedTo !== null) continue;
+    if (isTied({ pinnedTo, spec })) continue;
     tenants++;
     if (requestsNothing(spec)) weightless++;
   }

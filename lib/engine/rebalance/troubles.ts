@@ -6,7 +6,7 @@ import { pace, type Steps } from "@/lib/model/steps";
 import { mayStayOn, meetsConstraint } from "../eligibility";
 import type { Layouts } from "../layouts";
 import { keepsApart } from "../partitions";
-import { tasksOf } from "../read";
+import { isTied, tasksOf } from "../read";
 import type { WorkloadBook } from "../state";
 import { Selection } from "../table";
 import type { Board, Load } from "./board";
@@ -34,7 +34,7 @@ const CROWDINGS = {
 
 /** The hardest rule that a task is part of breaking where it runs. */
 export function breachOf(board: Board, layouts: Layouts, task: TaskRecord): Repair | undefined {
-  if (task.node === null || task.pinnedTo !== null) return undefined;
+  if (task.node === null || isTied(task)) return undefined;
   const node: NodeRecord = board.book(board.numberOf(task.node)).record;
   if (!mayStayOn(task.spec, node)) return meetsConstraint(task.spec, node) ? "taint" : "constraint";
   const crowding = keepsApart(task.spec) ? layouts.of(task)?.breachOn(node) : undefined;

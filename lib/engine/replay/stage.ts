@@ -1,5 +1,5 @@
+import { withoutUnset } from "@/lib/model/equal";
 import type { Steps } from "@/lib/model/steps";
-import { withoutUnset } from "../commands/edit";
 import { restoreState } from "../records";
 import type { ClusterState } from "../state";
 

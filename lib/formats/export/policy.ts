@@ -8,9 +8,9 @@ import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { quoted } from "../report";
 import { requireThat, requireWithin } from "./fault";
 
-export function checkRole({ weight, quotas, rules }: RoleRecord): void {
+export function checkRole({ weight, quotas, rules, namespace }: RoleRecord): void {
   requireThat(
-    (weight ?? rules) !== undefined || quotas.length > 0,
+    (weight ?? rules ?? namespace) !== undefined || quotas.length > 0,
     "",
     "A role needs a weight, a quota or rules",
   );

@@ -1,6 +1,5 @@
 /** The file that holds a whole cluster. Records are in their stored units, so nothing is rounded. */
 import { z } from "zod";
-import { UNLIMITED } from "@/lib/model/amounts";
 import { claimsField, limitRatioField, requiredRequestsField } from "@/lib/model/commands";
 import { containerSettingsField } from "@/lib/model/container-settings";
 import {
@@ -17,7 +16,6 @@ import {
   textField,
   weightField,
 } from "@/lib/model/fields";
-import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import {
   type ClusterRecord,
@@ -39,8 +37,19 @@ import {
   type TaskSpec,
   type WorkloadRecord,
 } from "@/lib/model/records";
-import { resourceNameProblem, scaleOf } from "@/lib/model/resources";
 import { settingsSchema } from "@/lib/model/settings";
+import { measuredSchema, namespaceSchema, traitsSchema } from "./reported";
+import {
+  amounts,
+  byResource,
+  counter,
+  limits,
+  listOf,
+  pastLimit,
+  type Shape,
+  time,
+  whole,
+} from "./stored";
 
 export const FORMAT = "apportion-cluster";
 export const VERSION = 1;
@@ -53,39 +62,6 @@ export interface ExportedRecords extends Omit<ClusterRecords, "cluster"> {
   readonly cluster: Omit<ClusterRecord, keyof Identity>;
 }
 
-/** A field added to a record does not compile until it has its place in the file. */
-type Shape<Stored> = Record<keyof Stored, z.ZodType>;
-
-function pastLimit(most: number, what: string): string {
-  return `This is past the limit of ${formatNumber(most)} ${what}`;
-}
-
-function listOf<Item extends z.ZodType>(item: Item, most: number, what: string): z.ZodArray<Item> {
-  return z.array(item).max(most, pastLimit(most, what));
-}
-
-function byResource<Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, Value> {
-  return z.record(z.string(), value).superRefine((map, context) => {
-    const entries = Object.entries(map);
-    const most = LIMITS.resourceNames;
-    if (entries.length > most) return context.addIssue(pastLimit(most, "resources"));
-    for (const [name, amount] of entries) {
-      const isPartial = name === "gpu" && typeof amount === "number" && amount % scaleOf(name) > 0;
-      const message = isPartial ? "GPUs are whole" : resourceNameProblem(name);
-      if (message) context.addIssue({ code: "custom", path: [name], message });
-    }
-  });
-}
-
-const LATEST_DATE = 8.64e15;
-
-const whole = z.int().min(0);
-const time = whole.max(LATEST_DATE);
-/** Far enough below the largest exact integer that counting on from it stays exact. */
-const counter = whole.max(2 ** 48);
-const amount = whole.max(LIMITS.amount, pastLimit(LIMITS.amount, "units in one amount"));
-const amounts = byResource(amount);
-const limits = byResource(z.union([amount, z.literal(UNLIMITED)]));
 const acceptedRoles = listOf(roleField, LIMITS.roleDepth + 1, "accepted roles").min(1);
 
 const placementRules = {
@@ -115,7 +91,9 @@ const containerSchema = z.strictObject({
 export const clusterSchema = z.strictObject({
   name: nameField,
   mode: z.enum(MODES),
-  mirror: z.strictObject({ platform: z.enum(PLATFORMS), at: time }).optional(),
+  mirror: z
+    .strictObject({ platform: z.enum(PLATFORMS), at: time, feed: nameField.optional() })
+    .optional(),
   settings: settingsSchema,
   nodeTypes: listOf(nodeTypeSchema, LIMITS.nodeTypes, "node types").refine(
     (types) => new Set(types.map(({ name }) => name)).size === types.length,
@@ -140,6 +118,7 @@ export const nodeSchema = z.strictObject({
   os: z.enum(OPERATING_SYSTEMS).optional(),
   taints: taintsField.optional(),
   gracePeriod: gracePeriodField.optional(),
+  used: amounts.optional(),
 } satisfies Shape<NodeRecord>);
 
 export const roleSchema = z.strictObject({
@@ -153,6 +132,7 @@ export const roleSchema = z.strictObject({
   rules: z
     .strictObject({ require: requiredRequestsField, maxLimitRatio: limitRatioField.optional() })
     .optional(),
+  namespace: namespaceSchema.optional(),
 } satisfies Shape<RoleRecord>);
 
 export const reservationSchema = z.strictObject({
@@ -189,6 +169,8 @@ export const workloadSchema = z.strictObject({
   upgrading: z.literal(true).optional(),
   scheduler: nameField.optional(),
   hostsScheduler: nameField.optional(),
+  traits: traitsSchema.optional(),
+  measured: measuredSchema.optional(),
 } satisfies Shape<WorkloadRecord>);
 
 /** Its amounts are sums over containers, and so may be more than one written amount. */
@@ -201,6 +183,7 @@ export const specSchema = z.strictObject({
   process: nameField.optional(),
   acceptedRoles: acceptedRoles.optional(),
   ...placementRules,
+  traits: traitsSchema.optional(),
 } satisfies Shape<TaskSpec>);
 
 /** Tasks with consecutive indexes, from `index`, that differ only in their nodes. */
