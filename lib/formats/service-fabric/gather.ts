@@ -13,6 +13,7 @@ export interface Gathered {
   readonly manifests: readonly UploadedFile[];
   /** JSON of another platform's. */
   readonly documents: readonly UploadedFile[];
+  readonly kubernetes: readonly UploadedFile[];
   /** For the other readers. */
   readonly rest: readonly UploadedFile[];
   readonly diagnostics: readonly Diagnostic[];
@@ -69,12 +70,19 @@ export async function gatherFiles(files: readonly UploadedFile[]): Promise<Gathe
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       report.about(file.name).error(error.message);
-      return { manifests: [], documents: [], rest: [], diagnostics: report.diagnostics() };
+      return {
+        manifests: [],
+        documents: [],
+        kubernetes: [],
+        rest: [],
+        diagnostics: report.diagnostics(),
+      };
     }
   }
 
   const rest: UploadedFile[] = [];
   const documents: UploadedFile[] = [];
+  const kubernetes: UploadedFile[] = [];
   const skipped: string[] = [];
   for (const [file, kind] of others) {
     const reason = whyForeign(file, kind);
@@ -84,9 +92,16 @@ export async function gatherFiles(files: readonly UploadedFile[]): Promise<Gathe
     else if (isSpare && kind !== "text") {
       report.about(file.name).warning(`${reason ?? "This is not a manifest"}. It is left out`);
     } else if (kind === "other-json") documents.push(file);
+    else if (kind === "kubernetes") kubernetes.push(file);
     else if (reason) report.about(file.name).error(reason);
     else rest.push(file);
   }
   noteSkipped(skipped, report.about(skipped[0]?.split("/").find(Boolean) ?? ""));
-  return { manifests: namedApart(manifests), documents, rest, diagnostics: report.diagnostics() };
+  return {
+    manifests: namedApart(manifests),
+    documents,
+    kubernetes,
+    rest,
+    diagnostics: report.diagnostics(),
+  };
 }

@@ -1,0 +1,87 @@
+/** A Deployment, StatefulSet, Job or Pod that someone means to apply, and the pods that it would make. */
+import { listed } from "@/lib/model/format";
+import { parseOrRefuse } from "@/lib/model/parse";
+import { Refusal } from "@/lib/model/refusal";
+import { faultIn, type Found, ObjectReader } from "./objects";
+import { controllerSchema, type PodSpec } from "./schemas";
+
+/** Each with the key by which a quota counts them. */
+const KINDS = new Map([
+  ["Deployment", "count/deployments.apps"],
+  ["StatefulSet", "count/statefulsets.apps"],
+  ["ReplicaSet", "count/replicasets.apps"],
+  ["Job", "count/jobs.batch"],
+  ["Pod", "count/pods"],
+]);
+
+export interface Manifest {
+  readonly kind: string;
+  readonly name: string;
+  readonly countKey: string;
+  readonly namespace: string | undefined;
+  /** How many of its pods run at once. */
+  readonly replicas: number;
+  /** How many more than `replicas` a rolling update makes. */
+  readonly surgeOf: (replicas: number) => number;
+  readonly pod: PodSpec;
+  /** What its pods will have that the template does not show. */
+  readonly unmodelled: readonly string[];
+}
+
+function refuse(message: string): never {
+  throw new Refusal("invalid", `${message}.`, { field: "manifest" });
+}
+
+function manifestOf({ kind, object }: Found): Manifest {
+  const { metadata, spec } = parseOrRefuse(
+    controllerSchema,
+    kind === "Pod" ? { ...object, spec: { template: object } } : object,
+  );
+  const { type = "RollingUpdate", rollingUpdate } = spec.strategy;
+  const surge =
+    kind === "Deployment" && type === "RollingUpdate" ? (rollingUpdate.maxSurge ?? "25%") : 0;
+  const pod = spec.template.spec;
+  return {
+    kind,
+    name: metadata.name,
+    countKey: KINDS.get(kind) as string,
+    namespace: metadata.namespace ?? undefined,
+    replicas:
+      kind === "Job"
+        ? Math.min(spec.parallelism ?? 1, spec.completions ?? Infinity)
+        : (spec.replicas ?? 1),
+    surgeOf: (replicas) =>
+      typeof surge === "number" ? surge : Math.ceil((replicas * parseInt(surge)) / 100),
+    pod,
+    unmodelled: [
+      ...(spec.volumeClaimTemplates.length > 0 ? ["persistent volumes"] : []),
+      ...(pod.runtimeClassName && pod.overhead.size === 0 ? ["a runtime class"] : []),
+    ],
+  };
+}
+
+/** Other objects beside it, such as its Service, are passed over. */
+export function readManifest(text: string): Manifest {
+  const reader = new ObjectReader();
+  let objects: Found[] = [];
+  try {
+    objects = [...reader.push(text), ...reader.end()];
+  } catch (error) {
+    refuse(faultIn({ kind: "", object: {} }, error));
+  }
+  const [only, ...others] = objects.filter(({ kind }) => KINDS.has(kind));
+  if (!only) {
+    const found =
+      objects.length > 0
+        ? `, only ${listed([...new Set(objects.map(({ kind }) => kind))].slice(0, 5))}`
+        : "";
+    refuse(`This holds no Deployment, StatefulSet, Job or Pod${found}`);
+  }
+  if (others.length > 0)
+    refuse(`This holds ${others.length + 1} objects that make pods. Give one at a time`);
+  try {
+    return manifestOf(only);
+  } catch (error) {
+    return refuse(faultIn(only, error));
+  }
+}
