@@ -17,7 +17,6 @@ import { clusterItem } from "@/lib/views/api/cluster";
 import type { Depth } from "@/lib/views/api/impact";
 import type { Preview } from "@/lib/views/api/impact-schema";
 import type { ClusterItem } from "@/lib/views/api/schemas";
-import { type Script, scriptFor } from "@/lib/views/mesos/script";
 import { describeBatch } from "./audit";
 import { breathing } from "./breathe";
 import { hashOf } from "./digest";
@@ -31,7 +30,7 @@ export const changesSchema = z.strictObject({
 });
 
 /** The commands are then validated one by one, so that a long batch can be paced and a fault placed. */
-const envelopeSchema = changesSchema.extend({
+export const envelopeSchema = changesSchema.extend({
   commands: z.custom<unknown[]>(Array.isArray, "This must be a list of commands"),
 });
 
@@ -127,15 +126,4 @@ export async function createCluster(
       };
     },
   });
-}
-
-/** The batch as calls to a real Mesos master. Nothing is applied, here or there. */
-export async function mesosScript(
-  service: Service,
-  cluster: string,
-  body: unknown,
-): Promise<Script> {
-  const { commands } = parseOrRefuse(envelopeSchema, body);
-  requireAtMost(commands.length, LIMITS.commandsPerScript, "commands in a script", "commands");
-  return scriptFor(await service.get(cluster), await withinMemory(parseCommands(commands)));
 }

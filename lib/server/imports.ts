@@ -23,6 +23,7 @@ import { hashOf } from "./digest";
 import { understandCommands } from "./import-commands";
 import { sortDocuments } from "./import-documents";
 import { understandExport } from "./import-export";
+import { understandKubernetes } from "./import-kubernetes";
 import { hasErrors, refuseImport } from "./import-refusal";
 import { understandSnapshot } from "./import-snapshot";
 import type { Service } from "./service";
@@ -47,6 +48,9 @@ export const importOptionsSchema = z
       .pipe(z.record(z.string(), z.union([textField, z.number(), z.boolean()])))
       .describe("A JSON map of its parameters, which win over the parameter file."),
     scheduler: textField.describe("The Marathon that runs the apps; `marathon` by default."),
+    nestUnder: textField.describe(
+      "The label of Kubernetes namespaces that names the role above each.",
+    ),
     removeMissing: z.stringbool().describe("Remove what the cluster has and the files do not."),
     replace: z
       .stringbool()
@@ -68,7 +72,7 @@ export interface ImportRequest extends WriteOptions {
 /** What a reader makes of the files. */
 export interface Understood extends Pick<
   Batch<unknown>,
-  "intent" | "inputs" | "decide" | "replaces"
+  "intent" | "inputs" | "decide" | "replaces" | "isRoutine"
 > {
   readonly describe: (
     after: ClusterState,
@@ -91,21 +95,28 @@ function* understand(
   files: readonly UploadedFile[],
   gathered: Gathered,
   { replace = false, ...options }: ReadingOptions,
+  now: number,
 ): Steps<Understood> {
   const exported = files.find(isMeantAsExport);
   const documents = yield* sortDocuments(exported ? [] : gathered.documents);
   const [snapshot] = documents.mesos;
-  if (!exported && !snapshot) {
+  const { kubernetes: dumps } = gathered;
+  const ofKubernetes = documents.mirrors[0]?.file ?? dumps[0]?.name;
+  if (!exported && !snapshot && ofKubernetes === undefined) {
+    if (options.nestUnder)
+      throw new Refusal("invalid", "This is for the files of a Kubernetes cluster.", {
+        field: "nestUnder",
+      });
     if (!replace) return yield* understandCommands(state, gathered, documents, options);
     const message =
       "This is for an exported cluster or a snapshot. With other files, use removeMissing.";
     throw new Refusal("invalid", message, { field: "replace" });
   }
-  if (files.length > (exported ? 1 : documents.mesos.length)) {
+  if (files.length > (exported ? 1 : documents.mesos.length || dumps.length || 1)) {
     const message = exported
       ? "This is an exported cluster, which must be the only file."
-      : "A master's files make an observed cluster, to which nothing can be added. Import the others into a managed copy of it.";
-    const file = exported?.name ?? snapshot?.file ?? "";
+      : `${snapshot ? "A master's" : "Kubernetes's"} files make an observed cluster, to which nothing can be added. Import the others into a managed copy of it.`;
+    const file = exported?.name ?? snapshot?.file ?? ofKubernetes ?? "";
     throw refuseImport("invalid", [{ severity: "error", file, message }]);
   }
   const replacing = {
@@ -113,6 +124,13 @@ function* understand(
     ignored: Object.entries(options).flatMap(([name, value]) => (value ? [name] : [])),
     fingerprint: yield* hashOf(files.map(({ bytes }) => bytes)),
   };
+  if (!exported && !snapshot)
+    return yield* understandKubernetes(
+      state,
+      { dumps, nestUnder: options.nestUnder, now },
+      documents,
+      replacing,
+    );
   return yield* exported
     ? understandExport(state, exported, replacing)
     : understandSnapshot(state, documents, replacing);
@@ -123,8 +141,9 @@ function* prepareImport(
   files: readonly UploadedFile[],
   gathered: Gathered,
   options: ReadingOptions,
+  now: number,
 ): Steps<Batch<ImportOutcome>> {
-  const { describe, ...batch } = yield* understand(state, files, gathered, options);
+  const { describe, ...batch } = yield* understand(state, files, gathered, options, now);
   return {
     ...batch,
     summary: `Imported ${listed(files.map(({ name }) => name))}`,
@@ -165,6 +184,6 @@ export async function importFiles(
     idempotency,
     onStage,
     signal,
-    prepare: (state) => prepareImport(state, files, gathered, options),
+    prepare: (state) => prepareImport(state, files, gathered, options, service.now()),
   });
 }

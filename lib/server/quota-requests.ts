@@ -28,11 +28,11 @@ import {
   type RequestItem,
   requestItem,
 } from "@/lib/views/api/quota-requests";
-import { scriptFor } from "@/lib/views/mesos/script";
 import { behind } from "@/lib/views/seen";
 import { breathing } from "./breathe";
 import { applyChanges, type WriteOptions } from "./changes";
 import { readHistory, readReport } from "./history";
+import { platformScriptFor } from "./platform-scripts";
 import type { Service } from "./service";
 
 export type Answered = Partial<Preview> & { readonly request: RequestItem };
@@ -156,7 +156,7 @@ async function approve(
   const isManaged = mode === "managed";
   const script = isManaged
     ? undefined
-    : scriptFor(
+    : platformScriptFor(
         state,
         commands.map((one) => parseCommand(one)),
       ).script;

@@ -47,6 +47,7 @@ async function addEntries(
     for (const entry of (
       await store.audit(cluster, { before: last + limit + 1, limit })
     ).reverse()) {
+      if (entry.revision <= last) continue;
       for (const role of rolesEditedBy(entry))
         add(role, { edits: 1, lastEdit: shortened(entry.summary) });
       for (const [role, waits] of entry.waits ?? [])

@@ -17,7 +17,7 @@ export async function readTrail(
 ): Promise<Trail> {
   const state = await service.get(cluster);
   const entries: AuditEntry[] = [];
-  // Every revision has its entry, from 1.
+  // The first revision always has an entry.
   let before = Math.min(start ?? Infinity, state.cluster.revision + 1);
   for (
     let read = 0;

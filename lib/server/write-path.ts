@@ -44,6 +44,8 @@ export interface Batch<Reply> {
   readonly summary: string;
   /** It takes the place of what the cluster holds, as nothing else may do to an observed one. */
   readonly replaces?: boolean;
+  /** It only keeps a mirror up to date, and leaves no entry in the audit trail. */
+  readonly isRoutine?: boolean;
   readonly replyWith: (outcome: Preview, after: ClusterState) => Reply;
 }
 
@@ -211,7 +213,12 @@ export class WritePath {
       detail: auditDetail(plan, batch.inputs, edits),
     };
     const receipt = write.idempotency && { ...write.idempotency, reply: JSON.stringify(reply) };
-    const rest = { audit, receipt, seeds: write.seeds, request: write.request };
+    const rest = {
+      audit: batch.isRoutine ? undefined : audit,
+      receipt,
+      seeds: write.seeds,
+      request: write.request,
+    };
     return (await (stored ? this.commit(plan, rest) : this.create(plan, rest))) ? reply : LOST_RACE;
   }
 
@@ -230,6 +237,7 @@ export class WritePath {
   private async commit(plan: Plan, rest: Omit<Commit, "changes">): Promise<boolean> {
     const outcome = await this.cache.commit({ changes: plan.changes, ...rest }, plan.state);
     if (outcome === "conflict") return false;
+    if (!rest.audit) return true;
     const { id: cluster, revision } = plan.state.cluster;
     const { actor, summary, detail } = rest.audit;
     log.info({ cluster, revision, actor, summary, ...detail.tasks }, "committed");

@@ -36,6 +36,9 @@ export const filterSchema = z
     nodeType: text.describe("Nodes: only those of this type."),
     state: z.enum(NODE_STATES).describe("Nodes: only those in this state."),
     status: z.enum(["running", "waiting"]).describe("Workloads and tasks: only those with this."),
+    oversized: z
+      .enum(["true", "false"])
+      .describe("Use: only the workloads that request far more than they use."),
     finding: z
       .enum(FINDING_KINDS)
       .describe("Only findings of this kind, or the nodes that have one."),

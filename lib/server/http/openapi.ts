@@ -9,7 +9,7 @@ import { replaySchema } from "@/lib/model/replay";
 import { burstSchema } from "@/lib/views/api/burst";
 import { draftSchema, draftTrialSchema } from "@/lib/views/api/drafts";
 import { explainQuerySchema, explanationSchema } from "@/lib/views/api/explanation";
-import { fitQuestionSchema, fitSchema } from "@/lib/views/api/fit";
+import { fitQuestionSchema, fitSchema, manifestQuestionSchema } from "@/lib/views/api/fit";
 import { historyQuerySchema, historySchema, periodSchema } from "@/lib/views/api/history";
 import { previewSchema } from "@/lib/views/api/impact-schema";
 import { limitsSchema } from "@/lib/views/api/limits";
@@ -18,6 +18,7 @@ import { replayResultSchema } from "@/lib/views/api/replay";
 import { reportSchema } from "@/lib/views/api/report";
 import { schedulerSchema } from "@/lib/views/api/schedulers";
 import * as replies from "@/lib/views/api/schemas";
+import { useSchema } from "@/lib/views/api/use";
 import { scriptSchema } from "@/lib/views/mesos/script";
 import packageJson from "@/package.json";
 import { changesSchema, newClusterSchema } from "../changes";
@@ -106,6 +107,7 @@ export function openApiDocument(): object {
       [`${cluster}/shares`]: list("What each role is due of one resource", replies.shareSchema),
       [`${cluster}/reservations`]: list("Reservations", replies.reservationSchema),
       [`${cluster}/workloads`]: list("Workloads", replies.workloadSchema),
+      [`${cluster}/use`]: list("Measured use beside requests and limits", useSchema),
       [`${cluster}/schedulers`]: list("Schedulers, each with its roles", schedulerSchema),
       [`${cluster}/tasks`]: list("Tasks", replies.taskSchema),
       [`${cluster}/limits`]: list("What each task's limits become in the runtime", limitsSchema),
@@ -138,7 +140,7 @@ export function openApiDocument(): object {
       [`${cluster}/fit`]: {
         post: operation("How many more tasks would run", fitSchema, {
           ...inCluster,
-          ...taking(fitQuestionSchema),
+          ...taking(fitQuestionSchema.or(manifestQuestionSchema)),
         }),
       },
       [`${cluster}/drafts`]: {
@@ -197,6 +199,12 @@ export function openApiDocument(): object {
       ),
       [`${cluster}/mesos-script`]: {
         post: operation("A batch as curl commands for a real Mesos master", scriptSchema, {
+          ...inCluster,
+          ...taking(changesSchema),
+        }),
+      },
+      [`${cluster}/quota-yaml`]: {
+        post: operation("A batch's quotas as Kubernetes ResourceQuotas", scriptSchema, {
           ...inCluster,
           ...taking(changesSchema),
         }),

@@ -42,7 +42,11 @@ export function clusterItem(state: ClusterState): ClusterItem {
     id,
     name,
     mode,
-    mirror: mirror && { platform: mirror.platform, at: new Date(mirror.at).toISOString() },
+    mirror: mirror && {
+      platform: mirror.platform,
+      at: new Date(mirror.at).toISOString(),
+      live: mirror.feed !== undefined,
+    },
     revision,
     // Every revision is stored together with its placement, an import's too.
     settled: true,

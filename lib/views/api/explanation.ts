@@ -6,6 +6,7 @@ import { CAUSES, type Diagnosis, diagnose } from "@/lib/engine/explain/diagnosis
 import { funnelOf } from "@/lib/engine/explain/funnel";
 import { describeMiss } from "@/lib/engine/explain/misses";
 import { reasonsOf } from "@/lib/engine/explain/reasons";
+import { cordonedSeatOf, notModelled, unmodelledIn } from "@/lib/engine/explain/unmodelled";
 import { whereaboutsOf } from "@/lib/engine/explain/whereabouts";
 import { SUBJECT_KINDS } from "@/lib/engine/findings/finding";
 import { tasksOf } from "@/lib/engine/read";
@@ -48,6 +49,11 @@ export const obstacleSchema = z.object({
       ),
     }),
   ),
+  unmodelled: z
+    .array(z.string())
+    .readonly()
+    .optional()
+    .describe("What its platform also goes by, so that it only may fit."),
   funnel: z.array(z.object({ check: z.string(), label: z.string(), left: z.int() })),
   nearest: z.array(z.object({ node: z.string(), short: amounts, message: z.string() })),
 });
@@ -81,6 +87,21 @@ export type Explanation = Omit<z.output<typeof explanationSchema>, "fixes"> & { 
 const MAY_START =
   "Nothing that Apportion knows of is in its way, so its own platform may be about to start it.";
 
+function mayFit(diagnosis: Diagnosis): Pick<Obstacle, "message" | "unmodelled"> | undefined {
+  const { causes, seat, examiner } = diagnosis;
+  const cordoned = seat || causes.includes("gated") ? undefined : cordonedSeatOf(diagnosis);
+  const node = cordoned ?? (causes.length === 0 ? seat?.node.record.name : undefined);
+  const unmodelled = [
+    ...unmodelledIn(examiner.task.spec),
+    ...(cordoned ? ["a toleration of cordons"] : []),
+  ];
+  if (node === undefined || unmodelled.length === 0) return undefined;
+  return {
+    message: `It may fit: ${node} has room for it. But it uses ${notModelled(unmodelled)}.`,
+    unmodelled,
+  };
+}
+
 export function obstacleOf(diagnosis: Diagnosis, sight: Sight): Obstacle {
   const { state, causes, examiner, eligible, seat } = diagnosis;
   const reasons = reasonsOf(diagnosis, sight).map(({ holders, ...reason }) => ({
@@ -94,6 +115,7 @@ export function obstacleOf(diagnosis: Diagnosis, sight: Sight): Obstacle {
   return {
     code: causes[0] ?? null,
     message: reasons[0]?.message ?? MAY_START,
+    ...mayFit(diagnosis),
     causes,
     reasons,
     funnel: funnelOf(diagnosis),
@@ -150,6 +172,7 @@ export function* explanationOf(
     },
     ...(wantsFixes &&
       diagnosis.causes.length > 0 &&
+      !diagnosis.causes.includes("gated") &&
       (yield* fixesSeen(diagnosis, now, sight, asker))),
   };
 }

@@ -1,14 +1,16 @@
 import { z } from "zod";
 import { workloadNamed } from "@/lib/engine/commands/edit";
 import { workloadRecordOf } from "@/lib/engine/commands/workload-record";
+import { notModelled, unmodelledIn } from "@/lib/engine/explain/unmodelled";
 import { howMany, type Room, unusedName } from "@/lib/engine/how-many";
 import type { ClusterState } from "@/lib/engine/state";
 import { putWorkloadSchema } from "@/lib/model/commands";
-import { nameField } from "@/lib/model/fields";
+import { nameField, roleField } from "@/lib/model/fields";
 import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { WorkloadRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
+import { ONE_POD } from "@/lib/model/reported";
 import { putWorkloadOf } from "@/lib/model/restate";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import { covers } from "@/lib/model/sight";
@@ -31,6 +33,15 @@ export const fitQuestionSchema = putWorkloadSchema
   })
   .describe("A size or an existing workload, a role and a count.");
 
+export const manifestQuestionSchema = z.strictObject({
+  manifest: z
+    .string()
+    .max(LIMITS.manifestCharacters, `Past the limit of ${LIMITS.manifestCharacters} characters`)
+    .describe("A Deployment, StatefulSet, Job or Pod, as YAML or JSON."),
+  count: fitQuestionSchema.shape.count.optional().describe("In place of its own replicas."),
+  role: roleField.optional().describe("Its namespace, or that one's role, if it names none."),
+});
+
 export const fitSchema = z
   .object({
     count: z.int(),
@@ -39,6 +50,15 @@ export const fitSchema = z
     nodesAllow: z.int().describe("At most `count`. Room held for guarantees is not counted."),
     message: z.string(),
     next: obstacleSchema.optional().describe("What stops the next one."),
+    unmodelled: z
+      .array(z.string())
+      .readonly()
+      .optional()
+      .describe("What its platform also goes by, so that they only may fit."),
+    warnings: z
+      .array(z.string())
+      .optional()
+      .describe("For a manifest: as when a rolling update's surge would not fit."),
   })
   .meta({ id: "Fit" });
 export type Fit = z.output<typeof fitSchema>;
@@ -85,7 +105,7 @@ function messageOf(count: number, { fit, quotaAllows, nodesAllow, next }: Room):
   return `${head}: ${quota}, nodes allow ${some(nodesAllow)}${owed}.`;
 }
 
-function refusedBy(message: string): Obstacle {
+export function refusedBy(message: string): Obstacle {
   const code = "quota-limit";
   return {
     code,
@@ -97,18 +117,37 @@ function refusedBy(message: string): Obstacle {
   };
 }
 
-export function* fitOf(state: ClusterState, question: Question, now: number): Steps<Fit> {
-  const { count } = question;
-  const [subject, { whole, sight }] = [subjectOf(state, question), behind(state)];
-  if (!covers(sight, subject.role)) {
-    throw new Refusal("forbidden", `You have no grant on ${subject.role}.`, { field: "role" });
-  }
-  const room = yield* howMany(whole, subject, count, now);
+export function requireSight(state: ClusterState, role: string): void {
+  if (!covers(behind(state).sight, role))
+    throw new Refusal("forbidden", `You have no grant on ${role}.`, { field: "role" });
+}
+
+export function answerOf(
+  state: ClusterState,
+  subject: WorkloadRecord,
+  count: number,
+  room: Room,
+): Fit {
   const { next, ...figures } = room;
+  const unmodelled = room.fit > 0 ? unmodelledIn(subject) : [];
+  const sure = messageOf(count, room);
   return {
     count,
     ...figures,
-    message: messageOf(count, room),
-    next: typeof next === "string" ? refusedBy(next) : next && obstacleOf(next, sight),
+    message:
+      unmodelled.length === 0
+        ? sure
+        : `${sure.replace(/fits?\b/, "may fit")} It uses ${notModelled(unmodelled)}.`,
+    next:
+      typeof next === "string" ? refusedBy(next) : next && obstacleOf(next, behind(state).sight),
+    ...(unmodelled.length > 0 && { unmodelled }),
   };
+}
+
+export function* fitOf(state: ClusterState, question: Question, now: number): Steps<Fit> {
+  const [asked, { count }] = [subjectOf(state, question), question];
+  requireSight(state, asked.role);
+  const isPod = state.cluster.mirror?.platform === "kubernetes";
+  const subject = isPod ? { ...asked, requests: { ...ONE_POD, ...asked.requests } } : asked;
+  return answerOf(state, subject, count, yield* howMany(behind(state).whole, subject, count, now));
 }

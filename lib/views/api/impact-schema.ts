@@ -38,6 +38,7 @@ const findings = z.object({ count: z.int(), first: z.array(findingSchema) });
 export const impactSchema = z
   .object({
     note: z.string().optional().describe("Why no task starts, stops or moves, if none does."),
+    caveat: z.string().optional().describe("On a mirror, the work that only may fit, and why."),
     before: totalsSchema,
     after: totalsSchema,
     roles: z

@@ -1,6 +1,7 @@
 /** A plan as a preview shows it: before beside after. */
 import { baselineOf, type Plan } from "@/lib/engine/decide";
 import { reasonToWait, whyStill } from "@/lib/engine/explain/stillness";
+import { notModelled, unmodelledIn } from "@/lib/engine/explain/unmodelled";
 import { findingChanges } from "@/lib/engine/findings/changes";
 import type { Finding } from "@/lib/engine/findings/finding";
 import { roleFindings } from "@/lib/engine/findings/roles";
@@ -16,7 +17,7 @@ import {
 import type { ClusterState } from "@/lib/engine/state";
 import { toPublic } from "@/lib/model/amounts";
 import type { Edit } from "@/lib/model/audit";
-import { formatPart, ofResource } from "@/lib/model/format";
+import { counted, formatPart, ofResource } from "@/lib/model/format";
 import { compareText } from "@/lib/model/order";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import type { Sight } from "@/lib/model/sight";
@@ -130,6 +131,18 @@ function brokenGuarantees(before: ClusterState, after: ClusterState): string[] {
   });
 }
 
+/** Of the work that the edit starts or moves, what only may fit. */
+function caveatOn(after: ClusterState, { started, moved }: Plan["effects"]): string | undefined {
+  const unsure = [...new Set([...started, ...moved].map(({ workload }) => workload))]
+    .flatMap((name) => after.workloads.get(name)?.record ?? [])
+    .filter((record) => unmodelledIn(record).length > 0);
+  const [first] = unsure;
+  if (!first) return undefined;
+  const others = unsure.length > 1 ? ` and ${counted(unsure.length - 1, "other workload")}` : "";
+  const what = [...new Set(unsure.flatMap(unmodelledIn))];
+  return `${first.name}${others} only may fit, for using ${notModelled(what)}.`;
+}
+
 export function* impactOf(
   plan: Plan,
   edits: readonly Edit[],
@@ -153,6 +166,7 @@ export function* impactOf(
   );
   const isIdle = isStill && edits.length === 0;
   return {
+    caveat: caveatOn(after, plan.effects),
     note: isIdle
       ? "Everything is already as this would make it."
       : isStill

@@ -11,6 +11,7 @@ import {
   unreservedPorts,
 } from "@/lib/engine/read";
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
+import { publicAmounts } from "@/lib/model/amounts";
 import { formatLabels } from "@/lib/model/csv-notation";
 import { naturalKey } from "@/lib/model/order";
 import { containsPorts } from "@/lib/model/ports";
@@ -147,6 +148,7 @@ export function listNodes(state: ClusterState, filter: Filter): Listing<NodeBook
     ordering: nodeOrdering(filter),
     itemOf: (node) => ({
       ...publicNode(node.record),
+      used: node.record.used && publicAmounts(node.record.used),
       tasks: node.tasks.size,
       resources: Object.fromEntries(
         resources.map((resource) => [resource, publicUse(resource, nodeUse(node, resource))]),

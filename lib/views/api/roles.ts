@@ -17,6 +17,7 @@ import { type Filter, sortOf, textMatcher } from "../query";
 import type { Ordering, SortKey } from "../select";
 import { computed, writtenColumn } from "./csv-columns";
 import { publicQuota } from "./records";
+import { resourceQuotaItems } from "./resource-quotas";
 import type { RoleItem } from "./schemas";
 
 /** The limited resource of which the role has used most, which is the one that runs out first. */
@@ -84,6 +85,7 @@ export function listRoles(state: ClusterState, filter: Filter): Listing<RoleBook
       weight: weightOf(role),
       ...publicQuota(quotaInForce(role.record)),
       requested: totals(role, "requested"),
+      resourceQuotas: resourceQuotaItems(role.record?.namespace),
       consumed: totals(role, "consumed"),
       limits: totals(role, "limits of tasks"),
       uncapped: Object.fromEntries(

@@ -59,7 +59,11 @@ export const clusterSchema = z
       .enum(MODES)
       .describe("The engine places a managed cluster's work. An observed one is a mirror."),
     mirror: z
-      .object({ platform: z.string(), at: time.describe("When it was last refreshed.") })
+      .object({
+        platform: z.string(),
+        at: time.describe("When it was last refreshed."),
+        live: z.boolean().describe("Whether that was by a connector."),
+      })
       .optional(),
     revision: z.int(),
     settled: z.boolean().describe("False while placement is still due."),
@@ -85,6 +89,9 @@ export const nodeSchema = z
     nodeType: z.string().optional(),
     os: z.enum(OPERATING_SYSTEMS).optional(),
     taints: z.array(taint).readonly(),
+    used: amounts
+      .optional()
+      .describe("Measured, the system's own use included. Left out where there is no sample."),
     tasks: z.int(),
     resources: z.record(z.string(), resourceUseSchema),
   })
@@ -102,6 +109,18 @@ export const roleSchema = z
       .object({ require: names, maxLimitRatio: z.number().optional() })
       .optional()
       .describe("As `setRequestRules` gave them."),
+    resourceQuotas: z
+      .array(
+        z.object({
+          quota: z.string(),
+          scopes: z.string(),
+          key: z.string(),
+          hard: z.number(),
+          used: z.number().optional(),
+        }),
+      )
+      .optional()
+      .describe("Of a Kubernetes namespace, every key of its quotas, in cores and MiB."),
     requested: amounts,
     consumed: amounts,
     limits: amounts.describe("The sum of its running tasks' own limits, which no quota counts."),

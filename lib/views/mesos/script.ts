@@ -15,10 +15,14 @@ import { resourceList, scalarMap } from "./resources";
 
 export const scriptSchema = z
   .object({
-    script: z.string().describe("For a POSIX shell, with `MESOS_URL` and `MESOS_TOKEN` set."),
-    notes: z.array(z.string()).describe("What Mesos would do otherwise."),
+    script: z
+      .string()
+      .describe(
+        "YAML, or for Mesos a POSIX shell script that needs `MESOS_URL` and `MESOS_TOKEN`.",
+      ),
+    notes: z.array(z.string()).describe("What the platform would do otherwise."),
   })
-  .meta({ id: "MesosScript" });
+  .meta({ id: "Script" });
 export type Script = z.output<typeof scriptSchema>;
 
 const NO_EXPIRY = "Nothing expires in Mesos, so the expiry is left out.";

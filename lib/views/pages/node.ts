@@ -1,10 +1,16 @@
 import { type CapacityDerivation, deriveCapacity } from "@/lib/engine/capacity";
+import { isSameSpec } from "@/lib/engine/charges";
 import { nodeFindings } from "@/lib/engine/findings/nodes";
 import { asTask } from "@/lib/engine/partitions";
 import { operatingSystemOf } from "@/lib/engine/runtime-limits";
 import { reservationsOn, resourceNames, unreservedPorts } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
-import { ceilingsOf, type ContainerAmounts, containerAmountsOf } from "@/lib/engine/task-spec";
+import {
+  ceilingsOf,
+  type ContainerAmounts,
+  containerAmountsOf,
+  taskSpecOf,
+} from "@/lib/engine/task-spec";
 import type { Amounts } from "@/lib/model/amounts";
 import { stackOf } from "@/lib/model/claims";
 import type { Ports } from "@/lib/model/ports";
@@ -70,7 +76,11 @@ export function nodeView(
       role: palette(spec.role),
       requests: spec.requests,
       limits: ceilingsOf(spec),
-      containers: record ? containerAmountsOf(asTask(record, index)) : [],
+      // In a rollout, the record has only the newer tasks' containers.
+      containers:
+        record && (!spec.traits || isSameSpec(spec, taskSpecOf(record)))
+          ? containerAmountsOf(asTask(record, index))
+          : [],
     };
   });
   return {
@@ -93,7 +103,8 @@ export function nodeView(
       node.record.labels.public_ip === "true" ||
       reservationsOn(state, node).some(({ record }) => stackOf(record)[0]?.role === PUBLIC_ROLE),
     isEnforced: state.cluster.settings.enforceCapacities,
-    bursts: burstViews(state, node),
+    // Kubernetes weighs CPU by requests and evicts for memory, neither of which the model of a burst does.
+    bursts: state.cluster.mirror?.platform === "kubernetes" ? [] : burstViews(state, node),
     limits: [...new Set(table.items.map(({ workload }) => workload))].flatMap((workload) => {
       const record = state.workloads.get(workload)?.record;
       return (record && limitsView(record, node)) ?? [];

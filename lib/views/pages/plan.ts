@@ -1,5 +1,6 @@
 import { propertyOf } from "@/lib/engine/eligibility";
 import type { ClusterState } from "@/lib/engine/state";
+import type { CommandInput } from "@/lib/model/commands";
 import type { DraftRecord } from "@/lib/model/drafts";
 import { compareText, naturalKey } from "@/lib/model/order";
 import type { DraftTrial } from "../api/drafts";
@@ -14,6 +15,8 @@ const RECORDS_SHOWN = 12;
 export interface DraftView extends Omit<DraftTrial, "commands"> {
   readonly draft: DraftRecord;
   readonly isManaged: boolean;
+  /** Its quota edits, on the mirror of a Kubernetes cluster. */
+  readonly quotaEdits: readonly CommandInput[];
   /** By property, some of its values: what can be lost. */
   readonly places: Readonly<Record<string, readonly string[]>>;
   /** Nodes aside, which the steps name. */
@@ -46,11 +49,15 @@ function placesIn(state: ClusterState): DraftView["places"] {
 export function draftView(
   state: ClusterState,
   draft: DraftRecord,
-  { summaries, refusal, preview }: DraftTrial,
+  { summaries, refusal, preview, commands }: DraftTrial,
 ): DraftView {
   return {
     ...{ draft, summaries, refusal, preview },
     isManaged: state.cluster.mode === "managed",
+    quotaEdits:
+      state.cluster.mirror?.platform === "kubernetes"
+        ? commands.filter(({ type }) => type === "setQuota")
+        : [],
     places: placesIn(state),
     differences: (preview?.edits ?? [])
       .filter(({ kind }) => kind !== "node")

@@ -19,9 +19,11 @@ import {
 } from "@/lib/engine/state";
 import { type Amounts, amountOf, isNothing } from "@/lib/model/amounts";
 import type { Quota, ReservationRecord } from "@/lib/model/records";
+import type { Namespace, Use } from "@/lib/model/reported";
 import { isWithin } from "@/lib/model/role-path";
 import type { Steps } from "@/lib/model/steps";
 import { describeLapse } from "../api/inbox";
+import { totalUse } from "../api/use";
 import { workloadsPassing } from "../api/workloads";
 import { nameKey } from "../listing";
 import type { PageQuery } from "../query";
@@ -71,6 +73,8 @@ export interface RoleView {
   readonly waitingWorkloads: number;
   readonly idle: readonly { record: ReservationRecord; idle: Amounts }[];
   readonly idleCount: number;
+  readonly namespace: Namespace | undefined;
+  readonly measured: (Use & { tasks: number }) | undefined;
 }
 
 function resourcesOf(state: ClusterState, role: RoleBook): RoleResource[] {
@@ -167,5 +171,7 @@ export function* roleView(
       RESERVATIONS_SHOWN,
     ),
     idleCount: idle.length,
+    namespace: role.record?.namespace,
+    measured: totalUse(workloads.flatMap(({ record }) => record.measured ?? [])),
   };
 }

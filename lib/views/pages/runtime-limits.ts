@@ -10,6 +10,8 @@ export interface LimitsView extends RuntimeLimits {
 
 /** Undefined where it has no limit of any kind. */
 export function limitsView(record: WorkloadRecord, node?: NodeBook): LimitsView | undefined {
+  // Its own platform has its own way to impose them.
+  if (record.traits) return undefined;
   const limits = runtimeLimitsOf(record, node);
   const hasAny = limits.containers.some(
     ({ docker, ignored }) => Object.keys(docker).length + ignored.length > 0,

@@ -1,11 +1,9 @@
-import { parseOrRefuse } from "@/lib/model/parse";
+import { askFit } from "@/lib/server/fit";
 import { readRecord } from "@/lib/server/http/input";
 import { clusterRoute, methods } from "@/lib/server/http/route";
-import { fitOf, fitQuestionSchema } from "@/lib/views/api/fit";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
-  POST: clusterRoute(async ({ request, params, service }) => {
-    const question = parseOrRefuse(fitQuestionSchema, await readRecord(request));
-    return service.ask(params.cluster, request.signal, (state, now) => fitOf(state, question, now));
-  }),
+  POST: clusterRoute(async ({ request, params, service }) =>
+    askFit(service, params.cluster, await readRecord(request), request.signal),
+  ),
 });

@@ -1,6 +1,6 @@
-import { mesosScript } from "@/lib/server/changes";
 import { readJson } from "@/lib/server/http/input";
 import { clusterRoute, methods } from "@/lib/server/http/route";
+import { mesosScript } from "@/lib/server/platform-scripts";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
   POST: clusterRoute(async ({ request, params, service }) =>
