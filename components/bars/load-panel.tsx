@@ -1,5 +1,12 @@
 import type { ReactNode } from "react";
-import { displayUnit, formatFigure, formatPercent, unitWord } from "@/lib/model/format";
+import type { Amounts } from "@/lib/model/amounts";
+import {
+  displayUnit,
+  formatAmount,
+  formatFigure,
+  formatPercent,
+  unitWord,
+} from "@/lib/model/format";
 import { resourceLabel } from "@/lib/model/resources";
 import type { Load } from "@/lib/views/pages/load";
 import { Link } from "../ui/link";
@@ -17,12 +24,14 @@ export type LoadPart = (typeof PARTS)[number][0] | "requested" | "limits";
 
 interface LoadPanelProps {
   loads: readonly Load[];
+  /** Measured, where there is a sample. */
+  used?: Amounts;
   /** Where a figure opens into its parts. */
   linkTo?: (part: LoadPart, resource: string) => string;
 }
 
 /** One large bar for each resource, with every part of its capacity in figures. */
-export function LoadPanel({ loads, linkTo }: LoadPanelProps): ReactNode {
+export function LoadPanel({ loads, used, linkTo }: LoadPanelProps): ReactNode {
   const reach = reachOf(loads);
   return loads.map((load) => {
     const { resource, capacity, requested } = load;
@@ -54,6 +63,11 @@ export function LoadPanel({ loads, linkTo }: LoadPanelProps): ReactNode {
             {LIMIT_MARK}
             {opening("limits", <LimitsText load={load} />)}
           </p>
+          {used?.[resource] !== undefined && (
+            <p className="mt-0.5 text-muted">
+              {formatAmount(resource, used[resource])} used, as measured
+            </p>
+          )}
         </div>
         <div className="flex min-w-0 flex-col justify-between gap-2">
           <LoadBar load={load} reach={reach} large />

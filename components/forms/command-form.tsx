@@ -3,9 +3,10 @@
 /** A form whose fields make one batch of commands. */
 import type { ReactNode } from "react";
 import type { CommandInput } from "@/lib/model/commands";
+import type { Mirror } from "@/lib/model/records";
 import { useCluster } from "../shell/cluster-context";
 import { useForm } from "./form";
-import { CopyForMesos } from "./mesos-script";
+import { CopyForPlatform } from "./platform-script";
 import { PreviewedForm, type Saving } from "./previewed-form";
 import { useDraft } from "./sheet-context";
 import { StepForm } from "./step-form";
@@ -15,8 +16,8 @@ import type { Values } from "./values";
 interface Props extends Saving {
   commands: (values: Values) => CommandInput[] | Promise<CommandInput[]>;
   edits?: EditedRecord;
-  /** Whether Mesos has calls for this edit. */
-  forMesos?: boolean;
+  /** The platforms that can be given this edit. */
+  copyFor?: readonly Mirror["platform"][];
   reason?: string;
 }
 
@@ -34,12 +35,13 @@ export function ReasonField({ initial }: { initial?: string }): ReactNode {
   );
 }
 
-function ForMesos({ commands }: Pick<Props, "commands">): ReactNode {
-  return <CopyForMesos values={useForm().values} commands={commands} />;
+function ForPlatform({ commands }: Pick<Props, "commands">): ReactNode {
+  return <CopyForPlatform values={useForm().values} commands={commands} />;
 }
 
-function SavingForm({ commands, edits, forMesos, reason, children, ...saving }: Props): ReactNode {
-  const requireUnchanged = useChangeGuard(useCluster().id, edits);
+function SavingForm({ commands, edits, copyFor, reason, children, ...saving }: Props): ReactNode {
+  const { id, mirror } = useCluster();
+  const requireUnchanged = useChangeGuard(id, edits);
   return (
     <PreviewedForm
       {...saving}
@@ -50,7 +52,7 @@ function SavingForm({ commands, edits, forMesos, reason, children, ...saving }: 
     >
       {children}
       <ReasonField initial={reason} />
-      {forMesos && <ForMesos commands={commands} />}
+      {copyFor?.includes(mirror?.platform ?? "mesos") && <ForPlatform commands={commands} />}
     </PreviewedForm>
   );
 }

@@ -119,7 +119,7 @@ export function ReserveForm({ nodes }: { nodes?: readonly string[] }): ReactNode
   const each = nodes && nodes.length > 1 ? " Each node gets these amounts." : "";
   return (
     <CommandForm
-      forMesos
+      copyFor={["mesos"]}
       title={nodes ? `Reserve on ${describeNodes(nodes)}` : "New reservation"}
       intro={`Sets free room aside for a role and the roles below it.${each} ${UNITS_HINT}`}
       submitLabel="Reserve"
@@ -148,7 +148,7 @@ export function EditReservationForm({ record }: { record: ReservationRecord }): 
   const isStatic = record.kind === "static";
   return (
     <CommandForm
-      forMesos
+      copyFor={["mesos"]}
       title={`Edit ${record.id} on ${record.node}`}
       intro={isStatic ? "A static reservation changes only while its node is drained." : UNITS_HINT}
       submitLabel="Save reservation"
@@ -217,7 +217,7 @@ function ReleaseFields({ record, used }: ReleaseProps): ReactNode {
 export function ReleaseForm({ record, used }: ReleaseProps): ReactNode {
   return (
     <CommandForm
-      forMesos
+      copyFor={["mesos"]}
       title={`Release ${record.id} on ${record.node}`}
       intro={`Opens what is set aside for ${record.role} to every role. What tasks are using cannot be released.`}
       submitLabel="Release"

@@ -58,7 +58,7 @@ function QuotaFields({ role: given, quota }: { role?: string; quota?: Quota }): 
 export function QuotaForm({ role, quota }: { role?: string; quota?: Quota }): ReactNode {
   return (
     <CommandForm
-      forMesos
+      copyFor={["mesos", "kubernetes"]}
       title={role ? `Quota of ${role}` : "Set a quota"}
       intro={`A guarantee is held back even while the role is idle; a limit caps it. Both cover the roles below it, and neither stops running work. ${UNITS_HINT}${quota ? " Empty every amount to remove the quota." : ""}`}
       submitLabel="Save quota"
@@ -96,7 +96,7 @@ export function QuotaForm({ role, quota }: { role?: string; quota?: Quota }): Re
 export function WeightForm({ role, weight }: { role?: string; weight?: number }): ReactNode {
   return (
     <CommandForm
-      forMesos
+      copyFor={["mesos"]}
       title={role ? `Weight of ${role}` : "Set a weight"}
       intro="When siblings compete, each is due a share in proportion to its weight. Nothing is evicted: shares move as tasks end."
       submitLabel="Save weight"

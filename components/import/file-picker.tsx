@@ -88,9 +88,9 @@ function DropZone({
         </Chooser>
       </div>
       <p className="max-w-3xl text-muted">
-        It takes CSV files, Service Fabric applications (loose, zipped or .sfpkg) and cluster files,
-        a Mesos master&apos;s /state, /slaves and /roles, Marathon apps, or an exported cluster. For
-        CSV, start from a template of{" "}
+        It takes CSV files, kubectl&apos;s output, Service Fabric applications (loose, zipped or
+        .sfpkg) and cluster files, a Mesos master&apos;s /state, /slaves and /roles, Marathon apps,
+        or an exported cluster. For CSV, start from a template of{" "}
         {CSV_KINDS.map((kind, at) => (
           <Fragment key={kind}>
             {at === CSV_KINDS.length - 1 ? " or " : at > 0 && ", "}

@@ -15,6 +15,7 @@ import { Card, Page } from "../ui/page";
 import type { ChosenFile } from "./choose";
 import { ApplicationCard, ClusterCard } from "./fabric-cards";
 import { FilePicker } from "./file-picker";
+import { KubernetesCard } from "./kubernetes-card";
 import { ImportOptions, optionsFrom } from "./options";
 import { NO_CHOICES, parameterOptions, Parameters } from "./parameters";
 import { MarathonCard, SnapshotCard } from "./platform-cards";
@@ -33,7 +34,9 @@ export function Import(): ReactNode {
   const [values, setValues] = useState<Values>({});
   const [choices, setChoices] = useState(NO_CHOICES);
   const hasJson = files.some(({ kind }) => kind === "other-json");
-  const mayReplace = hasJson || files.some(({ kind }) => kind === "export");
+  const hasDump = files.some(({ kind }) => kind === "kubernetes");
+  const isWhole = hasDump || files.some(({ kind }) => kind === "export");
+  const mayReplace = hasJson || isWhole;
   const hasTables = files.length === 0 || files.some(({ kind }) => kind === "text");
   const plan = useMemo(
     () => ({
@@ -68,7 +71,7 @@ export function Import(): ReactNode {
   // Remembered, so that the fields stay put while the next trial runs.
   const [wholeFiles, setWholeFiles] = useState<readonly ChosenFile[]>();
   if ((needsReplace || outcome?.snapshot) && wholeFiles !== files) setWholeFiles(files);
-  const onlyWhole = wholeFiles === files || files.some(({ kind }) => kind === "export");
+  const onlyWhole = wholeFiles === files || isWhole;
   // A snapshot's tasks were running before it came.
   const effectsOf = ({ snapshot, effects }: ImportOutcome): string =>
     snapshot ? "" : describeEffects(effects);
@@ -94,7 +97,7 @@ export function Import(): ReactNode {
   return (
     <Page
       title="Import"
-      lead="Load nodes, workloads, roles and reservations from your spreadsheets, or from the files of Service Fabric, Mesos or Marathon. You see what was understood before anything changes."
+      lead="Load nodes, workloads, roles and reservations from your spreadsheets, or from the files of Kubernetes, Service Fabric, Mesos or Marathon. You see what was understood before anything changes."
     >
       <Card>
         <fieldset disabled={applying && !reply} className="min-w-0">
@@ -119,6 +122,7 @@ export function Import(): ReactNode {
                 onlyWhole,
                 apps: hasJson && !onlyWhole,
                 tables: hasTables,
+                dump: hasDump,
                 application: fabric?.application !== undefined,
                 // A size that is still sent must stay within reach.
                 clusterFile:
@@ -129,6 +133,7 @@ export function Import(): ReactNode {
           {fabric && <Parameters reading={fabric} choices={choices} onChange={setChoices} />}
         </fieldset>
       </Card>
+      {files.length === 0 && <KubernetesCard />}
       {files.length > 0 && !reply && (
         <Card className="p-4">
           <Progress stage={stage} applying={applying} />

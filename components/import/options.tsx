@@ -16,6 +16,8 @@ export interface Holds {
   /** They may be Marathon's. */
   readonly apps: boolean;
   readonly tables: boolean;
+  /** They are kubectl's. */
+  readonly dump: boolean;
   readonly application: boolean;
   readonly clusterFile: boolean;
 }
@@ -107,6 +109,14 @@ export function ImportOptions({ target, values, unusedColumns, holds }: Props): 
             label="Application name"
             placeholder="As its files say"
             hint="Another name makes another instance."
+          />
+        </div>
+        <div hidden={!holds.dump && !values.nestUnder}>
+          <TextField
+            name="nestUnder"
+            label="Nest namespaces under the label"
+            placeholder="Optional, such as team"
+            hint="Its value becomes the role above."
           />
         </div>
         <div hidden={!holds.apps && !values.scheduler}>

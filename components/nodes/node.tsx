@@ -3,6 +3,7 @@ import { counted, describeAmounts, formatNumber } from "@/lib/model/format";
 import { amountsFrom, isNothing, resourcesIn } from "@/lib/model/amounts";
 import { clusterPath } from "@/lib/model/paths";
 import { formatPorts, mergePorts } from "@/lib/model/ports";
+import { PODS } from "@/lib/model/reported";
 import { GOVERNED_RESOURCES, resourceLabel } from "@/lib/model/resources";
 import { formatTaint } from "@/lib/model/taints";
 import type { NodeTaskRow, NodeView } from "@/lib/views/pages/node";
@@ -32,7 +33,7 @@ function taskColumns({ cluster, view: { loads } }: Props): Column<NodeTaskRow>[]
   // A cluster may have many load metrics, few of which any one node's tasks name.
   const named = loads.filter(
     ({ resource, requested, limits }) =>
-      GOVERNED_RESOURCES.includes(resource) || requested + limits > 0,
+      GOVERNED_RESOURCES.includes(resource) || (resource !== PODS && requested + limits > 0),
   );
   return [
     {
@@ -193,7 +194,7 @@ export function NodeDetail(props: Props): ReactNode {
     >
       <FindingsCard findings={findings} />
       <Card title="Requests against limits" aside={<Legend entries={roleLegend(loads)} />}>
-        <LoadPanel loads={loads} />
+        <LoadPanel loads={loads} used={record.used} />
       </Card>
       <Card
         title="Tasks"
@@ -225,7 +226,7 @@ export function NodeDetail(props: Props): ReactNode {
           />
         </Card>
       )}
-      {view.tasks > 0 && (
+      {view.tasks > 0 && view.bursts.length > 0 && (
         <BurstCard cluster={cluster} bursts={view.bursts} isEnforced={view.isEnforced} />
       )}
       <Details {...props} />

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { counted } from "@/lib/model/format";
 import { apiPath, clusterPath } from "@/lib/model/paths";
 import type { DraftView } from "@/lib/views/pages/plan";
+import { CopyCommands } from "../forms/platform-script";
 import { OpenForm } from "../forms/sheet-context";
 import type { FormRequest } from "../forms/sheet-host";
 import { Differences } from "../preview/differences";
@@ -32,19 +33,21 @@ function Lead({ cluster, view: { draft, refusal, preview } }: Props): ReactNode 
   if (refusal) return "As the cluster is now, this draft would be refused.";
   if (!preview?.impact)
     return "Add a step, and this page shows what it would do to the cluster as it is now.";
-  const { note, brokenGuarantees } = preview.impact;
+  const { note, caveat, brokenGuarantees } = preview.impact;
   const guarantees =
     brokenGuarantees.length > 0
       ? `${counted(brokenGuarantees.length, "guarantee breaks", "guarantees break")}.`
       : "No guarantee breaks.";
   return (
     <>
-      <b>{headlineOf(preview)}</b> {note} {guarantees} Nothing real has changed.
+      <b>{headlineOf(preview)}</b> {note ?? caveat} {guarantees} Nothing real has changed.
     </>
   );
 }
 
-function StepList({ view: { draft, summaries, refusal, places, differences } }: Props): ReactNode {
+function StepList({
+  view: { draft, summaries, refusal, places, differences, quotaEdits },
+}: Props): ReactNode {
   const additions: [string, FormRequest][] = [
     ["Move quota", { form: "moveQuota", props: {} }],
     ["Lose a node or zone", { form: "lose", props: { places } }],
@@ -79,6 +82,11 @@ function StepList({ view: { draft, summaries, refusal, places, differences } }: 
       {differences.length > 0 && (
         <div className="border-t px-4 py-3">
           <Differences differences={differences} others={0} />
+        </div>
+      )}
+      {quotaEdits.length > 0 && (
+        <div className="border-t px-4 py-2">
+          <CopyCommands commands={quotaEdits} />
         </div>
       )}
       {!draft.applied && (

@@ -86,7 +86,7 @@ export function PreviewSummary({ preview }: { preview: Preview }): ReactNode {
   return (
     <>
       <p aria-live="polite">
-        <span className="font-medium">{headlineOf(preview)}</span> {impact.note}
+        <span className="font-medium">{headlineOf(preview)}</span> {impact.note ?? impact.caveat}
         {stranded?.reason && ` For ${stranded.workload}: ${stranded.reason}`}
       </p>
       <dl className="grid grid-cols-[auto_1fr] gap-x-3 gap-y-0.5 empty:hidden">

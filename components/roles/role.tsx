@@ -28,7 +28,9 @@ import { SeverityIcon } from "../ui/notice";
 import { Card, Empty, Page } from "../ui/page";
 import { roleColour, RoleName } from "../ui/role";
 import { Time } from "../ui/time";
+import { UseCard } from "../use/use-card";
 import { WaitingCount } from "../workloads/workloads";
+import { ResourceQuotas } from "./resource-quotas";
 
 type Props = ViewProps<RoleView>;
 
@@ -262,7 +264,7 @@ export function RoleDetail(
   props: Props & { history: History; requests: readonly RequestItem[] },
 ): ReactNode {
   const { cluster, address, view, history, requests } = props;
-  const { role, quota, weight, resources, lapse } = view;
+  const { role, quota, weight, resources, lapse, namespace, measured } = view;
   const actions = (
     <>
       <OpenForm opens={{ form: "fit", props: { role: role.path } }}>Will it fit?</OpenForm>
@@ -301,7 +303,23 @@ export function RoleDetail(
         </div>
         <Rules {...props} />
       </Card>
+      {namespace && <ResourceQuotas namespace={namespace} />}
       <Waits {...props} />
+      {measured && (
+        <UseCard
+          rows={[
+            {
+              ...measured,
+              name: `${formatNumber(measured.tasks)} of its ${counted(view.running, "task")}`,
+            },
+          ]}
+          aside={
+            <Link href={clusterPath(cluster, ["use"], { role: role.path })} className="link">
+              By workload
+            </Link>
+          }
+        />
+      )}
       <Users {...props} />
       <Idle {...props} />
       <Trend address={address} history={history} colour={roleColour(role)} limitName="Limit" />

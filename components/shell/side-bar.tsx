@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import {
+  Activity,
   Bookmark,
   Boxes,
   ChartPie,
@@ -24,6 +25,7 @@ import type { ReactNode } from "react";
 import { meets, type Need } from "@/lib/access/access";
 import { formatNumber } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
+import type { Mirror } from "@/lib/model/records";
 import { isWhole } from "@/lib/model/sight";
 import { Link } from "../ui/link";
 import { AccountMenu } from "./account-menu";
@@ -39,6 +41,8 @@ interface Entry {
   readonly label: string;
   readonly Icon: LucideIcon;
   readonly need?: Need;
+  /** Only for the mirror of such a cluster. */
+  readonly platform?: Mirror["platform"];
 }
 
 const PAGES: readonly Entry[] = [
@@ -49,6 +53,7 @@ const PAGES: readonly Entry[] = [
   { segments: ["shares"], label: "Shares", Icon: ChartPie },
   { segments: ["reservations"], label: "Reservations", Icon: Bookmark },
   { segments: ["workloads"], label: "Workloads", Icon: Boxes },
+  { segments: ["use"], label: "Use", Icon: Activity, platform: "kubernetes" },
   { segments: ["plan"], label: "Plan", Icon: DraftingCompass, need: "whole" },
   { segments: ["rebalance"], label: "Rebalance", Icon: Scale, need: "operator" },
   { segments: ["replay"], label: "Replay", Icon: Rewind, need: "whole" },
@@ -79,11 +84,14 @@ function Count({ of: [page] }: { of: Entry["segments"] }): ReactNode {
 }
 
 export function SideBar(): ReactNode {
-  const [{ id }, { access }, path] = [useCluster(), useCaller(), usePathname()];
+  const [{ id, mirror }, { access }, path] = [useCluster(), useCaller(), usePathname()];
   const homes = isWhole(access.sight) ? [] : access.sight.slice(0, HOMES_LISTED);
   const entries: Entry[] = [
     ...homes.map((role) => ({ segments: ["roles", role], label: role, Icon: House })),
-    ...PAGES.filter(({ need = "read" }) => meets(access, need)),
+    ...PAGES.filter(
+      ({ need = "read", platform }) =>
+        meets(access, need) && (!platform || platform === mirror?.platform),
+    ),
   ];
   const current = entries.find(({ segments }) => {
     const own = clusterPath(id, segments);

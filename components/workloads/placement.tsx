@@ -28,7 +28,7 @@ export function PlacementCard({
   view: WorkloadView;
 }): ReactNode {
   const { record, role, matches } = view;
-  const { constraint, tolerations, apart } = record;
+  const { constraint, tolerations, apart, traits } = record;
   const eligible = (constraint !== undefined || matches.tainted > 0) && (
     <Link
       href={clusterPath(cluster, ["nodes"], {
@@ -60,6 +60,8 @@ export function PlacementCard({
           ["Constraint", constraint],
           ["Tolerations", tolerations && <Chips texts={tolerations.map(formatTaint)} />],
           ["Nodes", eligible],
+          ["Bound", traits?.bound && "Each task belongs to its node, and never moves"],
+          ["Not modelled", traits?.unmodelled && listed(traits.unmodelled)],
           ["Ports", formatPorts(record.ports)],
           ["Pools", record.acceptedRoles?.join(", ")],
           ["Shared process", record.process],

@@ -98,11 +98,12 @@ function Ahead({ cluster, explanation: { ahead } }: Props): ReactNode {
 }
 
 export function WhyItWaits(props: Props): ReactNode {
-  const { workload, index, message, reasons, funnel, code } = props.explanation;
+  const { workload, index, message, reasons, funnel, code, unmodelled } = props.explanation;
+  const plain = reasons.length === 0 || unmodelled ? [{ message, holders: [] }] : [];
   return (
     <Card title="Why it waits">
       <ul className="flex flex-col gap-2 px-4 pb-4 text-base">
-        {(reasons.length > 0 ? reasons : [{ message, holders: [] }]).map((reason) => (
+        {[...plain, ...reasons].map((reason) => (
           <li key={reason.message} className="flex gap-2.5 wrap-anywhere [&>svg]:mt-1">
             <SeverityIcon severity={code ? "warning" : "info"} />
             <p className="min-w-0">
@@ -121,7 +122,7 @@ export function WhyItWaits(props: Props): ReactNode {
         <Nearest {...props} />
         <Ahead {...props} />
       </div>
-      {code && <Fixes workload={workload} index={index} />}
+      {code && code !== "gated" && <Fixes workload={workload} index={index} />}
     </Card>
   );
 }

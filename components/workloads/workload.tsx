@@ -22,6 +22,7 @@ import { buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
 import { Card, Empty, Page } from "../ui/page";
 import { Time } from "../ui/time";
+import { UseCard } from "../use/use-card";
 import { describeReplica, describeSource, RequestAndLimit } from "./amounts";
 import { PlacementCard } from "./placement";
 import { RuntimeLimitsCard } from "./runtime-limits";
@@ -193,6 +194,7 @@ export function WorkloadDetail(props: Props & { explanation: Explanation }): Rea
   const { cluster, address, view, explanation } = props;
   const Why = explanation.node === undefined ? WhyItWaits : WhyHere;
   const { name, replicas, record, findings, runtime, table } = view;
+  const { measured } = record;
   const setOf = hasReplicaSets(record) ? (record.partitions ?? 1) : undefined;
   const actions = (
     <>
@@ -250,6 +252,17 @@ export function WorkloadDetail(props: Props & { explanation: Explanation }): Rea
         <Size {...props} />
         <PlacementCard cluster={cluster} view={view} />
       </div>
+      {measured && (
+        <UseCard
+          rows={[
+            {
+              ...measured,
+              name: `${formatNumber(measured.tasks)} of its ${counted(view.running, "task")}`,
+            },
+            ...(measured.containers.length > 1 ? measured.containers : []),
+          ]}
+        />
+      )}
       <Card title="Tasks" aside={tools}>
         <Table
           label="Tasks"

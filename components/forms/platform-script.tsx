@@ -1,7 +1,7 @@
 "use client";
 
 import { Copy } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import type { CommandInput } from "@/lib/model/commands";
 import { apiPath } from "@/lib/model/paths";
 import type { Script } from "@/lib/views/mesos/script";
@@ -21,19 +21,29 @@ interface Result extends Script {
   readonly status: string;
 }
 
-const HOW = "Set MESOS_URL to the master's address, and on DC/OS MESOS_TOKEN.";
+const FOR_MESOS = {
+  route: "mesos-script",
+  label: "Copy as curl for Mesos",
+  how: "Set MESOS_URL to the master's address, and on DC/OS MESOS_TOKEN.",
+};
+const FOR_KUBERNETES = {
+  route: "quota-yaml",
+  label: "Copy as ResourceQuota YAML",
+  how: "Give it to kubectl apply -f.",
+};
 
-/** Shows the edit as curl commands for a real Mesos master, and copies them. */
-export function CopyForMesos({ values, commands }: Props): ReactNode {
-  const { id } = useCluster();
+/** Shows the edit as the real platform takes it, and copies that. */
+export function CopyForPlatform({ values, commands }: Props): ReactNode {
+  const { id, mirror } = useCluster();
+  const { route, label, how } = mirror?.platform === "kubernetes" ? FOR_KUBERNETES : FOR_MESOS;
   const [result, setResult] = useState<Result>();
   const copy = async (): Promise<void> => {
     try {
       const body = { commands: await commands(values) };
-      const reply = await callApi<Script>(apiPath(id, "mesos-script"), "POST", body);
+      const reply = await callApi<Script>(apiPath(id, route), "POST", body);
       const status = await navigator.clipboard.writeText(reply.script).then(
-        () => `Copied. ${HOW}`,
-        () => `Select this to copy it. ${HOW}`,
+        () => `Copied. ${how}`,
+        () => `Select this to copy it. ${how}`,
       );
       setResult({ ...reply, values, status: reply.script && status });
     } catch (error) {
@@ -44,7 +54,7 @@ export function CopyForMesos({ values, commands }: Props): ReactNode {
   return (
     <div className="flex flex-col gap-2">
       <Button variant="quiet" className="-ml-2 self-start" onClick={() => void copy()}>
-        <Copy /> Copy as curl for Mesos
+        <Copy /> {label}
       </Button>
       <p aria-live="polite" className="text-xs wrap-anywhere text-muted empty:hidden">
         {shown && (
@@ -60,4 +70,11 @@ export function CopyForMesos({ values, commands }: Props): ReactNode {
       )}
     </div>
   );
+}
+
+/** For edits that no form is changing. */
+export function CopyCommands({ commands }: { commands: readonly CommandInput[] }): ReactNode {
+  const key = JSON.stringify(commands);
+  const values = useMemo(() => ({ key }), [key]);
+  return <CopyForPlatform values={values} commands={() => [...commands]} />;
 }
