@@ -1,12 +1,13 @@
 /** Turns the files and flags of `import` into the form that the server takes. */
 import path from "node:path";
 import { InvalidArgumentError, Option } from "commander";
-import { CSV_KINDS, type CsvKind } from "@/lib/model/imports";
+import { kindOf } from "@/lib/model/file-kinds";
+import { CSV_KINDS, type CsvKind, type Diagnostic } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import { CommandFailure, EXIT } from "./failure";
 import { givenValue, valueFlag, type WriteFlags } from "./flags";
 import { filesIn } from "./folder";
-import { inputName, readInput, STANDARD_STREAM } from "./input";
+import { type Opened, peekInput, readAll, STANDARD_STREAM } from "./input";
 import { formatBytes } from "./progress";
 
 /** Each is a flag, and a field of the form under the same name. */
@@ -18,6 +19,7 @@ export const IMPORT_OPTIONS = [
   "parameterFile",
   "parameters",
   "scheduler",
+  "nestUnder",
   "removeMissing",
   "replace",
   "decimal",
@@ -33,6 +35,8 @@ export type ImportFlags = WriteFlags &
 export interface Upload {
   readonly form: FormData;
   readonly bytes: number;
+  /** Of the files that were read here. With an error, nothing can be sent. */
+  readonly diagnostics: readonly Diagnostic[];
   /** The path that the user gave for the file that the server knows by this name. */
   pathOf(name: string): string;
 }
@@ -66,6 +70,13 @@ export function parametersJson(text: string, earlier: string = "{}"): string {
   throw new InvalidArgumentError("Give Name=value, or a JSON map.");
 }
 
+export function nestUnderFlag(): Option {
+  return valueFlag(
+    "--nest-under <label>",
+    "the label of Kubernetes namespaces that names the role above each",
+  );
+}
+
 export function importFlags(): Option[] {
   return [
     ...CSV_KINDS.map((kind) =>
@@ -88,6 +99,7 @@ export function importFlags(): Option[] {
       parametersJson,
     ),
     valueFlag("--scheduler <name>", "the Marathon that runs the apps; marathon by default"),
+    nestUnderFlag(),
     new Option("--decimal <mark>", "settles numbers such as 1,234").choices(["point", "comma"]),
     new Option("--date-order <order>", "settles dates such as 01/02/2031").choices(["dmy", "mdy"]),
     new Option("--remove-missing", "remove what the cluster has and the files do not"),
@@ -111,20 +123,35 @@ export async function uploadOf(others: readonly string[], flags: ImportFlags): P
   const form = new FormData();
   const paths = new Map<string, string>();
   let bytes = 0;
-  for (const { field, file, sentAs } of files) {
-    const content = await readInput(file, LIMITS.uploadBytes);
+  const dumps: Opened[] = [];
+  const add = (
+    field: string,
+    content: Buffer<ArrayBuffer>,
+    given: string,
+    sentAs?: string,
+  ): void => {
     if ((bytes += content.length) > LIMITS.uploadBytes) {
       const message = `Together the files are past the limit of ${formatBytes(LIMITS.uploadBytes)}.`;
       throw new CommandFailure(EXIT.invalid, message);
     }
     // The audit trail keeps the name, so the folders go only when two files need telling apart.
-    const given = inputName(file);
     const short = sentAs ?? path.basename(given);
     const name = paths.has(short) ? path.resolve(given) : short;
     paths.set(name, given);
     form.append(field, new Blob([content]), name);
+  };
+  for (const { field, file, sentAs } of files) {
+    const opened = await peekInput(file);
+    if (field === "file" && kindOf(file, opened.head) === "kubernetes") dumps.push(opened);
+    else add(field, await readAll(opened, LIMITS.uploadBytes), opened.name, sentAs);
   }
+  const [dump] = dumps;
+  const reduced =
+    dump &&
+    (await (await import("./kubernetes-files")).reduceDumps(dumps, flags.nestUnder?.toString()));
+  if (dump && reduced?.content) add("file", reduced.content, dump.name);
   for (const option of IMPORT_OPTIONS) {
+    if (dump && option === "nestUnder") continue;
     if (flags[option] !== undefined) form.set(option, String(flags[option]));
   }
   // The server knows a parameter file by the name that it was sent under.
@@ -132,5 +159,10 @@ export async function uploadOf(others: readonly string[], flags: ImportFlags): P
     ([, given]) => path.resolve(given) === path.resolve(String(flags.parameterFile)),
   );
   if (chosen) form.set("parameterFile", chosen[0]);
-  return { form, bytes, pathOf: (name) => paths.get(name) ?? name };
+  return {
+    form,
+    bytes,
+    diagnostics: reduced?.diagnostics ?? [],
+    pathOf: (name) => paths.get(name) ?? name,
+  };
 }

@@ -6,6 +6,7 @@ import type { Diagnostic } from "@/lib/model/imports";
 import { PROGRESS_TYPE, WRITE_STAGES, type WriteStage } from "@/lib/model/progress";
 import type { Failure, ImportOutcome } from "@/lib/views/api/schemas";
 import { ApiRefusal, Client } from "./client";
+import { CommandFailure, EXIT } from "./failure";
 import { addFlags, examples, writeFlags } from "./flags";
 import { type ImportFlags, importFlags, type Upload, uploadOf } from "./import-form";
 import { failWrite, outcomeLines } from "./outcome";
@@ -68,6 +69,19 @@ export async function followImport(
 async function importFiles(files: string[], flags: ImportFlags): Promise<void> {
   const client = new Client(flags);
   const upload = await uploadOf(files, flags);
+  if (upload.diagnostics.some(({ severity }) => severity === "error")) {
+    const { diagnostics } = upload;
+    const message = diagnostics[0]?.message ?? "";
+    if (flags.json)
+      await print(
+        printableJson({ error: { code: "invalid", message, detail: message }, diagnostics }),
+      );
+    throw new CommandFailure(
+      EXIT.invalid,
+      ...diagnosticLines(diagnostics, upload),
+      "Nothing was imported.",
+    );
+  }
   const cluster = await client.cluster();
   const { dryRun = false } = flags;
   const stages = WRITE_STAGES.length - (dryRun ? 1 : 0);
@@ -81,9 +95,14 @@ async function importFiles(files: string[], flags: ImportFlags): Promise<void> {
   }).catch((error: unknown) =>
     failWrite(error, cluster, flags, (refusal) => refusalLines(refusal, upload)),
   );
-  note(diagnosticLines(outcome.diagnostics, upload));
-  if (flags.json) await print(printableJson(outcome));
-  else await printLines([resultLine(outcome), ...outcomeLines(outcome, cluster, dryRun)]);
+  const diagnostics = [...upload.diagnostics, ...outcome.diagnostics];
+  note(diagnosticLines(diagnostics, upload));
+  // A snapshot's tasks were running before it came.
+  const told = outcome.snapshot
+    ? { ...outcome, effects: { started: [], stopped: [], moved: [] } }
+    : outcome;
+  if (flags.json) await print(printableJson({ ...outcome, diagnostics }));
+  else await printLines([resultLine(outcome), ...outcomeLines(told, cluster, dryRun)]);
 }
 
 export function addImport(program: Command): void {
@@ -101,6 +120,7 @@ export function addImport(program: Command): void {
         "apportion import --cluster prod ClusterManifest.xml --machine cpu=8,memory=32GiB",
         "apportion import --cluster prod ./Shop --parameter-file Cloud.xml --role shop",
         "apportion import --cluster dcos state.json slaves.json roles.json",
+        "apportion import --cluster k8s cluster.json --nest-under team",
         "apportion import --cluster staging prod.json --replace",
       ),
     )

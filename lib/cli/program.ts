@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import packageJson from "@/package.json";
 import { addApply } from "./apply";
 import { addBackup, addRestore } from "./backup";
+import { addConnect } from "./connect";
 import { addExport } from "./export";
 import { asFailure, EXIT, EXIT_HELP } from "./failure";
 import { addFit } from "./fit";
@@ -33,6 +34,7 @@ export function createProgram(): Command {
   for (const add of [
     addServe,
     addImport,
+    addConnect,
     addJoin,
     addApply,
     addFit,

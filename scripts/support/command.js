@@ -24,6 +24,8 @@ export async function bundleCommand() {
     platform: "node",
     target: "node20",
     external: ["libsql"],
+    // Its main file loads its parts in a way that no bundler can follow.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     banner: { js: REQUIRE },
   });
 }
