@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 const CORPUS = "{lib,e2e}/**/*.corpus.test.ts";
 const POSTGRES = "{lib,e2e}/**/*.postgres.test.ts";
 const PROMETHEUS = "e2e/**/*.prometheus.test.ts";
+const KUBERNETES = "e2e/**/*.kubernetes.test.ts";
 const PACKAGE = "e2e/package.test.ts";
 
 /** For tests that start a server several times, on a machine that may be busy. */
@@ -29,11 +30,12 @@ export default defineConfig({
           name: "server",
           ...WITH_SERVERS,
           include: ["e2e/**/*.test.ts"],
-          exclude: [CORPUS, POSTGRES, PROMETHEUS, PACKAGE],
+          exclude: [CORPUS, POSTGRES, PROMETHEUS, KUBERNETES, PACKAGE],
         },
       },
       { extends: true, test: { name: "package", include: [PACKAGE] } },
       { extends: true, test: { name: "prometheus", include: [PROMETHEUS] } },
+      { extends: true, test: { name: "kubernetes", include: [KUBERNETES] } },
       { extends: true, test: { name: "corpus", include: [CORPUS] } },
       {
         // The store's tests once more, on the other database.

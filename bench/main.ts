@@ -6,6 +6,7 @@ import { startPostgres } from "@/lib/store/testing/postgres-server";
 import { browser } from "./browser";
 import { edits, extremes, growth, packing, placement, restore } from "./engine";
 import { history } from "./history";
+import { kubernetes } from "./kubernetes";
 import { printRow, type Row } from "./measure";
 import { peer } from "./peer";
 import { questions } from "./questions";
@@ -41,6 +42,7 @@ const USUAL = {
   questions,
   replay,
   history,
+  kubernetes,
   openb: () => peer(options.kubernetes),
   placement,
   growth,

@@ -1,8 +1,8 @@
 /** The CPU that it takes to place openb: our whole server, and the real kube-scheduler. */
 import Papa from "papaparse";
+import { type ControlPlane, until, withControlPlane } from "@/e2e/testing/control-plane";
 import { formatNumber } from "@/lib/model/format";
 import { openbFiles } from "./cluster-files";
-import { type ControlPlane, until, withControlPlane } from "./control-plane";
 import { percentile, type Row } from "./measure";
 import { cpuSecondsOf, upload, withServer } from "./served";
 
@@ -34,8 +34,9 @@ function pod(name: string | undefined, limits: object): object {
 /** Counts the scheduler's process alone, from the first pod until each is bound or found unschedulable. */
 async function schedule({
   call,
-  schedulerPid,
+  startScheduler,
 }: ControlPlane): Promise<{ seconds: number; placed: number; version: string }> {
+  const schedulerPid = await startScheduler();
   const files = openbFiles();
   for (const node of rowsOf(files.nodes)) {
     const capacity = { ...quantities(node, node.gpu), pods: "110" };

@@ -18,6 +18,7 @@ const LISTS = [
   "/activity",
   "/inbox",
   "/report",
+  "/use",
 ];
 const PAGES = [
   ...LISTS,

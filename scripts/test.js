@@ -56,6 +56,16 @@ const SUITES = {
     await ensureBuilt();
     await vitest("prometheus");
   },
+  async kubernetes() {
+    const folder = process.env.APPORTION_KUBERNETES_BIN;
+    if (!folder || !existsSync(path.join(folder, "kube-apiserver"))) {
+      throw new Error(
+        "Set APPORTION_KUBERNETES_BIN to a folder with etcd, kube-apiserver, kube-controller-manager and kubectl. conda-forge has them as etcd, kubernetes-server and kubernetes-client.",
+      );
+    }
+    await ensureBuilt();
+    await vitest("kubernetes");
+  },
   package: () => vitest("package"),
   async postgres() {
     await ensureBuilt();

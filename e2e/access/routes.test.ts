@@ -27,7 +27,7 @@ const ANYONE: Kind[] = [...CALLERS, "nobody"];
 
 const IN = "/api/v1/clusters/[cluster]";
 const LISTS =
-  "audit bursts events findings history inbox limits matches nodes quota-requests report reservations roles schedulers shares tasks workloads";
+  "audit bursts events findings history inbox limits matches nodes quota-requests report reservations roles schedulers shares tasks use workloads";
 
 /** Who gets past the door. The bodies are such that nothing changes for those who do. */
 const ROUTE_ROWS: Record<string, Kind[] | [Kind[], object]> = {
@@ -62,6 +62,7 @@ const ROUTE_ROWS: Record<string, Kind[] | [Kind[], object]> = {
   [`GET ${IN}/explain`]: READERS,
   [`POST ${IN}/fit`]: [READERS, { workload: "eng", count: 1 }],
   [`POST ${IN}/mesos-script`]: READERS,
+  [`POST ${IN}/quota-yaml`]: READERS,
   [`POST ${IN}/changes`]: [LEADS, { commands: [] }],
   [`POST ${IN}/quota-requests`]: LEADS,
   [`POST ${IN}/quota-requests/[id]/answer`]: [OPERATORS, { decision: "approve" }],
@@ -86,7 +87,7 @@ const PAGE_ROWS: Record<string, Kind[]> = {
   "/settings": ADMIN,
   [AT]: READERS,
   ...Object.fromEntries(
-    "activity findings inbox nodes nodes/[name] report reservations roles roles/[name] settings shares workloads workloads/[name]"
+    "activity findings inbox nodes nodes/[name] report reservations roles roles/[name] settings shares use workloads workloads/[name]"
       .split(" ")
       .map((page) => [`${AT}/${page}`, READERS]),
   ),

@@ -149,7 +149,8 @@ function* everythingAskable(): Generator<[string, string, object?]> {
   for (const command of commands) {
     yield ["POST", `${C}/changes?dryRun=true&impact=true`, { commands: [command] }];
     yield ["POST", `${C}/changes?impact=true`, { commands: [command], digest: "stale" }];
-    yield ["POST", `${C}/mesos-script`, { commands: [command] }];
+    for (const route of ["mesos-script", "quota-yaml"])
+      yield ["POST", `${C}/${route}`, { commands: [command] }];
   }
 }
 

@@ -1,4 +1,4 @@
-/** A real Kubernetes control plane on loopback, with no kubelets: etcd, the API server and the scheduler. */
+/** A real Kubernetes control plane on loopback, with no kubelets. */
 import { type ChildProcess, spawn } from "node:child_process";
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -11,7 +11,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { freeLoopbackPort } from "@/scripts/support/ports.js";
 
 export interface ControlPlane {
-  readonly schedulerPid: number;
+  readonly folder: string;
+  /** The file of a kubeconfig for this token, or for the administrator. */
+  readonly kubeconfig: (token?: string) => string;
+  /** Resolves to its process id. */
+  readonly startScheduler: () => Promise<number>;
+  /** The one that counts what quotas have used. */
+  readonly startQuotaController: () => Promise<number>;
+  /** Kills it, does `meanwhile`, and starts it again. */
+  readonly restartApiServer: (meanwhile?: () => Promise<void>) => Promise<void>;
   readonly call: <Reply>(method: string, path: string, body?: object) => Promise<Reply>;
 }
 
@@ -33,7 +41,10 @@ function caller(server: string, token: string, certificate: string): ControlPlan
   return <Reply>(method: string, path: string, body?: object) =>
     new Promise<Reply>((resolve, reject) => {
       agent ??= new Agent({ keepAlive: true, ca: readFileSync(certificate) });
-      const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+      const headers = {
+        authorization: `Bearer ${token}`,
+        "content-type": `application/${method === "PATCH" ? "merge-patch+" : ""}json`,
+      };
       request(server + path, { method, agent, headers }, (response) => {
         json(response).then((reply) => {
           if ((response.statusCode ?? 500) < 300) resolve(reply as Reply);
@@ -45,18 +56,18 @@ function caller(server: string, token: string, certificate: string): ControlPlan
     });
 }
 
-/** `binaries` is the folder that holds the three programs. Their logs are kept if this fails. */
+/** `binaries` is the folder that holds the programs. Their logs are kept if this fails. */
 export async function withControlPlane<Result>(
   binaries: string,
   work: (plane: ControlPlane) => Promise<Result>,
 ): Promise<Result> {
-  const folder = mkdtempSync(join(tmpdir(), "apportion-peer-"));
+  const folder = mkdtempSync(join(tmpdir(), "apportion-control-plane-"));
   const children: ChildProcess[] = [];
   const start = async (
     program: string,
     flags: Record<string, string | number>,
   ): Promise<number> => {
-    const log = openSync(join(folder, `${program}.log`), "w");
+    const log = openSync(join(folder, `${program}.log`), "a");
     const given = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
     const child = spawn(join(binaries, program), given, { stdio: ["ignore", log, log] });
     await once(child, "spawn");
@@ -87,7 +98,7 @@ export async function withControlPlane<Result>(
       "initial-advertise-peer-urls": peer,
       "initial-cluster": `default=${peer}`,
     });
-    await start("kube-apiserver", {
+    const apiFlags = {
       "etcd-servers": etcd,
       "bind-address": "127.0.0.1",
       "advertise-address": "127.0.0.1",
@@ -101,34 +112,61 @@ export async function withControlPlane<Result>(
       "service-account-issuer": server,
       // With no controllers, nothing would lift a new node's taint or make a service account.
       "disable-admission-plugins": "TaintNodesByCondition,ServiceAccount",
-    });
-    const call = caller(server, token, certificate);
-    await until("the API server", 120, 500, async () =>
-      Boolean(await call("GET", "/api/v1/namespaces/default")),
-    );
-
-    const kubeconfig = {
-      "current-context": "peer",
-      contexts: [{ name: "peer", context: { cluster: "peer", user: "admin" } }],
-      clusters: [{ name: "peer", cluster: { server, "certificate-authority": certificate } }],
-      users: [{ name: "admin", user: { token } }],
     };
-    const config = {
+    const call = caller(server, token, certificate);
+    const startApiServer = async (): Promise<number> => {
+      const pid = await start("kube-apiserver", apiFlags);
+      await until("the API server", 120, 500, async () =>
+        Boolean(await call("GET", "/api/v1/namespaces/default")),
+      );
+      return pid;
+    };
+    let apiPid = await startApiServer();
+
+    const kubeconfig = (own: string = token): string =>
+      file(
+        `kubeconfig-${randomUUID()}`,
+        JSON.stringify({
+          apiVersion: "v1",
+          kind: "Config",
+          "current-context": "own",
+          contexts: [{ name: "own", context: { cluster: "own", user: "own" } }],
+          clusters: [{ name: "own", cluster: { server, "certificate-authority": certificate } }],
+          users: [{ name: "own", user: { token: own } }],
+        }),
+      );
+    const scheduling = {
       apiVersion: "kubescheduler.config.k8s.io/v1",
       kind: "KubeSchedulerConfiguration",
       leaderElection: { leaderElect: false },
-      clientConnection: {
-        kubeconfig: file("kubeconfig", JSON.stringify(kubeconfig)),
-        qps: 5_000,
-        burst: 5_000,
-      },
+      clientConnection: { kubeconfig: kubeconfig(), qps: 5_000, burst: 5_000 },
     };
-    const schedulerPid = await start("kube-scheduler", {
-      "bind-address": "127.0.0.1",
-      "secure-port": 0,
-      config: file("scheduler.json", JSON.stringify(config)),
+    const unserved = { "bind-address": "127.0.0.1", "secure-port": 0 };
+    const result = await work({
+      folder,
+      call,
+      kubeconfig,
+      startScheduler: () =>
+        start("kube-scheduler", {
+          ...unserved,
+          config: file("scheduler.json", JSON.stringify(scheduling)),
+        }),
+      startQuotaController: () =>
+        start("kube-controller-manager", {
+          ...unserved,
+          kubeconfig: kubeconfig(),
+          controllers: "resourcequota-controller",
+          "leader-elect": "false",
+          "flex-volume-plugin-dir": folder,
+        }),
+      async restartApiServer(meanwhile) {
+        const child = children.find(({ pid }) => pid === apiPid) as ChildProcess;
+        child.kill("SIGKILL");
+        await once(child, "exit");
+        await meanwhile?.();
+        apiPid = await startApiServer();
+      },
     });
-    const result = await work({ schedulerPid, call });
     process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
     return result;
   } finally {
