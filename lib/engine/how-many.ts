@@ -27,6 +27,10 @@ export interface Room {
   readonly next: Diagnosis | string | undefined;
 }
 
+function isOnEveryNode({ replicas, traits }: WorkloadRecord): boolean {
+  return replicas === EVERY_NODE || traits?.bound === "daemon";
+}
+
 class Question {
   readonly replicas: number;
 
@@ -134,7 +138,7 @@ export function* moreThatFit(
   most: number,
   now: number,
 ): Steps<number | undefined> {
-  if (record.replicas === EVERY_NODE) return undefined;
+  if (isOnEveryNode(record)) return undefined;
   const question = new Question(yield* baselineOf(real, now), record, now);
   const admission = yield* unlessRefused(() => question.mostAdmitted(most));
   return admission
@@ -149,7 +153,7 @@ export function* howMany(
   count: number,
   now: number,
 ): Steps<Room> {
-  if (record.replicas === EVERY_NODE) {
+  if (isOnEveryNode(record)) {
     throw new Refusal(
       "invalid",
       `${record.name} keeps a task on every node, so it has no count to raise.`,

@@ -56,6 +56,8 @@ function jsonKind(head: string): FileKind {
 
 function isKubernetes(head: string): boolean {
   const isJson = /^\s*[[{]/.test(head);
+  // Any platform's labels may have the keys below.
+  if (isJson && !/"(items|metadata)"\s*:\s*[[{]/.test(head)) return false;
   const field = (name: string): string =>
     isJson ? `"${name}"\\s*:\\s*"` : `^[ -]*${name}: +["']?`;
   // Service Fabric's and Azure's files have a date as their `apiVersion`.
@@ -104,7 +106,13 @@ export async function siftFolder<Entry extends { readonly path: string }>(
     if (isFabric(kindOf(entry.path, await readHead(entry)))) manifests.push(entry);
   }
   if (manifests.length > 0) return manifests;
-  return entries.filter(({ path }) =>
-    /(^|\/)[^./][^/]*\.(sfpkg|csv|tsv|jsonl?|ya?ml)$/i.test(path),
-  );
+  const taken: Entry[] = [];
+  for (const entry of entries) {
+    const [, extension = ""] =
+      /(?:^|\/)[^./][^/]*\.(sfpkg|csv|tsv|jsonl?|ya?ml)$/i.exec(entry.path) ?? [];
+    const isYaml = /^y/i.test(extension);
+    if (isYaml ? kindOf(entry.path, await readHead(entry)) === "kubernetes" : extension)
+      taken.push(entry);
+  }
+  return taken;
 }

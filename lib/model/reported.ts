@@ -5,7 +5,10 @@ import type { Amounts } from "./amounts";
 export const PODS = "pods";
 export const ONE_POD: Amounts = { [PODS]: 1_000 };
 
-export const BINDINGS = ["daemon", "static"] as const;
+/** The kubelet's default. */
+export const PODS_PER_NODE: Amounts = { [PODS]: 110_000 };
+
+export const BINDINGS = ["daemon", "static", "leaving"] as const;
 
 /** Work that has these has its platform's own totals as its amounts. Putting it anew drops them. */
 export interface Traits {

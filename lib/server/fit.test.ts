@@ -19,7 +19,7 @@ test.each<[string, object, object[], number, string]>([
   ["a range's ratio", k.box("1", "3"), [k.limitRange("web/r", { maxLimitRequestRatio: { cpu: "2" } })], 0, "at most 2 times"],
   ["a GPU with no limit", k.box({ "nvidia.com/gpu": "1" }), [], 0, "equal to its request"],
   ["a value that a quota needs", k.box("1"), [k.quota("web/q", { "limits.memory": "1Gi" })], 0, "must state limits.memory"],
-  ["a quota of limits", k.box("1", "3"), [k.quota("web/q", { "limits.cpu": "10" }, { "limits.cpu": "1" })], 3, "3 cores of limits.cpu"],
+  ["a quota of limits", k.box("1", "3"), [k.quota("web/q", { "limits.cpu": "10" }, { "limits.cpu": "1" })], 3, "3 cores, and limits.cpu"],
   ["a scope that matches", k.box(), [k.quota("web/q", { pods: "2" }, { pods: "1" }, { scopes: ["BestEffort"] })], 1, "the quota q"],
   ["a scope that does not", k.box("2"), [k.quota("web/q", { pods: "0" }, {}, { scopeSelector: { matchExpressions: [{ scopeName: "PriorityClass", operator: "In", values: ["high"] }] } })], 6, "Needs 2 cores"],
   ["a count of objects", k.box("1"), [k.quota("web/q", { "count/deployments.apps": "1" }, { "count/deployments.apps": "1" })], 0, "no further Deployment"],
@@ -109,4 +109,49 @@ test("a quota exports as edits of those that are there, and gives the drafted li
     ...limit,
     memory: 8192,
   });
+});
+
+test("a quota that is met exactly is met, in decimal units too", async () => {
+  for (const key of ["requests.memory", "limits.memory"]) {
+    const { fit } = await mirrorOf([n1, k.quota("web/q", { [key]: "1G" })]);
+    expect((await fit(k.deployment("web/d", 6, k.box("", "/200M")))).fit).toBe(5);
+  }
+});
+
+test("a rollout keeps its room from a pod that waits", async () => {
+  const old = [0, 1].map((at) =>
+    k.pod(`web/p${at}`, "n1", k.box("6"), { metadata: k.ownedBy("ReplicaSet", "d", "abc") }),
+  );
+  const { fit } = await mirrorOf([n1, ...old, k.pod("db/p", undefined, k.box("12"))]);
+  expect((await fit(k.deployment("web/d", 2, k.box("6")))).fit).toBe(2);
+});
+
+test("volume claims count against their quota", async () => {
+  const { fit } = await mirrorOf([
+    n1,
+    k.quota("web/q", { "requests.storage": "300Gi" }, { "requests.storage": "50Gi" }),
+  ]);
+  const volumeClaimTemplates = [{ spec: { resources: { requests: { storage: "100Gi" } } } }];
+  const set = {
+    ...k.deployment("web/d", 3, k.box("1"), { spec: { volumeClaimTemplates } }),
+    kind: "StatefulSet",
+  };
+  expect(await fit(set)).toMatchObject({
+    fit: 2,
+    next: { message: expect.stringContaining("requests.storage") },
+  });
+});
+
+test("what a manifest's answer leaves out is said, and a mistyped key is refused", async () => {
+  const { fit } = await mirrorOf([n1, k.namespace("web")]);
+  const { warnings } = await fit(
+    k.list(k.deployment("wbe/d", 1, k.box("1")), {
+      ...k.deployment("web/a", 1, k.box()),
+      kind: "DaemonSet",
+    }),
+  );
+  expect(warnings?.join()).toMatch(/no namespace wbe.*DaemonSet are not counted/);
+  await expect(
+    fit(k.deployment("web/d", 1, { name: "app", resources: { request: { cpu: 99 } } })),
+  ).rejects.toThrow('no field "request"');
 });

@@ -1,17 +1,19 @@
 /** Will it fit: of a size, a workload, or a Kubernetes manifest. */
 import type { z } from "zod";
+import { writeTask } from "@/lib/engine/books/tasks";
 import { requireAtMost } from "@/lib/engine/commands/edit";
 import { amendRole } from "@/lib/engine/commands/roles";
-import { decide } from "@/lib/engine/decide";
-import { howMany, unusedName } from "@/lib/engine/how-many";
+import { baselineOf, decide } from "@/lib/engine/decide";
+import { howMany, type Room, unusedName } from "@/lib/engine/how-many";
 import { chargeOn, namespaceOf } from "@/lib/engine/namespace-quotas";
-import { clusterCapacity, tasksOf } from "@/lib/engine/read";
+import { backlogOf } from "@/lib/engine/placement/backlog";
+import { clusterCapacity, countsPods, tasksOf } from "@/lib/engine/read";
 import { type ClusterState, fork, type WorkloadBook } from "@/lib/engine/state";
 import { membersOf } from "@/lib/formats/documents";
 import { refusalOf, withDefaults } from "@/lib/formats/kubernetes/admission";
 import { type Manifest, readManifest } from "@/lib/formats/kubernetes/manifest";
 import { shapeOf, workloadNameOf } from "@/lib/formats/kubernetes/pods";
-import { counted, formatNumber } from "@/lib/model/format";
+import { counted, formatNumber, listed } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { NO_PORTS } from "@/lib/model/ports";
@@ -19,7 +21,7 @@ import type { WorkloadRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
 import { type Namespace, PODS } from "@/lib/model/reported";
 import { lastSegment } from "@/lib/model/role-path";
-import type { Steps } from "@/lib/model/steps";
+import { pace, type Steps } from "@/lib/model/steps";
 import {
   answerOf,
   type Fit,
@@ -55,8 +57,15 @@ function roleFor(
 /** The cluster as it is once the workload's present pods have gone, from its quotas' counts too. */
 function* without(state: ClusterState, old: WorkloadBook, now: number): Steps<ClusterState> {
   const { name, role } = old.record;
+  // A rollout frees its room a pod at a time and takes it again, so what cannot start today is held back.
+  const baseline = yield* baselineOf(state, now);
+  const held = fork(baseline);
+  for (const { spec, tasks: waiting } of yield* backlogOf(baseline)) {
+    const gated = { ...spec, traits: { ...spec.traits, gates: ["a rollout"] } };
+    yield* pace(waiting, (task) => writeTask(held, { ...task, spec: gated }));
+  }
   const draft = fork(
-    (yield* decide(state, [{ type: "removeWorkload", workload: name }], now)).state,
+    (yield* decide(held, [{ type: "removeWorkload", workload: name }], now)).state,
   );
   const [namespace, tasks] = [namespaceOf(state, role), tasksOf(old)];
   if (!namespace) return draft;
@@ -84,6 +93,30 @@ function countRefusal(
       entries.some(({ key, hard, used = 0 }) => key === countKey && used >= hard),
   );
   return full && `The quota ${full.name} allows no further ${kind}.`;
+}
+
+/** Each replica past the `present` ones makes its own volume claims. */
+function withClaims(
+  room: Room,
+  { claims }: Manifest,
+  namespace: Namespace | undefined,
+  present: number,
+): Room {
+  let tightest = room;
+  for (const { name, scopes, entries } of namespace?.quotas ?? []) {
+    for (const { key, hard, used = 0 } of scopes.length === 0 ? entries : []) {
+      const charge = claims.get(key);
+      const allowed = charge ? present + Math.max(0, Math.floor((hard - used) / charge)) : Infinity;
+      if (allowed >= tightest.fit) continue;
+      tightest = {
+        ...room,
+        fit: allowed,
+        quotaAllows: allowed,
+        next: `Its volume claims would pass ${key} of the quota ${name}.`,
+      };
+    }
+  }
+  return tightest;
 }
 
 function* fitOfManifest(
@@ -116,12 +149,11 @@ function* fitOfManifest(
     },
   );
   const { [PODS]: _pods, ...uncounted } = shape.requests;
-  const countsPods =
-    whole.cluster.mirror?.platform === "kubernetes" || clusterCapacity(whole, PODS) > 0;
+  const hasPods = countsPods(whole) || clusterCapacity(whole, PODS) > 0;
   const record: WorkloadRecord = {
     ...{ name: unusedName(whole, "the new work"), role, replicas: count, ports: NO_PORTS },
     ...shape,
-    requests: countsPods ? shape.requests : uncounted,
+    requests: hasPods ? shape.requests : uncounted,
   };
   const named = state.workloads.get(
     workloadNameOf(lastSegment(role), manifest.kind, manifest.name),
@@ -130,7 +162,13 @@ function* fitOfManifest(
 
   const refusal =
     refusalOf(pod, namespace) ?? (old ? undefined : countRefusal(manifest, namespace));
-  const room = yield* howMany(old ? yield* without(whole, old, now) : whole, record, count, now);
+  const present = old ? old.running + old.pending : 0;
+  const room = withClaims(
+    yield* howMany(old ? yield* without(whole, old, now) : whole, record, count, now),
+    manifest,
+    namespace,
+    present,
+  );
   if (refusal) {
     return {
       count,
@@ -142,14 +180,17 @@ function* fitOfManifest(
     };
   }
   const answer = answerOf(state, record, count, room);
-  const warnings = old
-    ? [
-        `This is in place of the ${counted(old.running + old.pending, "pod")} that ${old.record.name} has now.`,
-      ]
-    : [];
+  const warnings = [
+    old && `This is in place of the ${counted(present, "pod")} that ${old.record.name} has now.`,
+    !namespace &&
+      countsPods(whole) &&
+      `The cluster has no namespace ${role}, so no quota is checked.`,
+    manifest.uncounted.length > 0 &&
+      `The pods of its ${listed(manifest.uncounted)} are not counted.`,
+  ].filter((warning) => typeof warning === "string");
   if (surge > 0 && room.fit === count) {
     // The surge comes on top of the old pods, or of these at the next update.
-    const staying = old ? Math.min(count, old.running + old.pending) : 0;
+    const staying = Math.min(count, present);
     const asked = count + surge - staying;
     const more = answerOf(state, record, asked, yield* howMany(whole, record, asked, now));
     const spare = Math.max(0, more.fit - count + staying);

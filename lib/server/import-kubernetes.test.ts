@@ -338,3 +338,49 @@ test("a missing sample is unknown, and only sampled pods are compared", async ()
   ]);
   expect(nodes[0]?.used).toBeUndefined();
 });
+
+test("odd objects that Kubernetes allows cost nobody else their mirror", async () => {
+  const madeUp = Object.fromEntries(
+    Array.from({ length: 70 }, (_, at) => [`example.com/r${at}`, "1"]),
+  );
+  const { nodes, explain, roles } = await mirrorOf([
+    k.node("n1", { cpu: "8", "3dfx.com/card": "2" }),
+    k.pod("web/card", "n1", k.box({ memory: "1Mi" }, { memory: "8Ei", "3dfx.com/card": "1" })),
+    k.pod("web/odd", undefined, k.box({ cpu: "1" }, madeUp)),
+  ]);
+  expect(nodes[0]?.resources).toMatchObject({
+    memory: { uncapped: 1 },
+    "resource:3dfx.com/card": { free: 1 },
+  });
+  expect([explain("web/pod/odd").code, roles.web?.waiting.cpu]).toEqual(["too-large", 1]);
+});
+
+test("previews count pods, and never move one that is being deleted", async () => {
+  const metadata = {
+    deletionTimestamp: new Date(START).toISOString(),
+    deletionGracePeriodSeconds: 30,
+  };
+  const { preview } = await mirrorOf([
+    k.node("n1", { cpu: "4", pods: "1" }),
+    k.node("n2", { cpu: "4", pods: "2" }),
+    k.pod("web/leaving", "n1", k.box("1"), { metadata }),
+    k.pod("web/big", undefined, k.box("10")),
+  ]);
+  expect((await preview(c.work("db", "0.1", 5))).effects.started).toMatchObject([{ count: 2 }]);
+  expect((await preview(c.node("n3", "32"))).effects.started).toMatchObject([
+    { workload: "web/pod/big" },
+  ]);
+  expect((await preview(c.nodeState("n1", "drained"))).effects).toMatchObject({
+    moved: [],
+    stopped: [{ count: 1 }],
+  });
+});
+
+test("pods of one namespace alone are likely a forgotten -A", async () => {
+  const { said } = await mirrorOf([
+    n1,
+    k.namespace("kube-system"),
+    k.pod("default/p", "n1", k.box()),
+  ]);
+  expect(said).toContain("save it again with -A");
+});

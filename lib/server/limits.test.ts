@@ -35,7 +35,7 @@ test("a batch past a limit gets 413, and the limit's name", async () => {
     "16 levels": [work(`more/${deepRole(0)}`, "1")],
     "1,000,000,000 for one amount": [node("n", "1000000001")],
     "250,000 replicas": [work("a", "1", 1e9)],
-    "128 labels": [node("n", "1", { labels: keys(129, "") })],
+    "512 labels": [node("n", "1", { labels: keys(513, "") })],
     "64 containers": [workload("w", { containers: many(65, (at) => ({ name: `c${at}` })) })],
     "256 port ranges": [node("n", "1", { ports: many(257, () => ({ begin: 1, end: 1 })) })],
     "64 resources in a cluster": [node("a", keys(40, 1, "a")), node("b", keys(40, 1, "b"))],

@@ -2,10 +2,11 @@ import type { CommandOf } from "@/lib/model/commands";
 import { withoutUnset } from "@/lib/model/equal";
 import { LIMITS } from "@/lib/model/limits";
 import { DEFAULT_NODE_PORTS } from "@/lib/model/ports";
+import { PODS_PER_NODE } from "@/lib/model/reported";
 import type { Steps } from "@/lib/model/steps";
 import { eraseNode, writeNode } from "../books/nodes";
 import { eraseReservation } from "../books/reservations";
-import { nodeTypeOf } from "../read";
+import { countsPods, nodeTypeOf } from "../read";
 import { clearNode } from "./bound-tasks";
 import { type Editing, nodeNamed, requireAtMost } from "./edit";
 
@@ -21,7 +22,7 @@ export function putNode({ draft }: Editing, command: CommandOf<"putNode">): void
       agentId: command.agentId ?? name,
       state: draft.nodes.get(name)?.record.state ?? "active",
       gracePeriod: draft.nodes.get(name)?.record.gracePeriod,
-      capacity: { ...type?.capacity, ...command.capacity },
+      capacity: { ...(countsPods(draft) && PODS_PER_NODE), ...type?.capacity, ...command.capacity },
       machine: { ...type?.machine, ...command.machine },
       ports: command.ports ?? DEFAULT_NODE_PORTS,
       labels,

@@ -8,6 +8,7 @@ import { Refusal } from "@/lib/model/refusal";
 import { resourceNoun } from "@/lib/model/resources";
 import { lineageOf, ROOT_ROLE } from "@/lib/model/role-path";
 import { boundOnChildren, guaranteedToChildren } from "../guarantees";
+import { roundingOf } from "../namespace-quotas";
 import { clusterCapacity, consumed, countedAgainstLimit, quotaInForce, roleAccount } from "../read";
 import type { ClusterState } from "../state";
 import type { Editing, QuotaClaim } from "./edit";
@@ -81,12 +82,13 @@ export function checkAdmissions(editing: Editing, placed: ClusterState): void {
   if (!placed.cluster.settings.quotaCountsPending) return;
   for (const [submitter, command] of editing.submissions) {
     for (const path of lineageOf(submitter).reverse()) {
-      placed.roles.get(path)?.accounts.forEach((account, resource) => {
+      const role = placed.roles.get(path);
+      role?.accounts.forEach((account, resource) => {
         const old = roleAccount(editing.base.roles.get(path), resource);
         const counted = countedAgainstLimit(placed, account);
         const asksMore = account.requested + account.waiting > old.requested + old.waiting;
-        if (!asksMore || counted <= Math.max(account.limit, countedAgainstLimit(placed, old)))
-          return;
+        const limit = account.limit + roundingOf(role, resource);
+        if (!asksMore || counted <= Math.max(limit, countedAgainstLimit(placed, old))) return;
         throw new Refusal(
           "quota-limit",
           `With its pending tasks, ${path} would count ${describeAmount(resource, counted)} against a limit of ${formatAmount(resource, account.limit)}.`,

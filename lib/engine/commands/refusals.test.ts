@@ -117,7 +117,7 @@ const REFUSALS: Record<string, Row[]> = {
   "too-large": [
     [scale("web", 1e9), "replicas", "1,000,000,000 is past the limit of 250,000 replicas of a workload."],
     [[node("m", "1", { labels: many("a", LIMITS.labels, "") }), { type: "labelNode", node: "m", set: { b: "" } }],
-      "set", "129 is past the limit of 128 labels on a node."],
+      "set", "513 is past the limit of 512 labels on a node."],
     [times(LIMITS.reservationsPerNode - 1, () => reserve("n", "a", "/1")), "node", "257 is past the limit of 256 reservations on a node."],
     [times(LIMITS.stackedQuotas + 1, (at) => limit("a", "1", { expiresAt: hoursIn(100 - at) })),
       "expiresAt", "17 is past the limit of 16 stacked quotas on a role."],

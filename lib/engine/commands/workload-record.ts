@@ -5,7 +5,10 @@ import { settingsInUse } from "@/lib/model/container-settings";
 import { withoutUnset } from "@/lib/model/equal";
 import { NO_PORTS } from "@/lib/model/ports";
 import type { Container, WorkloadRecord } from "@/lib/model/records";
+import { ONE_POD } from "@/lib/model/reported";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
+import { countsPods } from "../read";
+import type { ClusterState } from "../state";
 
 type Put = CommandOf<"putWorkload">;
 
@@ -38,4 +41,8 @@ export function workloadRecordOf(command: Put): WorkloadRecord {
     scheduler: command.scheduler,
     hostsScheduler: command.hostsScheduler,
   });
+}
+
+export function asPods(state: ClusterState, record: WorkloadRecord): WorkloadRecord {
+  return countsPods(state) ? { ...record, requests: { ...ONE_POD, ...record.requests } } : record;
 }

@@ -21,7 +21,7 @@ import { coverNodes } from "./every-node";
 import { requireFreePorts } from "./holders";
 import { currentSpec, endTasks, sendBack, submitTasks } from "./tasks";
 import { requireRulesKept, requireSoundWorkload, requireWholeSets } from "./workload-checks";
-import { workloadRecordOf } from "./workload-record";
+import { asPods, workloadRecordOf } from "./workload-record";
 
 /** Gives the tasks that spec, and returns the object for further ones to share. */
 function* respecify(
@@ -136,7 +136,7 @@ function soundSpecOf({ specs }: Editing, record: WorkloadRecord): TaskSpec {
 }
 
 export function* putWorkload(editing: Editing, command: CommandOf<"putWorkload">): Steps<void> {
-  const record = workloadRecordOf(command);
+  const record = asPods(editing.draft, workloadRecordOf(command));
   const spec = soundSpecOf(editing, record);
   if (command.node !== undefined && record.replicas === EVERY_NODE) {
     const message = `${record.name} runs on every node, so it cannot name one.`;

@@ -83,7 +83,11 @@ export function* whereaboutsOf(
 
   const opening = `Task ${task.index} of ${task.workload} runs on ${task.node}`;
   if (task.spec.traits?.bound) {
-    const kind = task.spec.traits.bound === "daemon" ? "a daemon" : "a static pod";
+    const kind = {
+      daemon: "a daemon",
+      static: "a static pod",
+      leaving: "a pod that is being deleted",
+    }[task.spec.traits.bound];
     return { diagnosis, sentences: [`${opening}, to which it belongs as ${kind}.`] };
   }
   if (task.pinnedTo !== null) {

@@ -11,6 +11,7 @@ import { barringTaints } from "../eligibility";
 import type { Diagnosis } from "../explain/diagnosis";
 import type { Check } from "../explain/examiner";
 import { isPrimary } from "../partitions";
+import { isTied } from "../read";
 import { type Proposal, proposing } from "./proposal";
 
 /** A request cut further than this is another workload, and no fix. */
@@ -26,7 +27,8 @@ function recordOf({ state, examiner }: Diagnosis): WorkloadRecord {
 }
 
 function changing(record: WorkloadRecord, changes: readonly Change[]): Proposal[] {
-  if (changes.length === 0) return [];
+  // Put anew, its tasks would no longer belong to their nodes.
+  if (changes.length === 0 || record.traits?.bound) return [];
   const changed = changes.reduce((all, { fields }) => ({ ...all, ...fields }), record);
   return [
     proposing({
@@ -62,7 +64,13 @@ export function shrinkings(diagnosis: Diagnosis): Proposal[] {
       `its ${resourceNoun(name)} request from ${formatAmount(name, amountOf(spec.requests, name))} to ${formatAmount(name, amountOf(smaller, name))}`,
   );
   return changing(record, [
-    { summary: `lower ${listed(parts)}`, fields: { requests: { ...record.requests, ...smaller } } },
+    {
+      summary: `lower ${listed(parts)}`, // A platform's containers only say what its total was made of.
+      fields: {
+        requests: { ...record.requests, ...smaller },
+        ...(record.traits && { containers: [] }),
+      },
+    },
   ]);
 }
 
@@ -106,7 +114,7 @@ function relaxationsOf(diagnosis: Diagnosis): Partial<Record<Check, Change>> {
 
 /** One for each of its rules that keeps it from a node. */
 export function relaxations(diagnosis: Diagnosis): Proposal[] {
-  if (diagnosis.seat || diagnosis.examiner.task.pinnedTo !== null) return [];
+  if (diagnosis.seat || isTied(diagnosis.examiner.task)) return [];
   const failed = new Set(diagnosis.verdicts.map((verdict) => verdict.failed));
   const changes = Object.entries(relaxationsOf(diagnosis)).flatMap(([check, change]) =>
     change && (failed.has(check as Check) || check === "pool") ? [change] : [],

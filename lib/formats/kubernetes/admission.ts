@@ -91,6 +91,15 @@ export function refusalOf(spec: PodSpec, namespace: Namespace | undefined): stri
         `must state ${lacking.side}.${lacking.resource}, which the quota ${lacking.quota} counts`);
     if (problem) return `The container ${name} ${problem}.`;
   }
-  const problem = breachAs("Pod", totalsOf(spec));
+  const ofContainers = totalsOf({
+    ...spec,
+    resources: { requests: new Map(), limits: new Map() },
+    overhead: new Map(),
+  }).requests;
+  const [short] =
+    [...spec.resources.requests].find(([name, own]) => own < (ofContainers.get(name) ?? 0n)) ?? [];
+  const problem = short
+    ? `requests less ${short} than its containers do`
+    : (invalidity(spec.resources) ?? breachAs("Pod", totalsOf(spec)));
   return problem && `The pod ${problem}.`;
 }

@@ -132,6 +132,17 @@ export class Dump {
     const file = yield* new MirrorWriter(inventory).whole(now);
     if (inventory.all("Pod").size === 0)
       note.warning("There is no pod here, so every node will look empty");
+    const [only, ...others] = inventory.byNamespace.keys();
+    if (
+      only &&
+      others.length === 0 &&
+      only !== "kube-system" &&
+      inventory.all("Namespace").has("kube-system")
+    ) {
+      note.warning(
+        `Every pod here is in the namespace ${only}. If the cluster has others, save it again with -A`,
+      );
+    }
     const missing = [...inventory.byNode.keys()].filter((name) => !inventory.all("Node").has(name));
     if (missing.length > 0) {
       note.warning(

@@ -5,7 +5,7 @@ import { nameField, taintsField } from "@/lib/model/fields";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { NO_PORTS } from "@/lib/model/ports";
 import { type NodeRecord, OPERATING_SYSTEMS } from "@/lib/model/records";
-import type { LimitRule, NamespaceQuota } from "@/lib/model/reported";
+import type { LimitRule, NamespaceQuota, Traits } from "@/lib/model/reported";
 import { ownerOf, shapeOf } from "./pods";
 import { amountsOf, type Quantities } from "./quantity";
 import { quotaOf } from "./quotas";
@@ -16,6 +16,7 @@ export interface PodFact {
   readonly workload: string;
   /** As JSON, by which equal shapes are found. */
   readonly shape: string;
+  readonly bound: Traits["bound"];
   readonly node: string | null;
   readonly createdAt: number | undefined;
   readonly startedAt: number | undefined;
@@ -85,7 +86,9 @@ function nodeOf({
 function podOf(pod: schemas.Pod): PodFact | null {
   const { metadata, spec, status } = pod;
   if (status.phase === "Succeeded" || status.phase === "Failed") return null;
-  const { workload, bound } = ownerOf(pod);
+  const { workload, bound: ownBinding } = ownerOf(pod);
+  // Its replacement is another pod.
+  const bound = metadata.deletionTimestamp !== undefined && spec.nodeName ? "leaving" : ownBinding;
   const {
     namespace,
     creationTimestamp: createdAt,
@@ -98,6 +101,7 @@ function podOf(pod: schemas.Pod): PodFact | null {
     namespace,
     workload,
     shape: JSON.stringify(shapeOf(spec, { status, bound, unmodelled })),
+    bound,
     node: spec.nodeName ?? null,
     createdAt,
     startedAt: status.startTime ?? createdAt,

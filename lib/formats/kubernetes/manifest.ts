@@ -1,8 +1,10 @@
 /** A Deployment, StatefulSet, Job or Pod that someone means to apply, and the pods that it would make. */
+import type { z } from "zod";
 import { listed } from "@/lib/model/format";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { Refusal } from "@/lib/model/refusal";
 import { faultIn, type Found, ObjectReader } from "./objects";
+import { ONE, toStored } from "./quantity";
 import { controllerSchema, type PodSpec } from "./schemas";
 
 /** Each with the key by which a quota counts them. */
@@ -26,13 +28,43 @@ export interface Manifest {
   readonly pod: PodSpec;
   /** What its pods will have that the template does not show. */
   readonly unmodelled: readonly string[];
+  /** By a quota's key, what the volume claims of one replica add, in stored units. */
+  readonly claims: ReadonlyMap<string, number>;
+  /** The kinds beside it that make pods too, and are not counted. */
+  readonly uncounted: readonly string[];
 }
 
 function refuse(message: string): never {
   throw new Refusal("invalid", `${message}.`, { field: "manifest" });
 }
 
-function manifestOf({ kind, object }: Found): Manifest {
+function claimsOf(
+  templates: z.output<typeof controllerSchema>["spec"]["volumeClaimTemplates"],
+): Manifest["claims"] {
+  const claims = new Map<string, number>();
+  for (const { spec } of templates) {
+    const [one, size] = [
+      toStored("count", ONE),
+      toStored("disk", spec.resources.requests.get("storage") ?? 0n),
+    ];
+    const prefixes = [
+      "",
+      ...(spec.storageClassName ? [`${spec.storageClassName}.storageclass.storage.k8s.io/`] : []),
+    ];
+    const charges = prefixes.flatMap(
+      (prefix) =>
+        [
+          [`${prefix}persistentvolumeclaims`, one],
+          [`${prefix}requests.storage`, size],
+        ] as const,
+    );
+    for (const [key, amount] of [...charges, ["count/persistentvolumeclaims", one] as const])
+      claims.set(key, (claims.get(key) ?? 0) + amount);
+  }
+  return claims;
+}
+
+function manifestOf({ kind, object }: Found): Omit<Manifest, "uncounted"> {
   const { metadata, spec } = parseOrRefuse(
     controllerSchema,
     kind === "Pod" ? { ...object, spec: { template: object } } : object,
@@ -53,6 +85,7 @@ function manifestOf({ kind, object }: Found): Manifest {
     surgeOf: (replicas) =>
       typeof surge === "number" ? surge : Math.ceil((replicas * parseInt(surge)) / 100),
     pod,
+    claims: claimsOf(spec.volumeClaimTemplates),
     unmodelled: [
       ...(spec.volumeClaimTemplates.length > 0 ? ["persistent volumes"] : []),
       ...(pod.runtimeClassName && pod.overhead.size === 0 ? ["a runtime class"] : []),
@@ -80,7 +113,10 @@ export function readManifest(text: string): Manifest {
   if (others.length > 0)
     refuse(`This holds ${others.length + 1} objects that make pods. Give one at a time`);
   try {
-    return manifestOf(only);
+    const uncounted = ["DaemonSet", "CronJob", "ReplicationController"].filter((kind) =>
+      objects.some((one) => one.kind === kind),
+    );
+    return { ...manifestOf(only), uncounted };
   } catch (error) {
     return refuse(faultIn(only, error));
   }

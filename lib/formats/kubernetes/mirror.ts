@@ -11,6 +11,7 @@ import type { Inventory, Touched } from "./inventory";
 import { MIRROR_FORMAT, type MirrorFile } from "./mirror-file";
 import type { Shape } from "./pods";
 import { limitOf } from "./quotas";
+import { ResourceNames } from "./resource-names";
 import { measure, usedOf } from "./use";
 
 /** Pods that are past their grace load a node and no quota, so they go under `*` with this name. */
@@ -69,6 +70,13 @@ function nodeOf(inventory: Inventory, name: string): NodeRecord | undefined {
   };
 }
 
+/** What a further pod would be like: the newest, unless it is being deleted or is a daemon's that waits for one node. */
+function modelOf(pods: readonly PodFact[]): PodFact | undefined {
+  const isTypical = ({ bound, node }: PodFact): boolean =>
+    bound !== "leaving" && (bound !== "daemon" || node !== null);
+  return pods.findLast(isTypical) ?? pods.at(-1);
+}
+
 class Work {
   readonly shapes: Shape[] = [];
   readonly workloads: MirrorFile["workloads"][number][] = [];
@@ -76,7 +84,10 @@ class Work {
   readonly gone: string[] = [];
   private readonly positions = new Map<string, number>();
 
-  constructor(private readonly inventory: Inventory) {}
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly names: ResourceNames,
+  ) {}
 
   add(
     name: string,
@@ -87,8 +98,8 @@ class Work {
       ([oneKey, one], [twoKey, two]) =>
         (one.createdAt ?? 0) - (two.createdAt ?? 0) || compareText(oneKey, twoKey),
     );
-    const [, newest] = pods.findLast(([, { node }]) => node !== null) ?? pods.at(-1) ?? [];
-    if (!newest) return void this.gone.push(name);
+    const model = modelOf(pods.map(([, pod]) => pod));
+    if (!model) return void this.gone.push(name);
     for (const [, { shape, node, createdAt, startedAt }] of pods) {
       this.tasks.push([
         this.workloads.length,
@@ -103,8 +114,6 @@ class Work {
         return sample ? [[this.shapes[this.positionOf(shape)] as Shape, sample] as const] : [];
       }),
     );
-    // A daemon's waiting pod is for one node, so it says nothing of a further one.
-    const model = newest.shape.includes('"bound":"daemon"') ? newest : (pods.at(-1)?.[1] ?? newest);
     this.workloads.push(
       withoutUnset({ name, role, shape: this.positionOf(model.shape), measured }),
     );
@@ -112,19 +121,24 @@ class Work {
 
   private positionOf(shape: string): number {
     if (!this.positions.has(shape))
-      this.positions.set(shape, this.shapes.push(JSON.parse(shape) as Shape) - 1);
+      this.positions.set(
+        shape,
+        this.shapes.push(this.names.within(JSON.parse(shape) as Shape)) - 1,
+      );
     return this.positions.get(shape) as number;
   }
 }
 
 export class MirrorWriter {
   private roles: Roles = new Map();
+  private names = new ResourceNames();
 
   constructor(private readonly inventory: Inventory) {}
 
   *whole(now: number): Steps<MirrorFile> {
     const { inventory } = this;
     inventory.takeTouched(now);
+    this.names = new ResourceNames();
     this.roles = rolesOf(inventory);
     const nodes = new Set([...inventory.all("Node").keys(), ...inventory.byNode.keys()]);
     const all = {
@@ -165,7 +179,11 @@ export class MirrorWriter {
     now: number,
   ): Steps<{ file: MirrorFile; nodes: string[]; workloads: string[] }> {
     const { inventory } = this;
-    const work = new Work(inventory);
+    const nodes = [...touched.nodes]
+      .sort(compareText)
+      .map((name) => [name, nodeOf(inventory, name)] as const);
+    for (const [, node] of nodes) if (node) this.names.offer(node);
+    const work = new Work(inventory, this.names);
     yield* pace([...touched.workloads].sort(compareText), (name) => {
       const pods = [...(inventory.byWorkload.get(name) ?? [])];
       const isOverdue = ([, { overdueAt = Infinity }]: (typeof pods)[number]): boolean =>
@@ -177,9 +195,6 @@ export class MirrorWriter {
       );
       work.add(name + OVERDUE, DEFAULT_ROLE, pods.filter(isOverdue));
     });
-    const nodes = [...touched.nodes]
-      .sort(compareText)
-      .map((name) => [name, nodeOf(inventory, name)] as const);
     const roles = [...touched.namespaces].sort(compareText).flatMap((name) => {
       const path = this.roles.get(name);
       return path === undefined ? [] : [roleOf(inventory, name, path)];

@@ -99,3 +99,16 @@ test("a fault of syntax never quotes the text around it", () => {
   expect(said).toMatch(/^Object 3 is not valid JSON/);
   expect(said).not.toContain("hunter2");
 });
+
+test("an unquoted hash stays text, and another platform's label does not make a file ours", () => {
+  const text = yaml(
+    k.list(k.node("n1", "8", { metadata: { labels: { commit: "HASH" } } })),
+  ).replace("HASH", "12e4567");
+  expect(read([text]).mirror).toMatchObject({ nodes: [{ labels: { commit: "12e4567" } }] });
+  expect(read([text.replace("12e4567", "*hunter2")]).said).toMatch(
+    /^Object 1 is not valid YAML(?!.*hunter2)/,
+  );
+  expect(kindOf("f", Buffer.from(json({ id: "/app", labels: { apiVersion: "v1" } })))).toBe(
+    "other-json",
+  );
+});

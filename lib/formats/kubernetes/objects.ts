@@ -1,5 +1,5 @@
 /** The objects in a file of JSON or YAML, as its text comes. */
-import { parse } from "yaml";
+import { parseDocument, visit } from "yaml";
 import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { isRefusal, Refusal } from "@/lib/model/refusal";
@@ -27,6 +27,19 @@ export function faultIn({ kind, object }: Found, error: unknown): string {
     .join(": ");
 }
 
+function parseYaml(text: string): unknown {
+  const document = parseDocument(text, { logLevel: "error", merge: true });
+  if (document.errors[0]) throw document.errors[0];
+  // A hash such as 12e4567 is no number to Go, which so leaves it unquoted.
+  visit(document, {
+    Scalar(_key, scalar) {
+      if (typeof scalar.value === "number" && !Number.isFinite(scalar.value))
+        scalar.value = scalar.source;
+    },
+  });
+  return document.toJS();
+}
+
 /** Each method throws a refusal once the text can be read no further. */
 export class ObjectReader {
   private splitter: Splitter | undefined;
@@ -51,10 +64,10 @@ export class ObjectReader {
   private parsed(text: string, place: string): unknown {
     const isJson = this.splitter instanceof JsonSplitter;
     try {
-      return isJson ? JSON.parse(text) : parse(text, { logLevel: "error", merge: true });
+      return isJson ? JSON.parse(text) : parseYaml(text);
     } catch (error) {
       // The parsers go on to quote the text, which may hold a secret.
-      const [cause] = (error as Error).message.split(/,? ?["\n]| at line | in JSON|, \.\.\./);
+      const [cause] = (error as Error).message.split(/,? ?["\n]|: | at line | in JSON|, \.\.\./);
       return refuse(`${place} is not valid ${isJson ? "JSON" : "YAML"}: ${cause}`);
     }
   }

@@ -15,7 +15,7 @@ import type { Container, WorkloadRecord } from "@/lib/model/records";
 import { ONE_POD, type Traits } from "@/lib/model/reported";
 import { placementOf, scopesOf } from "./pod-rules";
 import { isSidecar, requestsOf, totalsOf } from "./pod-totals";
-import { amountsOf, theirName } from "./quantity";
+import { amountsOf, limitAmountsOf, theirName } from "./quantity";
 import type { Pod, PodSpec } from "./schemas";
 
 export type Shape = Pick<
@@ -48,7 +48,7 @@ function containersOf({ containers, initContainers }: PodSpec): Container[] {
       return {
         name: container.name,
         requests,
-        limits: explicit(requests, amountsOf(container.resources.limits), () => true),
+        limits: explicit(requests, limitAmountsOf(container.resources.limits), () => true),
       };
     });
 }
@@ -61,7 +61,7 @@ interface Standing {
 
 export function shapeOf(spec: PodSpec, { status, bound, unmodelled: more = [] }: Standing): Shape {
   const totals = totalsOf(spec, status);
-  const [requests, sums] = [amountsOf(totals.requests), amountsOf(totals.limits)];
+  const [requests, sums] = [amountsOf(totals.requests), limitAmountsOf(totals.limits)];
   const limits = explicit(requests, sums, (resource) => totals.isCapped(theirName(resource)));
   const partialLimits = amountsFrom(
     resourcesIn(sums),

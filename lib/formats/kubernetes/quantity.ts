@@ -97,12 +97,15 @@ const OUR_NAMES = new Map([
 ]);
 const THEIR_NAMES = new Map([...OUR_NAMES].map(([theirs, ours]) => [ours, theirs]));
 
+/** Our names start with a letter, and theirs have no colon. */
+const BEFORE_DIGIT = "resource:";
+
 export function ourName(name: string): string {
-  return OUR_NAMES.get(name) ?? name;
+  return OUR_NAMES.get(name) ?? name.replace(/^(?=\d)/, BEFORE_DIGIT);
 }
 
 export function theirName(resource: string): string {
-  return THEIR_NAMES.get(resource) ?? resource;
+  return THEIR_NAMES.get(resource) ?? resource.replace(BEFORE_DIGIT, "");
 }
 
 function unitOf(resource: string): bigint {
@@ -114,6 +117,15 @@ export function toStored(resource: string, amount: bigint): number {
   const unit = unitOf(resource);
   const stored = (2n * amount * BigInt(scaleOf(resource)) + unit) / (2n * unit);
   return Number(stored) || (amount > 0n ? 1 : 0);
+}
+
+/** A limit past our largest amount, such as 8Ei, is as good as none. */
+export function limitAmountsOf(limits: Quantities): Amounts {
+  return amountsOf(
+    new Map(
+      [...limits].filter(([name, amount]) => toStored(ourName(name), amount) <= LIMITS.amount),
+    ),
+  );
 }
 
 export function amountsOf(quantities: Quantities): Amounts {

@@ -16,7 +16,7 @@ function meaningOf(key: string): Pick<QuotaEntry, "resource" | "side"> {
   const [, side, name = ""] = /^(requests|limits)\.(.+)$/.exec(key) ?? [];
   const isOfClass = key.includes(".storageclass.storage.k8s.io/");
   const isExtended =
-    side === "requests" && name.includes("/") && !isOfClass && !resourceNameProblem(name);
+    side === "requests" && name.includes("/") && !isOfClass && !resourceNameProblem(ourName(name));
   if (NATIVE.test(name) || isExtended)
     return { resource: ourName(name), side: side === "limits" ? side : "requests" };
   return { resource: key.endsWith("requests.storage") ? "disk" : "count" };

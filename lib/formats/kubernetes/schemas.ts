@@ -205,6 +205,18 @@ export const podMetricsSchema = z.object({
 
 const count = z.int().min(0).nullish();
 
+const typedResources = z
+  .strictObject({ requests: isGiven, limits: isGiven, claims: isGiven })
+  .nullish();
+const typedContainers = list(z.object({ resources: typedResources }));
+
+/** People type manifests, and a mistyped key would pass for no request at all. */
+export const typedPodSchema = z.object({
+  containers: typedContainers,
+  initContainers: typedContainers,
+  resources: typedResources,
+});
+
 export const controllerSchema = z.object({
   metadata: part({ name: nameField.default("unnamed"), namespace: namespaceName.nullish() }),
   spec: z.object({
@@ -222,7 +234,12 @@ export const controllerSchema = z.object({
           .nullish(),
       }),
     }),
-    volumeClaimTemplates: list(isGiven),
-    template: z.object({ spec: podSpecSchema }),
+    volumeClaimTemplates: list(z.object({ spec: part({ storageClassName: text, resources }) })),
+    template: z.object({
+      spec: z.intersection(
+        podSpecSchema,
+        typedPodSchema.transform(() => ({})),
+      ),
+    }),
   }),
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { workloadNamed } from "@/lib/engine/commands/edit";
-import { workloadRecordOf } from "@/lib/engine/commands/workload-record";
+import { asPods, workloadRecordOf } from "@/lib/engine/commands/workload-record";
 import { notModelled, unmodelledIn } from "@/lib/engine/explain/unmodelled";
 import { howMany, type Room, unusedName } from "@/lib/engine/how-many";
 import type { ClusterState } from "@/lib/engine/state";
@@ -10,7 +10,6 @@ import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { WorkloadRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
-import { ONE_POD } from "@/lib/model/reported";
 import { putWorkloadOf } from "@/lib/model/restate";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import { covers } from "@/lib/model/sight";
@@ -83,7 +82,11 @@ function subjectOf(state: ClusterState, { workload, count, ...fields }: Question
   const changes = Object.fromEntries(given);
   const pools = "role" in changes ? { acceptedRoles: undefined } : {};
   const like = putWorkloadSchema.parse(putWorkloadOf(record));
-  return workloadRecordOf({ ...like, ...pools, ...changes, name, replicas: count });
+  const traits = record.traits && {
+    unmodelled: record.traits.unmodelled,
+    scopes: record.traits.scopes,
+  };
+  return { ...workloadRecordOf({ ...like, ...pools, ...changes, name, replicas: count }), traits };
 }
 
 function messageOf(count: number, { fit, quotaAllows, nodesAllow, next }: Room): string {
@@ -147,7 +150,6 @@ export function answerOf(
 export function* fitOf(state: ClusterState, question: Question, now: number): Steps<Fit> {
   const [asked, { count }] = [subjectOf(state, question), question];
   requireSight(state, asked.role);
-  const isPod = state.cluster.mirror?.platform === "kubernetes";
-  const subject = isPod ? { ...asked, requests: { ...ONE_POD, ...asked.requests } } : asked;
+  const subject = asPods(state, asked);
   return answerOf(state, subject, count, yield* howMany(behind(state).whole, subject, count, now));
 }

@@ -50,6 +50,8 @@ function obstacleIn(state: ClusterState, edit: Edit, now: number): string | unde
   // A role has a record only while something is set for it.
   const fate = present || edit.kind === "role" ? "changed" : "been removed";
   if (!isSameData(present, edit.after)) return `${titleOf(edit)} has ${fate} since`;
+  if (edit.kind === "workload" && state.workloads.get(edit.key)?.record.traits?.bound)
+    return `the tasks of ${titleOf(edit)} belong to their nodes, which no command can restore`;
   const [before, after] = [edit.before, edit.after] as (Partial<Role & Reservation> | null)[];
   if (before?.refines ?? after?.refines)
     return `${titleOf(edit)} refines another, so reserve or release it by hand`;
