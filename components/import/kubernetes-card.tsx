@@ -43,7 +43,7 @@ export function KubernetesCard(): ReactNode {
           Drop the file above. Environment values, commands and annotations are never stored. Give
           one of over 64 MiB to <code>apportion import</code>.
         </Step>
-        <Step title="Live" command="apportion connect --cluster kubernetes">
+        <Step title="Kept up to date" command="apportion connect --cluster kubernetes">
           Run it where the kubeconfig is. It only reads the cluster, and this server gets no
           credentials.
         </Step>
