@@ -194,8 +194,3 @@ export function requestedBy({ slots }: WorkloadBook): Amounts {
 export function isTied({ pinnedTo, spec }: Pick<TaskRecord, "pinnedTo" | "spec">): boolean {
   return pinnedTo !== null || spec.traits?.bound !== undefined;
 }
-
-/** On a mirror of Kubernetes, a previewed task takes one of `pods` as each real one does. */
-export function countsPods({ cluster }: ClusterState): boolean {
-  return cluster.mirror?.platform === "kubernetes";
-}

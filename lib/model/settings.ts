@@ -84,6 +84,11 @@ export const settingsSchema = z.strictObject({
   detectCapacity: z.boolean().describe("Whether a node's machine size counts."),
   percentageAppliesToManual: z.boolean().describe("Whether the fractions cut manual capacity too."),
   quotaCountsPending: z.boolean().describe("Whether pending tasks count against a role's limit."),
+  countsPods: z
+    .boolean()
+    .describe(
+      "Whether a task takes one of `pods`, and a node has 110, unless it is put otherwise.",
+    ),
   loadMetrics: z
     .array(resourceNameField)
     .max(LIMITS.resourceNames, `Past the limit of ${LIMITS.resourceNames} resources`)
@@ -126,6 +131,7 @@ export const DEFAULT_SETTINGS: Settings = {
   detectCapacity: true,
   percentageAppliesToManual: false,
   quotaCountsPending: false,
+  countsPods: false,
   loadMetrics: [],
   idleReservationHours: 24,
   metrics: {},

@@ -7,7 +7,7 @@ import { baselineOf, decide } from "@/lib/engine/decide";
 import { howMany, type Room, unusedName } from "@/lib/engine/how-many";
 import { chargeOn, namespaceOf } from "@/lib/engine/namespace-quotas";
 import { backlogOf } from "@/lib/engine/placement/backlog";
-import { clusterCapacity, countsPods, tasksOf } from "@/lib/engine/read";
+import { tasksOf } from "@/lib/engine/read";
 import { type ClusterState, fork, type WorkloadBook } from "@/lib/engine/state";
 import { membersOf } from "@/lib/formats/documents";
 import { refusalOf, withDefaults } from "@/lib/formats/kubernetes/admission";
@@ -149,7 +149,7 @@ function* fitOfManifest(
     },
   );
   const { [PODS]: _pods, ...uncounted } = shape.requests;
-  const hasPods = countsPods(whole) || clusterCapacity(whole, PODS) > 0;
+  const hasPods = whole.cluster.settings.countsPods;
   const record: WorkloadRecord = {
     ...{ name: unusedName(whole, "the new work"), role, replicas: count, ports: NO_PORTS },
     ...shape,
@@ -183,7 +183,7 @@ function* fitOfManifest(
   const warnings = [
     old && `This is in place of the ${counted(present, "pod")} that ${old.record.name} has now.`,
     !namespace &&
-      countsPods(whole) &&
+      whole.cluster.mirror?.platform === "kubernetes" &&
       `The cluster has no namespace ${role}, so no quota is checked.`,
     manifest.uncounted.length > 0 &&
       `The pods of its ${listed(manifest.uncounted)} are not counted.`,

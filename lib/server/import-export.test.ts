@@ -42,6 +42,12 @@ async function varied() {
   return { ...server, file: exported(await server.state()) };
 }
 
+test("a setting that an export lacks takes its default", async () => {
+  const { upload, file } = await varied();
+  const { cluster } = await upload("copy", { file: file.replace('"strategy":"pack",', "") });
+  expect(cluster.settings).toMatchObject({ strategy: "spread", loadMetrics: ["load"] });
+});
+
 test("an export comes back equal in every record, also after a restart", async () => {
   const { upload, state, another, file, clock, audit } = await varied();
   clock.now += 5_000;

@@ -4,6 +4,8 @@ import { START } from "@/lib/engine/testing/cluster";
 import * as c from "@/lib/engine/testing/commands";
 import { writeExport } from "@/lib/formats/export/write";
 import * as k from "@/lib/formats/kubernetes/testing/objects";
+import type { CommandInput } from "@/lib/model/commands";
+import { applyChanges } from "./changes";
 import { copyCluster } from "./copy";
 import { mirrorOf } from "./testing/kubernetes";
 
@@ -320,6 +322,17 @@ describe("answers", () => {
     expect((await preview(c.weight("web", 2))).impact?.after.pending).toBe(1);
     expect((await copyCluster(server.service, "main", { id: "copy" })).counts.pending).toBe(0);
   });
+});
+
+test("a managed copy goes on counting pods, until its setting is turned off", async () => {
+  const { server } = await mirrorOf([k.node("n1", { cpu: "8", pods: "2" })]);
+  await copyCluster(server.service, "main", { id: "copy" });
+  const started = async (...commands: CommandInput[]) => {
+    const { effects } = await applyChanges(server.service, "copy", { commands }, { dryRun: true });
+    return effects.started[0]?.count;
+  };
+  expect(await started(c.work("web", "1", 5))).toBe(2);
+  expect(await started(c.settings({ countsPods: false }), c.work("web", "1", 5))).toBe(5);
 });
 
 test("a missing sample is unknown, and only sampled pods are compared", async () => {

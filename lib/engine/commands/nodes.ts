@@ -6,13 +6,14 @@ import { PODS_PER_NODE } from "@/lib/model/reported";
 import type { Steps } from "@/lib/model/steps";
 import { eraseNode, writeNode } from "../books/nodes";
 import { eraseReservation } from "../books/reservations";
-import { countsPods, nodeTypeOf } from "../read";
+import { nodeTypeOf } from "../read";
 import { clearNode } from "./bound-tasks";
 import { type Editing, nodeNamed, requireAtMost } from "./edit";
 
 export function putNode({ draft }: Editing, command: CommandOf<"putNode">): void {
   const { name, faultDomain, upgradeDomain, nodeType, os, taints } = command;
   const type = nodeTypeOf(draft, nodeType);
+  const pods = draft.cluster.settings.countsPods && PODS_PER_NODE;
   const labels = { ...type?.labels, ...command.labels };
   requireAtMost(Object.keys(labels).length, LIMITS.labels, "labels on a node", "labels");
   writeNode(
@@ -22,7 +23,7 @@ export function putNode({ draft }: Editing, command: CommandOf<"putNode">): void
       agentId: command.agentId ?? name,
       state: draft.nodes.get(name)?.record.state ?? "active",
       gracePeriod: draft.nodes.get(name)?.record.gracePeriod,
-      capacity: { ...(countsPods(draft) && PODS_PER_NODE), ...type?.capacity, ...command.capacity },
+      capacity: { ...pods, ...type?.capacity, ...command.capacity },
       machine: { ...type?.machine, ...command.machine },
       ports: command.ports ?? DEFAULT_NODE_PORTS,
       labels,

@@ -7,7 +7,6 @@ import { NO_PORTS } from "@/lib/model/ports";
 import type { Container, WorkloadRecord } from "@/lib/model/records";
 import { ONE_POD } from "@/lib/model/reported";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
-import { countsPods } from "../read";
 import type { ClusterState } from "../state";
 
 type Put = CommandOf<"putWorkload">;
@@ -44,5 +43,6 @@ export function workloadRecordOf(command: Put): WorkloadRecord {
 }
 
 export function asPods(state: ClusterState, record: WorkloadRecord): WorkloadRecord {
-  return countsPods(state) ? { ...record, requests: { ...ONE_POD, ...record.requests } } : record;
+  if (!state.cluster.settings.countsPods) return record;
+  return { ...record, requests: { ...ONE_POD, ...record.requests } };
 }

@@ -37,7 +37,7 @@ import {
   type TaskSpec,
   type WorkloadRecord,
 } from "@/lib/model/records";
-import { settingsSchema } from "@/lib/model/settings";
+import { DEFAULT_SETTINGS, settingsSchema } from "@/lib/model/settings";
 import { measuredSchema, namespaceSchema, traitsSchema } from "./reported";
 import {
   amounts,
@@ -94,7 +94,11 @@ export const clusterSchema = z.strictObject({
   mirror: z
     .strictObject({ platform: z.enum(PLATFORMS), at: time, feed: nameField.optional() })
     .optional(),
-  settings: settingsSchema,
+  // A file lacks the settings that are newer than it.
+  settings: z.preprocess(
+    (given) => (given instanceof Object ? { ...DEFAULT_SETTINGS, ...given } : given),
+    settingsSchema,
+  ),
   nodeTypes: listOf(nodeTypeSchema, LIMITS.nodeTypes, "node types").refine(
     (types) => new Set(types.map(({ name }) => name)).size === types.length,
     "A node type comes twice",

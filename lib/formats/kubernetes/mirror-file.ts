@@ -132,7 +132,7 @@ export function* observationOf(file: MirrorFile): Steps<Observation> {
     platform: "kubernetes",
     feed,
     gone: since,
-    settings: { quotaCountsPending: true },
+    settings: { quotaCountsPending: true, countsPods: true },
     roles,
     contents: { nodes, reservations: [], workloads },
   };
