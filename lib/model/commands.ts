@@ -31,22 +31,28 @@ import {
 import { DEFAULT_ROLE } from "./role-path";
 import { settingsSchema } from "./settings";
 
-const reservingRoleField = roleField.refine(
-  (role) => role !== DEFAULT_ROLE,
-  "Nothing can be reserved for *, which stands for unreserved room",
-);
+const reservingRoleField = roleField
+  .refine(
+    (role) => role !== DEFAULT_ROLE,
+    "Nothing can be reserved for *, which stands for unreserved room",
+  )
+  .describe("A path such as `eng/ci`.");
+
+const nodeSize = {
+  capacity: amountsField.optional().describe("What work may use, as written."),
+  machine: amountsField.optional().describe("Its size, to which the cluster's percentages apply."),
+};
 
 const putNode = z
   .strictObject({
     type: z.literal("putNode"),
     name: nameField,
-    capacity: amountsField.optional(),
-    machine: amountsField.optional(),
-    ports: portsField.optional(),
+    ...nodeSize,
+    ports: portsField.optional().describe("Those that it offers; 1025 to 32000 by default."),
     labels: labelsField.optional(),
-    faultDomain: nameField.optional(),
+    faultDomain: nameField.optional().describe("A path such as `fd:/dc1/rack2`."),
     upgradeDomain: nameField.optional(),
-    agentId: nameField.optional(),
+    agentId: nameField.optional().describe("Its id in Mesos's calls; its name by default."),
     nodeType: nameField
       .optional()
       .describe("Its type supplies each amount and label that the node does not give."),
@@ -59,8 +65,7 @@ const putNodeType = z
   .strictObject({
     type: z.literal("putNodeType"),
     name: nameField,
-    capacity: amountsField.optional(),
-    machine: amountsField.optional(),
+    ...nodeSize,
     labels: labelsField.optional(),
   })
   .describe(
@@ -100,10 +105,15 @@ const setQuota = z
   .strictObject({
     type: z.literal("setQuota"),
     role: roleField,
-    guarantee: amountsField.optional(),
-    limit: amountsField.optional(),
-    force: z.boolean().optional(),
-    expiresAt: timeField.optional(),
+    guarantee: amountsField.optional().describe("Kept available, even while the role is idle."),
+    limit: amountsField.optional().describe("The most that its subtree may consume."),
+    force: z
+      .boolean()
+      .optional()
+      .describe(
+        "Allows guarantees past the capacity or their parent's quota, or a limit below use.",
+      ),
+    expiresAt: timeField.optional().describe("When the quota before it returns."),
     amend: z
       .boolean()
       .optional()
@@ -153,12 +163,12 @@ const reserve = z
     type: z.literal("reserve"),
     node: nameField,
     role: reservingRoleField,
-    resources: amountsField,
+    resources: amountsField.describe("What is set aside. For ports alone, give `{}`."),
     ports: portsField.optional(),
-    kind: z.enum(RESERVATION_KINDS).optional(),
-    principal: nameField.optional(),
+    kind: z.enum(RESERVATION_KINDS).optional().describe("`dynamic` by default."),
+    principal: nameField.optional().describe("Who made it, in Mesos's word."),
     labels: labelsField.optional(),
-    expiresAt: timeField.optional(),
+    expiresAt: timeField.optional().describe("When it lapses. Its tasks then stay, unreserved."),
     note: textField.optional(),
     refines: claimsField
       .optional()
@@ -202,7 +212,7 @@ const unreserve = z
 
 const container = z.strictObject({
   name: nameField,
-  cpuShares: z.int().min(0).max(1_000_000_000).optional(),
+  cpuShares: z.int().min(0).max(1_000_000_000).optional().describe("Its part of the CPU limit."),
   requests: amountsField.optional(),
   limits: limitsField.optional(),
   host: z.enum(HOSTS).optional().describe("Whether it runs as a plain process or in a container."),
@@ -215,20 +225,21 @@ const putWorkload = z
   .strictObject({
     type: z.literal("putWorkload"),
     name: nameField,
-    role: roleField.optional(),
+    role: roleField.optional().describe("Whose it is; `*` by default."),
     replicas: z
       .union(
         [z.number().min(0, NOT_REPLICAS).multipleOf(1, NOT_REPLICAS), z.literal(EVERY_NODE)],
         NOT_REPLICAS,
       )
-      .optional(),
-    requests: amountsField.optional(),
-    limits: limitsField.optional(),
+      .optional()
+      .describe("1 by default."),
+    requests: amountsField.optional().describe("What placement counts for each task."),
+    limits: limitsField.optional().describe('Each task\'s ceilings. A value may be "unlimited".'),
     containers: z
       .array(container)
       .max(LIMITS.containers, `Past the limit of ${LIMITS.containers} containers`)
       .optional(),
-    ports: portsField.optional(),
+    ports: portsField.optional().describe("Those that each task holds on its node."),
     process: nameField
       .optional()
       .describe("Tasks that name one process are charged its CPU and memory once per node."),
@@ -256,7 +267,7 @@ const putWorkload = z
     primaryRequests: amountsField
       .optional()
       .describe("Gives each partition a primary, which requests these in place of its `requests`."),
-    upgrading: z.boolean().optional(),
+    upgrading: z.boolean().optional().describe("While it is, rebalancing spares it."),
     scheduler: nameField.optional().describe("What runs it: a framework, in Mesos's word."),
     hostsScheduler: nameField.optional().describe("The scheduler that its own tasks are."),
     node: nameField
@@ -306,7 +317,11 @@ const rebalance = z
   .strictObject({
     type: z.literal("rebalance"),
     goal: z.enum(GOALS),
-    maxMoves: z.int(NOT_MOVES).min(0, NOT_MOVES).optional(),
+    maxMoves: z
+      .int(NOT_MOVES)
+      .min(0, NOT_MOVES)
+      .optional()
+      .describe("The most moves, repairs included."),
     resources: z
       .array(resourceNameField)
       .min(1, "Name at least one resource, or leave this out")

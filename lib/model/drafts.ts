@@ -8,11 +8,13 @@ export const QUOTA_PARTS = ["both", "guarantee", "limit"] as const;
 const NOT_A_COUNT = `This is a whole number from 1 to ${LIMITS.nodesPerStep}`;
 
 export const stepSchema = z.discriminatedUnion("kind", [
-  z.strictObject({
-    kind: z.literal("commands"),
-    commands: z.array(commandSchema).min(1),
-    summary: textField.optional(),
-  }),
+  z
+    .strictObject({
+      kind: z.literal("commands"),
+      commands: z.array(commandSchema).min(1),
+      summary: textField.optional(),
+    })
+    .describe("Applies these commands as they are."),
   z
     .strictObject({
       kind: z.literal("moveQuota"),
@@ -26,7 +28,7 @@ export const stepSchema = z.discriminatedUnion("kind", [
   z
     .strictObject({
       kind: z.literal("addNodes"),
-      like: nameField,
+      like: nameField.describe("The node to copy."),
       count: z.int(NOT_A_COUNT).min(1, NOT_A_COUNT).max(LIMITS.nodesPerStep, NOT_A_COUNT),
     })
     .describe("Adds nodes with the size, labels and domains of one that is there."),

@@ -1,4 +1,4 @@
-const STATUS_BY_CODE = {
+export const STATUS_BY_CODE = {
   invalid: 400,
   unauthenticated: 401,
   forbidden: 403,

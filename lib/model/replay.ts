@@ -101,7 +101,8 @@ export const replaySchema = z.strictObject({
     .int(NOT_A_SEED)
     .min(0, NOT_A_SEED)
     .max(2 ** 32 - 1, NOT_A_SEED)
-    .default(1),
+    .default(1)
+    .describe("The same seed gives the same arrivals and durations."),
 });
 
 export type ReplayInput = z.input<typeof replaySchema>;

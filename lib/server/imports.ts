@@ -57,8 +57,8 @@ export const importOptionsSchema = z
       .describe("Let an export or a snapshot replace a managed cluster that is not empty."),
     decimal: z.enum(["point", "comma"]).describe("Settles numbers such as 1,234."),
     dateOrder: z.enum(["dmy", "mdy"]).describe("Settles dates such as 01/02/2031."),
-    reason: textField,
-    digest: textField,
+    reason: textField.describe("Kept in the audit trail."),
+    digest: textField.describe("A dry run's digest. Refused if it no longer holds."),
   })
   .partial();
 

@@ -16,7 +16,7 @@ export const askSchema = z
   .strictObject({
     role: roleField,
     ...changeFields,
-    expiresAt: timeField.optional(),
+    expiresAt: timeField.optional().describe("When the increase should lapse."),
     reason: textField.trim().min(1, "Say why"),
   })
   .describe("The new amounts, of only what is to change.");
@@ -29,9 +29,9 @@ export const answerSchema = z.strictObject({
     ),
   ...changeFields,
   expiresAt: timeField.nullable().optional().describe("Each of these three amends what was asked."),
-  force: z.boolean().optional(),
+  force: z.boolean().optional().describe("As for `setQuota`."),
   note: textField.optional(),
-  digest: textField.optional(),
+  digest: textField.optional().describe("A dry run's digest. Refused if it no longer holds."),
 });
 
 const change = z.object({
