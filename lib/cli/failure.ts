@@ -1,7 +1,7 @@
 import { getSystemErrorMap } from "node:util";
 import { isRefusal } from "@/lib/model/refusal";
 
-/** Scripts rely on these. docs/cli.md lists them. */
+/** Scripts rely on these. docs/reference/cli.md lists them. */
 export const EXIT = {
   failed: 1,
   usage: 2,

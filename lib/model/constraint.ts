@@ -1,4 +1,4 @@
-/** Placement constraints, in Service Fabric's expression language and a little more. docs/placement.md has the grammar. */
+/** Placement constraints, in Service Fabric's expression language and a little more. docs/rules.md has the grammar. */
 import { LIMITS } from "./limits";
 import type { Parsed } from "./refusal";
 
