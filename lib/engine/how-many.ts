@@ -169,7 +169,11 @@ export function* howMany(
   if (breach) throw new Refusal("request-rules", `None can be added. ${breach.message}`);
   const state = yield* baselineOf(real, now);
   const question = new Question(state, record, now);
-  const [room, { allowance }] = [yield* roomFor(question, state, record, count), question];
+  return within(yield* roomFor(question, state, record, count), question.allowance, count);
+}
+
+/** The room for `count` that is left under a further allowance. */
+export function within(room: Room, allowance: Allowance | undefined, count: number): Room {
   if (!allowance) return room;
   const quotaAllows = Math.min(room.quotaAllows ?? count, allowance.tasks);
   if (allowance.tasks > room.fit || allowance.tasks === count) return { ...room, quotaAllows };

@@ -1,5 +1,6 @@
 import { counted, formatNumber, listed } from "@/lib/model/format";
 import type { Diagnostic } from "@/lib/model/imports";
+import type { Refusal } from "@/lib/model/refusal";
 
 type Severity = Diagnostic["severity"];
 
@@ -24,6 +25,12 @@ export function someOf(names: readonly string[]): string {
   const rest = names.length - MOST_LISTED;
   const first = names.slice(0, MOST_LISTED).map((name) => shortened(name));
   return listed(rest > 0 ? [...first, `${formatNumber(rest)} more`] : first);
+}
+
+/** "slaves[3].id: This is required", as a report takes it. `path` leads to what was refused. */
+export function faultOf({ place, message }: Refusal, path?: string): string {
+  const field = [path, place.field].filter(Boolean).join(".");
+  return [field, message.replace(/\.$/, "")].filter(Boolean).join(": ");
 }
 
 /** Says something of one file. The message is a sentence without its full stop. */

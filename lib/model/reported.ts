@@ -1,5 +1,6 @@
 /** What a platform says of its work and its tenants, beyond what our own commands can set. */
 import type { Amounts } from "./amounts";
+import { isBytes } from "./resources";
 
 /** What every pod takes one of, and a node has only so many of. */
 export const PODS = "pods";
@@ -87,6 +88,14 @@ export interface Namespace {
 /** Whether a role's own limit can stand for the entry. `count/pods` counts finished pods too. */
 export function isRoleLimit({ scopes }: NamespaceQuota, { key, side }: QuotaEntry): boolean {
   return scopes.length === 0 && side === "requests" && !key.startsWith("count/");
+}
+
+/**
+ * How far a comparison of so many of a platform's figures can be off. Bytes are rounded to our
+ * units figure by figure, so five pods of 200M seem to pass a quota of 1G.
+ */
+export function roundingIn(resource: string, figures: number): number {
+  return isBytes(resource) ? figures / 2 : 0;
 }
 
 export function appliesTo({ scopes }: NamespaceQuota, traits: Traits | undefined): boolean {

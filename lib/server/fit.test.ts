@@ -142,6 +142,13 @@ test("volume claims count against their quota", async () => {
   });
 });
 
+test("volume claims that meet their quota exactly meet it, in decimal units too", async () => {
+  const { fit } = await mirrorOf([n1, k.quota("web/q", { "requests.storage": "1G" })]);
+  const volumeClaimTemplates = [{ spec: { resources: { requests: { storage: "200M" } } } }];
+  const set = k.deployment("web/d", 6, k.box("1"), { spec: { volumeClaimTemplates } });
+  expect(await fit({ ...set, kind: "StatefulSet" })).toMatchObject({ fit: 5, quotaAllows: 5 });
+});
+
 test("what a manifest's answer leaves out is said, and a mistyped key is refused", async () => {
   const { fit } = await mirrorOf([n1, k.namespace("web")]);
   const { warnings } = await fit(

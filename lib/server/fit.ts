@@ -4,15 +4,22 @@ import { writeTask } from "@/lib/engine/books/tasks";
 import { requireAtMost } from "@/lib/engine/commands/edit";
 import { amendRole } from "@/lib/engine/commands/roles";
 import { baselineOf, decide } from "@/lib/engine/decide";
-import { howMany, type Room, unusedName } from "@/lib/engine/how-many";
-import { chargeOn, namespaceOf } from "@/lib/engine/namespace-quotas";
+import { howMany, unusedName, within } from "@/lib/engine/how-many";
+import {
+  type Allowance,
+  type Bound,
+  namespaceOf,
+  tightestIn,
+  withoutTasks,
+} from "@/lib/engine/namespace-quotas";
 import { backlogOf } from "@/lib/engine/placement/backlog";
 import { tasksOf } from "@/lib/engine/read";
 import { type ClusterState, fork, type WorkloadBook } from "@/lib/engine/state";
 import { membersOf } from "@/lib/formats/documents";
 import { refusalOf, withDefaults } from "@/lib/formats/kubernetes/admission";
-import { type Manifest, readManifest } from "@/lib/formats/kubernetes/manifest";
+import { type Charges, type Manifest, readManifest } from "@/lib/formats/kubernetes/manifest";
 import { shapeOf, workloadNameOf } from "@/lib/formats/kubernetes/pods";
+import type { PodSpec } from "@/lib/formats/kubernetes/schemas";
 import { counted, formatNumber, listed } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
@@ -67,56 +74,120 @@ function* without(state: ClusterState, old: WorkloadBook, now: number): Steps<Cl
   const draft = fork(
     (yield* decide(held, [{ type: "removeWorkload", workload: name }], now)).state,
   );
-  const [namespace, tasks] = [namespaceOf(state, role), tasksOf(old)];
-  if (!namespace) return draft;
-  const quotas = namespace.quotas.map((quota) => ({
-    ...quota,
-    entries: quota.entries.map((entry) => ({
-      ...entry,
-      used: Math.max(
-        0,
-        tasks.reduce((used, { spec }) => used - chargeOn(quota, entry, spec), entry.used ?? 0),
-      ),
-    })),
-  }));
-  amendRole(draft, role, { namespace: { ...namespace, quotas } });
+  const [namespace, specs] = [namespaceOf(state, role), tasksOf(old).map(({ spec }) => spec)];
+  if (namespace) amendRole(draft, role, { namespace: withoutTasks(namespace, specs) });
   return draft;
 }
 
+/** A quota with scopes counts only pods. */
+function boundOn(charges: Charges, namespace: Namespace | undefined): Bound | undefined {
+  return tightestIn(namespace, ({ scopes }, { key }) =>
+    scopes.length === 0 ? (charges.get(key) ?? 0) : 0,
+  );
+}
+
 function countRefusal(
-  { kind, countKey }: Manifest,
+  { kind, own }: Manifest,
   namespace: Namespace | undefined,
 ): string | undefined {
-  const full = namespace?.quotas.find(
-    ({ scopes, entries }) =>
-      scopes.length === 0 &&
-      entries.some(({ key, hard, used = 0 }) => key === countKey && used >= hard),
-  );
-  return full && `The quota ${full.name} allows no further ${kind}.`;
+  const bound = boundOn(own, namespace);
+  return bound?.count === 0
+    ? `The quota ${bound.quota.name} allows no further ${kind}.`
+    : undefined;
 }
 
 /** Each replica past the `present` ones makes its own volume claims. */
-function withClaims(
-  room: Room,
+function claimsAllowance(
   { claims }: Manifest,
   namespace: Namespace | undefined,
   present: number,
-): Room {
-  let tightest = room;
-  for (const { name, scopes, entries } of namespace?.quotas ?? []) {
-    for (const { key, hard, used = 0 } of scopes.length === 0 ? entries : []) {
-      const charge = claims.get(key);
-      const allowed = charge ? present + Math.max(0, Math.floor((hard - used) / charge)) : Infinity;
-      if (allowed >= tightest.fit) continue;
-      tightest = {
-        ...room,
-        fit: allowed,
-        quotaAllows: allowed,
-        next: `Its volume claims would pass ${key} of the quota ${name}.`,
-      };
+): Allowance | undefined {
+  const bound = boundOn(claims, namespace);
+  return (
+    bound && {
+      tasks: present + bound.count,
+      refusal: `Its volume claims would pass ${bound.entry.key} of the quota ${bound.quota.name}.`,
     }
+  );
+}
+
+/** The manifest's pods as new work. `pod` has its namespace's defaults. */
+function workOf(
+  state: ClusterState,
+  manifest: Manifest,
+  pod: PodSpec,
+  own: Pick<WorkloadRecord, "role" | "replicas">,
+): WorkloadRecord {
+  const { nodeName, schedulingGates } = pod;
+  const nodeSelector = { ...pod.nodeSelector, ...(nodeName && { NodeName: nodeName }) };
+  const gates = schedulingGates.length > 0 ? ["scheduling gates"] : [];
+  const shape = shapeOf(
+    { ...pod, nodeSelector, schedulingGates: [] },
+    { unmodelled: [...manifest.unmodelled, ...gates] },
+  );
+  const { [PODS]: _pods, ...uncounted } = shape.requests;
+  return {
+    ...{ name: unusedName(state, "the new work"), ...own, ports: NO_PORTS },
+    ...shape,
+    requests: state.cluster.settings.countsPods ? shape.requests : uncounted,
+  };
+}
+
+/** The workload that applying the manifest would replace. */
+function predecessorOf(
+  state: ClusterState,
+  { kind, name }: Manifest,
+  role: string,
+): WorkloadBook | undefined {
+  const named = state.workloads.get(workloadNameOf(lastSegment(role), kind, name));
+  return named?.record.role === role ? named : undefined;
+}
+
+function podsOf(workload: WorkloadBook | undefined): number {
+  return workload ? workload.running + workload.pending : 0;
+}
+
+/** What the answer takes for granted, or leaves out. */
+function caveatsOf(
+  whole: ClusterState,
+  { uncounted }: Manifest,
+  role: string,
+  old: WorkloadBook | undefined,
+): string[] {
+  const isStray = whole.cluster.mirror?.platform === "kubernetes" && !namespaceOf(whole, role);
+  return [
+    old &&
+      `This is in place of the ${counted(podsOf(old), "pod")} that ${old.record.name} has now.`,
+    isStray && `The cluster has no namespace ${role}, so no quota is checked.`,
+    uncounted.length > 0 && `The pods of its ${listed(uncounted)} are not counted.`,
+  ].filter((caveat) => typeof caveat === "string");
+}
+
+/** The surge comes on top of the `present` pods, or of all `count` at the next update. */
+function* surgeWarnings(
+  state: ClusterState,
+  record: WorkloadRecord,
+  { count, surge, present }: Record<"count" | "surge" | "present", number>,
+  now: number,
+): Steps<string[]> {
+  const added = Math.max(0, count - present);
+  const room = yield* howMany(behind(state).whole, record, added + surge, now);
+  const { fit, next } = answerOf(state, record, added + surge, room);
+  const spare = Math.max(0, fit - added);
+  if (spare >= surge) return [];
+  const stall = `A rolling update would add ${counted(surge, "pod")} at a time, and there is room for ${spare === 0 ? "none" : formatNumber(spare)}, so it would slow down or stall.`;
+  return [next ? `${stall} ${next.message}` : stall];
+}
+
+function countsOf(manifest: Manifest, given: number | undefined): { count: number; surge: number } {
+  const count = given ?? manifest.replicas;
+  if (count === 0) {
+    const message = `The ${manifest.kind} runs no pod. Give a count.`;
+    throw new Refusal("invalid", message, { field: "count" });
   }
-  return tightest;
+  const surge = manifest.surgeOf(count);
+  requireAtMost(count + surge, LIMITS.replicas, "replicas, with the surge", "manifest");
+  return { count, surge };
 }
 
 function* fitOfManifest(
@@ -127,80 +198,26 @@ function* fitOfManifest(
   const [manifest, { whole }] = [readManifest(question.manifest), behind(state)];
   const role = roleFor(state, manifest, question.role);
   requireSight(state, role);
-  const count = question.count ?? manifest.replicas;
-  if (count === 0)
-    throw new Refusal("invalid", `The ${manifest.kind} runs no pod. Give a count.`, {
-      field: "count",
-    });
-  const surge = manifest.surgeOf(count);
-  requireAtMost(count + surge, LIMITS.replicas, "replicas, with the surge", "manifest");
-
-  const namespace = namespaceOf(whole, role);
+  const { count, surge } = countsOf(manifest, question.count);
+  const [namespace, old] = [namespaceOf(whole, role), predecessorOf(state, manifest, role)];
   const pod = withDefaults(manifest.pod, namespace?.limitRules ?? []);
-  const { nodeName, nodeSelector } = pod;
-  const pinned = nodeName ? { ...pod, nodeSelector: { ...nodeSelector, NodeName: nodeName } } : pod;
-  const shape = shapeOf(
-    { ...pinned, schedulingGates: [] },
-    {
-      unmodelled: [
-        ...manifest.unmodelled,
-        ...(pod.schedulingGates.length > 0 ? ["scheduling gates"] : []),
-      ],
-    },
-  );
-  const { [PODS]: _pods, ...uncounted } = shape.requests;
-  const hasPods = whole.cluster.settings.countsPods;
-  const record: WorkloadRecord = {
-    ...{ name: unusedName(whole, "the new work"), role, replicas: count, ports: NO_PORTS },
-    ...shape,
-    requests: hasPods ? shape.requests : uncounted,
-  };
-  const named = state.workloads.get(
-    workloadNameOf(lastSegment(role), manifest.kind, manifest.name),
-  );
-  const old = named?.record.role === role ? named : undefined;
+  const record = workOf(whole, manifest, pod, { role, replicas: count });
 
+  const placed = yield* howMany(old ? yield* without(whole, old, now) : whole, record, count, now);
   const refusal =
     refusalOf(pod, namespace) ?? (old ? undefined : countRefusal(manifest, namespace));
-  const present = old ? old.running + old.pending : 0;
-  const room = withClaims(
-    yield* howMany(old ? yield* without(whole, old, now) : whole, record, count, now),
-    manifest,
-    namespace,
-    present,
-  );
   if (refusal) {
-    return {
-      count,
-      fit: 0,
-      quotaAllows: 0,
-      nodesAllow: room.nodesAllow,
-      message: "None fit: Kubernetes would refuse to create them.",
-      next: refusedBy(refusal),
-    };
+    const message = "None fit: Kubernetes would refuse to create them.";
+    const { nodesAllow } = placed;
+    return { count, fit: 0, quotaAllows: 0, nodesAllow, message, next: refusedBy(refusal) };
   }
-  const answer = answerOf(state, record, count, room);
-  const warnings = [
-    old && `This is in place of the ${counted(present, "pod")} that ${old.record.name} has now.`,
-    !namespace &&
-      whole.cluster.mirror?.platform === "kubernetes" &&
-      `The cluster has no namespace ${role}, so no quota is checked.`,
-    manifest.uncounted.length > 0 &&
-      `The pods of its ${listed(manifest.uncounted)} are not counted.`,
-  ].filter((warning) => typeof warning === "string");
+  const present = podsOf(old);
+  const room = within(placed, claimsAllowance(manifest, namespace, present), count);
+  const warnings = caveatsOf(whole, manifest, role, old);
   if (surge > 0 && room.fit === count) {
-    // The surge comes on top of the old pods, or of these at the next update.
-    const staying = Math.min(count, present);
-    const asked = count + surge - staying;
-    const more = answerOf(state, record, asked, yield* howMany(whole, record, asked, now));
-    const spare = Math.max(0, more.fit - count + staying);
-    if (spare < surge) {
-      warnings.push(
-        `A rolling update would add ${counted(surge, "pod")} at a time, and there is room for ${spare === 0 ? "none" : formatNumber(spare)}, so it would slow down or stall. ${more.next?.message ?? ""}`.trim(),
-      );
-    }
+    warnings.push(...(yield* surgeWarnings(state, record, { count, surge, present }, now)));
   }
-  return { ...answer, warnings };
+  return { ...answerOf(state, record, count, room), warnings };
 }
 
 export function askFit(

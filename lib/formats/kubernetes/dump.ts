@@ -3,9 +3,10 @@ import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { counted, formatExact, listed } from "@/lib/model/format";
 import type { SnapshotReading } from "@/lib/model/readings";
 import { isRefusal } from "@/lib/model/refusal";
-import { DUMP_COMMAND, isRoleLimit } from "@/lib/model/reported";
+import { DUMP_COMMAND, isRoleLimit, PODS, roundingIn } from "@/lib/model/reported";
+import { scaleOf } from "@/lib/model/resources";
 import { pace, type Steps } from "@/lib/model/steps";
-import { type FileReport, type Report, someOf } from "../report";
+import { faultOf, type FileReport, type Report, someOf } from "../report";
 import { isKind, type Kind, readFact } from "./facts";
 import { Inventory } from "./inventory";
 import { MirrorWriter } from "./mirror";
@@ -52,7 +53,7 @@ export class DumpFile {
       if (!this.isBroken) for (const found of objects) this.keep(found);
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      this.report.error(error.message.replace(/\.$/, ""));
+      this.report.error(faultOf(error));
       this.isBroken = true;
     }
   }
@@ -85,14 +86,14 @@ function* disagreements({ roles, workloads, shapes, tasks }: MirrorFile): Steps<
   });
   return roles.flatMap(({ path, namespace }) => {
     const sumOf = (resource: string): number => sums.get(path)?.get(resource) ?? 0;
-    // Each pod is rounded by itself.
-    const rounding = sumOf("pods") / 1_000;
+    const figures = sumOf(PODS) / scaleOf(PODS) + 1;
     const entries =
       namespace?.quotas.flatMap((quota) =>
         quota.entries.filter((entry) => isRoleLimit(quota, entry)),
       ) ?? [];
     const odd = entries.find(
-      ({ resource, used }) => used !== undefined && Math.abs(used - sumOf(resource)) > rounding,
+      ({ resource, used }) =>
+        used !== undefined && Math.abs(used - sumOf(resource)) > roundingIn(resource, figures),
     );
     return odd
       ? [

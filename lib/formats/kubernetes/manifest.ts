@@ -2,7 +2,8 @@
 import type { z } from "zod";
 import { listed } from "@/lib/model/format";
 import { parseOrRefuse } from "@/lib/model/parse";
-import { Refusal } from "@/lib/model/refusal";
+import { isRefusal, Refusal } from "@/lib/model/refusal";
+import { faultOf } from "../report";
 import { faultIn, type Found, ObjectReader } from "./objects";
 import { ONE, toStored } from "./quantity";
 import { controllerSchema, type PodSpec } from "./schemas";
@@ -16,10 +17,13 @@ const KINDS = new Map([
   ["Pod", "count/pods"],
 ]);
 
+const ONE_OBJECT = toStored("count", ONE);
+
+export type Charges = ReadonlyMap<string, number>;
+
 export interface Manifest {
   readonly kind: string;
   readonly name: string;
-  readonly countKey: string;
   readonly namespace: string | undefined;
   /** How many of its pods run at once. */
   readonly replicas: number;
@@ -28,8 +32,10 @@ export interface Manifest {
   readonly pod: PodSpec;
   /** What its pods will have that the template does not show. */
   readonly unmodelled: readonly string[];
-  /** By a quota's key, what the volume claims of one replica add, in stored units. */
-  readonly claims: ReadonlyMap<string, number>;
+  /** By a quota's key, what the object itself adds, in stored units. */
+  readonly own: Charges;
+  /** Likewise, the volume claims of one replica. */
+  readonly claims: Charges;
   /** The kinds beside it that make pods too, and are not counted. */
   readonly uncounted: readonly string[];
 }
@@ -40,13 +46,10 @@ function refuse(message: string): never {
 
 function claimsOf(
   templates: z.output<typeof controllerSchema>["spec"]["volumeClaimTemplates"],
-): Manifest["claims"] {
+): Charges {
   const claims = new Map<string, number>();
   for (const { spec } of templates) {
-    const [one, size] = [
-      toStored("count", ONE),
-      toStored("disk", spec.resources.requests.get("storage") ?? 0n),
-    ];
+    const size = toStored("disk", spec.resources.requests.get("storage") ?? 0n);
     const prefixes = [
       "",
       ...(spec.storageClassName ? [`${spec.storageClassName}.storageclass.storage.k8s.io/`] : []),
@@ -54,11 +57,11 @@ function claimsOf(
     const charges = prefixes.flatMap(
       (prefix) =>
         [
-          [`${prefix}persistentvolumeclaims`, one],
+          [`${prefix}persistentvolumeclaims`, ONE_OBJECT],
           [`${prefix}requests.storage`, size],
         ] as const,
     );
-    for (const [key, amount] of [...charges, ["count/persistentvolumeclaims", one] as const])
+    for (const [key, amount] of [...charges, ["count/persistentvolumeclaims", ONE_OBJECT] as const])
       claims.set(key, (claims.get(key) ?? 0) + amount);
   }
   return claims;
@@ -76,7 +79,7 @@ function manifestOf({ kind, object }: Found): Omit<Manifest, "uncounted"> {
   return {
     kind,
     name: metadata.name,
-    countKey: KINDS.get(kind) as string,
+    own: new Map([[KINDS.get(kind) as string, ONE_OBJECT]]),
     namespace: metadata.namespace ?? undefined,
     replicas:
       kind === "Job"
@@ -100,7 +103,8 @@ export function readManifest(text: string): Manifest {
   try {
     objects = [...reader.push(text), ...reader.end()];
   } catch (error) {
-    refuse(faultIn({ kind: "", object: {} }, error));
+    if (!isRefusal(error)) throw error;
+    refuse(faultOf(error));
   }
   const [only, ...others] = objects.filter(({ kind }) => KINDS.has(kind));
   if (!only) {
