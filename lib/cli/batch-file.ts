@@ -1,6 +1,6 @@
 /** A file of commands. JSON is also YAML, so one parser reads both and knows every line. */
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { type Document, isMap, isNode, isSeq, LineCounter, parseAllDocuments, visit } from "yaml";
+import { readText } from "@/lib/formats/text";
 import type { Place } from "@/lib/model/refusal";
 import { CommandFailure, EXIT } from "./failure";
 
@@ -22,13 +22,10 @@ function invalid(where: string, message: string): CommandFailure {
 }
 
 function textOf(name: string, bytes: Uint8Array): string {
-  const text = legacyHookDecode(bytes).replace(/\r\n?/g, "\n");
-  const at = text.search(/[\0\uFFFD]/);
-  if (at < 0) return text;
-  throw invalid(
-    `${name}:${text.slice(0, at).split("\n").length}`,
-    "This line holds bytes that are not UTF-8 text. Save the file with the encoding UTF-8.",
-  );
+  const error = (message: string, line?: number): never => {
+    throw invalid(`${name}:${line}`, `${message}.`);
+  };
+  return readText(bytes, { error }) as string;
 }
 
 /** The first fault in the file, as its offset and a sentence. */

@@ -5,7 +5,7 @@ import { apiPath } from "@/lib/model/paths";
 import type { Fit } from "@/lib/views/api/fit";
 import { Client } from "./client";
 import { CommandFailure, EXIT } from "./failure";
-import { addFlags, examples, type ServerFlags, serverFlags, valueFlag } from "./flags";
+import { addFlags, examples, type ServerFlags, serverFlags, valueFlag, wholeNumber } from "./flags";
 import { machineJson } from "./import-form";
 import { readInput } from "./input";
 import { print, printLines } from "./output";
@@ -18,11 +18,6 @@ interface FitFlags extends ServerFlags {
   readonly requests?: unknown;
   readonly constraint?: string;
   readonly json?: boolean;
-}
-
-function wholeNumber(text: string): number {
-  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a whole number from 1.");
 }
 
 function amounts(text: string): unknown {

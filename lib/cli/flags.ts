@@ -28,6 +28,11 @@ export function givenValue(value: string): string {
   return value;
 }
 
+export function wholeNumber(text: string): number {
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number from 1.");
+}
+
 export function valueFlag(flag: string, description: string): Option {
   return new Option(flag, description).argParser(givenValue);
 }

@@ -29,6 +29,6 @@ export async function filesIn(given: string): Promise<{ file: string; sentAs?: s
   } catch (error) {
     throw fileFailure("read", (error as NodeJS.ErrnoException).path ?? given, error);
   }
-  const message = `${given} holds no Service Fabric manifest, .sfpkg or CSV file.`;
+  const message = `${given} holds no Service Fabric manifest, .sfpkg, CSV, JSON or Kubernetes file.`;
   throw new CommandFailure(EXIT.invalid, message);
 }

@@ -1,9 +1,9 @@
 import { Readable } from "node:stream";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { formatNumber } from "@/lib/model/format";
 import { apiPath, queryString } from "@/lib/model/paths";
 import { Client, CLUSTERS_PATH } from "./client";
-import { addFlags, examples, type ServerFlags, serverFlags } from "./flags";
+import { addFlags, examples, type ServerFlags, serverFlags, wholeNumber } from "./flags";
 import { STANDARD_STREAM } from "./input";
 import { type FilterFlags, FILTERS, queryOf, sortFlag } from "./list-filters";
 import { CLUSTERS, type List, LISTS } from "./lists";
@@ -16,11 +16,6 @@ interface GetFlags extends ServerFlags {
   readonly json?: boolean;
   readonly csv?: boolean;
   readonly limit?: number;
-}
-
-function count(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a whole number from 1.");
 }
 
 async function get(list: List, filters: FilterFlags, flags: GetFlags): Promise<void> {
@@ -50,7 +45,7 @@ export function addGet(program: Command): void {
     new Option("--json", "print a JSON list, in cores and MiB").conflicts("csv"),
     new Option("--csv", "print CSV, as the dashboard downloads it"),
     new Option("--limit <count>", "print only the first so many (default: all)")
-      .argParser(count)
+      .argParser(wholeNumber)
       .conflicts("csv"),
     ...serverFlags(),
   ])

@@ -56,7 +56,7 @@ export function machineJson(text: string): string {
 }
 
 /** Adds "Name=value", or a JSON map, to the JSON of the flags before it. */
-export function parametersJson(text: string, earlier: string = "{}"): string {
+function parametersJson(text: string, earlier: string = "{}"): string {
   const at = text.indexOf("=");
   try {
     const isPair = at > 0 && !text.trimStart().startsWith("{");

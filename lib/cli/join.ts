@@ -29,7 +29,7 @@ function addLabel(text: string, earlier: Labels = {}): Labels {
 }
 
 /** `putNode` replaces a node, so all that joining does not set is given again. */
-export function joinCommand(
+function joinCommand(
   machine: Machine,
   flags: JoinFlags,
   current: NodeItem | undefined,

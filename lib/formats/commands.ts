@@ -1,8 +1,16 @@
 /** Gathers an import's commands, each checked by the model and kept with its place. */
 import { isDeepStrictEqual } from "node:util";
-import { type CommandInput, commandSchema } from "@/lib/model/commands";
-import type { SourcedCommand } from "./csv/types";
+import { type Command, type CommandInput, commandSchema } from "@/lib/model/commands";
+import { formatNumber } from "@/lib/model/format";
 import { type FileReport, quoted } from "./report";
+
+export interface SourcedCommand {
+  readonly input: CommandInput;
+  readonly command: Command;
+  readonly file: string;
+  /** Unset for the removal of something that the file lacks. */
+  readonly line?: number;
+}
 
 type Outcome = "added" | "changed" | "unchanged" | "missing";
 
@@ -20,8 +28,17 @@ export class Tallies {
     if (this.counts[outcome].count++ < MOST_NAMES) this.counts[outcome].names.push(name);
   }
 
+  /** Counts a record that the file gives, and tells whether the command would change anything. */
+  compare(name: string, put: SourcedCommand, current: object | undefined): boolean {
+    const differs = !restates(put, current);
+    this.add(!differs ? "unchanged" : current ? "changed" : "added", name);
+    return differs;
+  }
+
   summary(removes: boolean = false): string {
-    const parts = Object.entries(this.counts).map(([outcome, { count }]) => `${count} ${outcome}`);
+    const parts = Object.entries(this.counts).map(
+      ([outcome, { count }]) => `${formatNumber(count)} ${outcome}`,
+    );
     const fate = this.counts.missing.count === 0 ? "" : removes ? " and removed" : " and kept";
     return parts.join(", ") + fate;
   }

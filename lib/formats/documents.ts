@@ -1,13 +1,13 @@
 /** Files of JSON, which are known by their shape once they are parsed. */
-import { printParseErrorCode, visit } from "jsonc-parser";
+import { visit } from "jsonc-parser";
 import type { z } from "zod";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { isRefusal } from "@/lib/model/refusal";
 import type { Steps } from "@/lib/model/steps";
-import type { UploadedFile } from "./csv/types";
-import { parseJson, requireSmallRecord } from "./json";
-import type { FileReport, Report } from "./report";
+import { parseJson, requireSmallRecord, syntaxProblem } from "./json";
+import { faultOf, type FileReport, type Report } from "./report";
 import { readText } from "./text";
+import type { UploadedFile } from "./upload";
 
 export interface JsonDocument {
   readonly file: string;
@@ -24,8 +24,7 @@ export function membersOf(value: unknown): Readonly<Record<string, unknown>> {
 function reportSyntax(text: string, report: FileReport): void {
   const found = new Error();
   const onError: Parameters<typeof visit>[1]["onError"] = (code, _at, _length, linesAbove) => {
-    const cause = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
-    report.error(`This is not valid JSON: ${cause.toLowerCase()}`, linesAbove + 1);
+    report.error(syntaxProblem(code), linesAbove + 1);
     throw found;
   };
   try {
@@ -57,7 +56,7 @@ export function* readDocument(
   reserve: (bytes: number) => void,
 ): Steps<JsonDocument | undefined> {
   const report = all.about(file);
-  const whole = readText(bytes, report, "Save the file with the encoding UTF-8");
+  const whole = readText(bytes, report);
   if (whole === undefined) return undefined;
   if (whole.startsWith("HTTP/")) {
     report.error("This begins with the headers of an HTTP reply. Save it without curl's -i", 1);
@@ -84,8 +83,7 @@ export function readValue<Schema extends z.ZodType>(
     return parseOrRefuse(schema, value);
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    const place = [path, error.place.field].filter(Boolean).join(".");
-    report.error([place, error.message.replace(/\.$/, "")].filter(Boolean).join(": "));
+    report.error(faultOf(error, path));
     return undefined;
   }
 }

@@ -1,4 +1,5 @@
 /** JSON from outside. `JSON.parse` and the schemas cannot pause, so sizes are checked before them. */
+import { type ParseErrorCode, printParseErrorCode } from "jsonc-parser";
 import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { type Place, Refusal } from "@/lib/model/refusal";
@@ -50,6 +51,11 @@ export function* parseJson(text: string, reserve: (bytes: number) => void): Step
   } catch (error) {
     throw new Refusal("invalid", `This is not valid JSON: ${(error as Error).message}.`);
   }
+}
+
+export function syntaxProblem(code: ParseErrorCode): string {
+  const cause = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
+  return `This is not valid JSON: ${cause.toLowerCase()}`;
 }
 
 /** A schema lists every fault that it finds, which in a list of millions would fill the heap. */

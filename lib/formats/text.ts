@@ -10,8 +10,8 @@ export function countLineBreaks(text: string, from: number, to: number): number 
 /** The file as text whose lines end in `\n`, or undefined once it is reported as something else. */
 export function readText(
   bytes: Uint8Array,
-  report: FileReport,
-  advice: string = 'Save the file with the encoding UTF-8 ("CSV UTF-8" in Excel)',
+  report: Pick<FileReport, "error">,
+  advice: string = "Save the file with the encoding UTF-8",
 ): string | undefined {
   const text = legacyHookDecode(bytes).replace(/\r\n?/g, "\n");
   const at = text.search(/[\0\uFFFD]/);

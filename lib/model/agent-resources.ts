@@ -1,7 +1,7 @@
 /** An agent's `--resources` text, such as `cpus(kafka):4;mem:8192;ports:[31000-32000]`. */
 import type { Amounts } from "./amounts";
 import { joinHoldings, NO_HOLDING } from "./holdings";
-import { fromMesosName } from "./mesos-names";
+import { fromMesosName, toMesosPrecision } from "./mesos-names";
 import { NO_PORTS, parsePorts, portsOverlap } from "./ports";
 import { parseQuantity } from "./quantity";
 import type { Holding } from "./records";
@@ -35,7 +35,7 @@ function holdingOf(name: string, value: string): Holding | string {
     return "the amount is a plain number from 0, with mem and disk in MB";
   const problem = resourceNameProblem(ours);
   if (problem) return problem;
-  const amount = parseQuantity(ours, Math.round(Number(value) * 1000) / 1000);
+  const amount = parseQuantity(ours, toMesosPrecision(Number(value)));
   if (!amount.ok) return amount.problem;
   const resources: Amounts = { [ours]: amount.value };
   return { resources, ports: NO_PORTS };

@@ -14,3 +14,8 @@ export function mesosName(resource: string): string {
 export function fromMesosName(name: string): string | undefined {
   return OURS.get(name) ?? (THEIRS.has(name) ? undefined : name);
 }
+
+/** Mesos keeps three decimals, and its sums carry noise beyond them. */
+export function toMesosPrecision(value: number): number {
+  return Math.round(value * 1000) / 1000;
+}

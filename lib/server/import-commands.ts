@@ -1,104 +1,119 @@
-/** An import of CSV files, and Service Fabric's or Marathon's, which become commands. */
+/** An import of files that become commands, and so add to a cluster. */
 import { decide } from "@/lib/engine/decide";
 import { recordsOf } from "@/lib/engine/records";
-import type { ClusterState } from "@/lib/engine/state";
-import { type CsvOptions, readCsvImport, type SourcedCommand } from "@/lib/formats/csv/import";
-import { type MarathonOptions, readMarathon } from "@/lib/formats/marathon/import";
-import { quoted } from "@/lib/formats/report";
-import type { Gathered } from "@/lib/formats/service-fabric/gather";
-import { type FabricOptions, readFabricImport } from "@/lib/formats/service-fabric/import";
-import { listed } from "@/lib/model/format";
+import type { SourcedCommand } from "@/lib/formats/commands";
+import { quoted, type Report } from "@/lib/formats/report";
 import type { Diagnostic } from "@/lib/model/imports";
 import { isRefusal, Refusal } from "@/lib/model/refusal";
 import type { Steps } from "@/lib/model/steps";
-import { unmetConstraints } from "./import-constraints";
-import type { Documents } from "./import-documents";
+import type {
+  CommandReader,
+  CommandReading,
+  Importing,
+  Source,
+  Sources,
+  Understood,
+} from "./import-reader";
 import { hasErrors, refuseImport, worstFirst } from "./import-refusal";
-import type { Understood } from "./imports";
+import { warnOfUnusedOptions } from "./import-sources";
 
-const APPLICATION_OPTIONS = ["application", "parameterFile", "parameters"] as const;
+const UNKNOWN =
+  "This is JSON, but not an exported cluster, a reply of a Mesos master's, a Marathon app, group or pod, kubectl's output, or one of Service Fabric's files";
 
-/** Each reader compares its files with the cluster, and knows nothing of the other's. */
-function clashes(
-  tables: readonly SourcedCommand[],
-  others: readonly SourcedCommand[],
-): Diagnostic[] {
-  const keyOf = ({ command }: SourcedCommand): string | undefined =>
-    "name" in command ? `${command.type} ${command.name}` : undefined;
-  const files = new Map(others.map((one) => [keyOf(one), one.file]));
-  const clash = files.size > 0 && tables.find((one) => keyOf(one) && files.has(keyOf(one)));
-  if (!clash || !("name" in clash.command)) return [];
-  const message = `${quoted(clash.command.name)} is also in ${files.get(keyOf(clash))}. Import one after the other.`;
-  return [{ severity: "error", file: clash.file, line: clash.line, message }];
+/** Each reader that has files, with them. */
+function shareOut(
+  readers: readonly CommandReader[],
+  sources: readonly Source[],
+  report: Report,
+): (readonly [CommandReader, Sources])[] {
+  const left = new Set(sources);
+  const shares = readers.flatMap((reader) => {
+    const [first, ...more] = reader.pick([...left]);
+    if (!first) return [];
+    const own: Sources = [first, ...more];
+    for (const source of own) left.delete(source);
+    return [[reader, own] as const];
+  });
+  for (const { name } of left) report.about(name).error(UNKNOWN);
+  return shares;
 }
 
+/** Each reader compares its files with the cluster, and knows nothing of another's. */
+function reportClash(readings: readonly CommandReading[], report: Report): void {
+  if (readings.length < 2) return;
+  const puts = new Map<string, SourcedCommand>();
+  for (const put of readings.flatMap(({ commands }) => commands)) {
+    const { command } = put;
+    if (!("name" in command)) continue;
+    const key = `${command.type} ${command.name}`;
+    const earlier = puts.get(key);
+    if (earlier) {
+      const message = `${quoted(command.name)} is also in ${put.file}. Import one after the other`;
+      return report.about(earlier.file).error(message, earlier.line);
+    }
+    puts.set(key, put);
+  }
+}
+
+function merged<Part extends object>(parts: readonly Part[]): Part {
+  return Object.assign({}, ...parts);
+}
+
+/** `notes` are of the files that were left out on the way. */
 export function* understandCommands(
-  state: ClusterState,
-  { manifests, rest: tables, diagnostics: gathered }: Gathered,
-  { report, marathon: [firstApp, ...otherApps] }: Documents,
-  options: CsvOptions & FabricOptions & MarathonOptions,
+  readers: readonly CommandReader[],
+  sources: Sources,
+  notes: readonly Diagnostic[],
+  { base, options, report }: Importing,
 ): Steps<Understood> {
-  if (options.removeMissing && (manifests.length > 0 || firstApp) && tables.length > 0) {
+  const shares = shareOut(readers, sources, report);
+  if (report.failed) throw refuseImport("invalid", report.diagnostics());
+  if (options.replace) {
+    const message =
+      "This is for an exported cluster or a snapshot. With other files, use removeMissing.";
+    throw new Refusal("invalid", message, { field: "replace" });
+  }
+  if (options.removeMissing && shares.length > 1) {
     const message = "With this, import CSV files and a platform's files one after the other.";
     throw new Refusal("invalid", message, { field: "removeMissing" });
   }
-  const records = recordsOf(state);
-  const csv = tables.length > 0 ? yield* readCsvImport(tables, options, records) : undefined;
-  const fabric =
-    manifests.length > 0 ? yield* readFabricImport(manifests, options, records) : undefined;
-  const marathon =
-    firstApp && (yield* readMarathon([firstApp, ...otherApps], options, records.workloads));
-  const ofPlatform = [...(fabric?.commands ?? []), ...(marathon?.commands ?? [])];
-  const diagnostics = [
-    ...report.diagnostics(),
-    ...(fabric?.diagnostics ?? []),
-    ...(csv?.diagnostics ?? []),
-    ...clashes(csv?.commands ?? [], ofPlatform),
-    ...gathered,
-  ];
-  const extra = fabric && { serviceFabric: fabric.reading };
-  if (hasErrors(diagnostics)) throw refuseImport("invalid", worstFirst(diagnostics), extra);
-  const unused = APPLICATION_OPTIONS.filter(
-    (name) => options[name] && !fabric?.reading.application,
-  );
-  const file = [...manifests, ...tables][0]?.name ?? firstApp?.file ?? "";
-  if (options.scheduler && !marathon) {
-    const message = "Only Marathon's files take the option scheduler.";
-    diagnostics.push({ severity: "warning", file, message });
-  }
-  if (unused.length > 0) {
-    const message = `Only a Service Fabric application takes the option ${listed(unused)}.`;
-    diagnostics.push({ severity: "warning", file, message });
-  }
 
-  const sourced = [...(csv?.commands ?? []), ...ofPlatform];
+  const existing = recordsOf(base);
+  const readings: CommandReading[] = [];
+  for (const [reader, own] of shares) readings.push(yield* reader.read(own, options, existing));
+  const diagnostics = (...more: Diagnostic[]): Diagnostic[] =>
+    worstFirst([
+      ...report.diagnostics(),
+      ...readings.flatMap((reading) => reading.diagnostics ?? []),
+      ...notes,
+      ...more,
+    ]);
+  const ifRefused = merged(readings.map((reading) => reading.ifRefused ?? {}));
+  reportClash(readings, report);
+  if (hasErrors(diagnostics())) throw refuseImport("invalid", diagnostics(), ifRefused);
+  const used = readings.flatMap((reading) => reading.options);
+  warnOfUnusedOptions(options, used, report.about(sources[0].name));
+
+  const sourced = readings.flatMap((reading) => reading.commands);
   const commands = sourced.map(({ command }) => command);
   return {
     intent: commands,
     inputs: sourced.map(({ input }) => input),
     describe: (after) => ({
-      diagnostics: worstFirst([
-        ...diagnostics,
-        ...unmetConstraints(fabric?.constraints ?? [], after),
-      ]),
-      files: csv?.readings ?? [],
-      ...extra,
-      marathon: marathon?.reading,
+      files: [],
+      ...merged(readings.map(({ reply }) => reply)),
+      diagnostics: diagnostics(...readings.flatMap(({ review }) => review?.(after) ?? [])),
     }),
     *decide(now) {
       try {
-        return yield* decide(state, commands, now);
+        return yield* decide(base, commands, now);
       } catch (error) {
         // The caller never saw the commands, so a refused one is given by its line.
         const source = isRefusal(error) && sourced[error.place.command ?? -1];
         if (!source) throw error;
         const { file, line } = source;
-        const { parameterFiles = [], parameters = [] } = fabric?.reading ?? {};
-        throw refuseImport(
-          error.code,
-          [{ severity: "error", file, line, message: error.message }],
-          fabric && { serviceFabric: { parameterFiles, parameters } },
-        );
+        const fault = { severity: "error", file, line, message: error.message } as const;
+        throw refuseImport(error.code, [fault], ifRefused);
       }
     },
   };

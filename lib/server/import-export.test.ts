@@ -127,8 +127,21 @@ test("it replaces only an empty cluster unasked, and has a dry run, digest and k
 test("it is the only file of its import, and `replace` is for nothing else", async () => {
   const { upload, file } = await varied();
   const nodes = "name,cpu\na,1\n";
-  await expect(upload("x", { file, nodes })).rejects.toThrow("must be the only file");
+  await expect(upload("x", { file, nodes })).rejects.toThrow("the only file. Leave out nodes");
   await expect(upload("x", { nodes }, { replace: "true" })).rejects.toThrow("use removeMissing");
+});
+
+test("an option that no file has a use for is a warning", async () => {
+  const { upload, file } = await varied();
+  const options = { role: "web", scheduler: "other" };
+  const warnings = async (id: string, texts: object) =>
+    (await upload(id, texts, options)).diagnostics.filter((one) => one.severity === "warning");
+  expect(await warnings("x", { file })).toMatchObject([
+    { message: "These files take no option role and scheduler." },
+  ]);
+  expect(await warnings("y", { nodes: "name,cpu\na,1\n" })).toMatchObject([
+    { message: "These files take no option scheduler." },
+  ]);
 });
 
 describe("a damaged file", () => {

@@ -1,62 +1,35 @@
-/** An import that makes or refreshes the mirror of a Kubernetes cluster. */
+/** Files that make or refresh the mirror of a Kubernetes cluster. */
 import { requireSoundWorkload } from "@/lib/engine/commands/workload-checks";
 import { decideObservation } from "@/lib/engine/observe";
-import type { ClusterState } from "@/lib/engine/state";
 import { taskSpecOf } from "@/lib/engine/task-spec";
-import type { UploadedFile } from "@/lib/formats/csv/types";
 import { Dump } from "@/lib/formats/kubernetes/dump";
 import {
+  isMirrorFile,
   type MirrorFile,
   observationOf,
   readMirrorFile,
 } from "@/lib/formats/kubernetes/mirror-file";
-import type { Report } from "@/lib/formats/report";
-import { listed } from "@/lib/model/format";
 import { NO_PORTS } from "@/lib/model/ports";
 import { Refusal } from "@/lib/model/refusal";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
-import type { Documents } from "./import-documents";
-import { refuseImport } from "./import-refusal";
-import type { Replacing, Understood } from "./imports";
-import { replacementWarning } from "./replacement";
+import type { ClusterReader, ClusterReading, Importing } from "./import-reader";
+import { withDocument } from "./import-sources";
 
 const BYTES_PER_STEP = 16 * 1024;
 
-function* readDump(
-  files: readonly UploadedFile[],
-  report: Report,
-  nestUnder: string | undefined,
-  now: number,
-): Steps<MirrorFile | undefined> {
-  const dump = new Dump(report, nestUnder);
-  for (const { name, bytes } of files) {
-    const file = dump.open(name);
-    for (let at = 0; at < bytes.length; at += BYTES_PER_STEP) {
-      file.push(bytes.subarray(at, at + BYTES_PER_STEP));
-      yield;
-    }
-    file.end();
-  }
-  return yield* dump.finish(now);
-}
+const KUBERNETES = {
+  platform: "kubernetes",
+  alone:
+    "Kubernetes's files make an observed cluster, and only a managed copy of that takes others",
+} as const;
 
-export interface KubernetesFiles {
-  readonly dumps: readonly UploadedFile[];
-  readonly nestUnder: string | undefined;
-  readonly now: number;
-}
-
-export function* understandKubernetes(
-  base: ClusterState,
-  { dumps, nestUnder, now }: KubernetesFiles,
-  { report, mirrors: [sent] }: Documents,
-  { replace, ignored, fingerprint }: Replacing,
-): Steps<Understood> {
-  const file = yield* sent ? readMirrorFile(sent) : readDump(dumps, report, nestUnder, now);
-  if (!file || report.failed) throw refuseImport("invalid", report.diagnostics());
-  const { mirror } = base.cluster;
-  if (file.since && file.since.feed !== mirror?.feed) {
+function* readingOf(
+  file: MirrorFile | undefined,
+  { base, report }: Importing,
+): Steps<ClusterReading | undefined> {
+  if (!file || report.failed) return undefined;
+  if (file.since && file.since.feed !== base.cluster.mirror?.feed) {
     throw new Refusal(
       "missed-update",
       "This update does not follow the cluster's last. Send the whole of it.",
@@ -67,17 +40,38 @@ export function* understandKubernetes(
     requireSoundWorkload(record, taskSpecOf(record));
   });
   const observation = yield* observationOf(file);
-  const note = report.about(sent?.file ?? dumps[0]?.name ?? "");
-  const warning = mirror?.platform === "kubernetes" ? undefined : replacementWarning(base, replace);
-  if (warning) note.warning(warning);
-  const unused = ignored.filter((option) => sent || option !== "nestUnder");
-  if (unused.length > 0) note.warning(`These files take no option ${listed(unused)}`);
   return {
-    intent: [fingerprint, nestUnder],
-    inputs: [],
-    replaces: true,
+    snapshot: file.reading,
     isRoutine: file.since !== undefined,
-    describe: () => ({ diagnostics: report.diagnostics(), files: [], snapshot: file.reading }),
-    decide: (at) => decideObservation(base, observation, at),
+    decide: (now) => decideObservation(base, observation, now),
   };
 }
+
+/** What `apportion import` and `apportion connect` have already cut down. */
+export const mirrorReader: ClusterReader = {
+  ...KUBERNETES,
+  pick: (sources) => withDocument(sources, isMirrorFile).slice(0, 1),
+  options: [],
+  *read([{ document }], importing) {
+    return yield* readingOf(document && (yield* readMirrorFile(document)), importing);
+  },
+};
+
+/** What `kubectl get` has saved. */
+export const dumpReader: ClusterReader = {
+  ...KUBERNETES,
+  pick: (sources) => sources.filter(({ format }) => format === "kubernetes"),
+  options: ["nestUnder"],
+  *read(sources, importing) {
+    const dump = new Dump(importing.report, importing.options.nestUnder);
+    for (const { name, bytes } of sources) {
+      const file = dump.open(name);
+      for (let at = 0; at < bytes.length; at += BYTES_PER_STEP) {
+        file.push(bytes.subarray(at, at + BYTES_PER_STEP));
+        yield;
+      }
+      file.end();
+    }
+    return yield* readingOf(yield* dump.finish(importing.now), importing);
+  },
+};

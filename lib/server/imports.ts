@@ -2,9 +2,9 @@
 import { z } from "zod";
 import { requireAtMost } from "@/lib/engine/commands/edit";
 import type { ClusterState } from "@/lib/engine/state";
-import type { UploadedFile } from "@/lib/formats/csv/import";
-import { isMeantAsExport } from "@/lib/formats/export/read";
-import { type Gathered, gatherFiles } from "@/lib/formats/service-fabric/gather";
+import { type Gathered, gatherFiles } from "@/lib/formats/gather";
+import { Report } from "@/lib/formats/report";
+import type { UploadedFile } from "@/lib/formats/upload";
 import { NO_PARAMETER_FILE } from "@/lib/model/fabric-readings";
 import { clusterIdField, textField } from "@/lib/model/fields";
 import { listed } from "@/lib/model/format";
@@ -20,14 +20,30 @@ import { jsonText } from "@/lib/views/query";
 import { breathing } from "./breathe";
 import type { WriteOptions } from "./changes";
 import { hashOf } from "./digest";
+import { understandCluster } from "./import-cluster";
 import { understandCommands } from "./import-commands";
-import { sortDocuments } from "./import-documents";
-import { understandExport } from "./import-export";
-import { understandKubernetes } from "./import-kubernetes";
+import { csvReader } from "./import-csv";
+import { exportReader } from "./import-export";
+import { fabricReader } from "./import-fabric";
+import { dumpReader, mirrorReader } from "./import-kubernetes";
+import { marathonReader } from "./import-marathon";
+import { mesosReader } from "./import-mesos";
+import type { ClusterReader, CommandReader, Understood } from "./import-reader";
 import { hasErrors, refuseImport } from "./import-refusal";
-import { understandSnapshot } from "./import-snapshot";
+import { sourcesOf } from "./import-sources";
 import type { Service } from "./service";
 import type { Batch } from "./write-path";
+
+/** The first that finds a file of its own has the import to itself. */
+const CLUSTER_READERS: readonly ClusterReader[] = [
+  exportReader,
+  mirrorReader,
+  mesosReader,
+  dumpReader,
+];
+
+/** Otherwise these share its files, and their commands run in this order. */
+const COMMAND_READERS: readonly CommandReader[] = [csvReader, fabricReader, marathonReader];
 
 export const FILE_FIELDS = [...CSV_KINDS, "file"] as const;
 
@@ -69,71 +85,23 @@ export interface ImportRequest extends WriteOptions {
   readonly onStage?: (stage: WriteStage) => void;
 }
 
-/** What a reader makes of the files. */
-export interface Understood extends Pick<
-  Batch<unknown>,
-  "intent" | "inputs" | "decide" | "replaces" | "isRoutine"
-> {
-  readonly describe: (
-    after: ClusterState,
-  ) => Pick<ImportOutcome, "diagnostics" | "files" | "serviceFabric" | "snapshot" | "marathon">;
-}
-
-type ReadingOptions = Omit<z.output<typeof importOptionsSchema>, "reason" | "digest">;
-
-/** For files that become the whole of a cluster. */
-export interface Replacing {
-  readonly replace: boolean;
-  /** The options given that only other imports have a use for. */
-  readonly ignored: readonly string[];
-  /** The hash of the files. */
-  readonly fingerprint: string;
-}
+export type ReadingOptions = Omit<z.output<typeof importOptionsSchema>, "reason" | "digest">;
 
 function* understand(
-  state: ClusterState,
-  files: readonly UploadedFile[],
-  gathered: Gathered,
-  { replace = false, ...options }: ReadingOptions,
+  base: ClusterState,
+  { files, diagnostics: notes }: Gathered,
+  options: ReadingOptions,
   now: number,
 ): Steps<Understood> {
-  const exported = files.find(isMeantAsExport);
-  const documents = yield* sortDocuments(exported ? [] : gathered.documents);
-  const [snapshot] = documents.mesos;
-  const { kubernetes: dumps } = gathered;
-  const ofKubernetes = documents.mirrors[0]?.file ?? dumps[0]?.name;
-  if (!exported && !snapshot && ofKubernetes === undefined) {
-    if (options.nestUnder)
-      throw new Refusal("invalid", "This is for the files of a Kubernetes cluster.", {
-        field: "nestUnder",
-      });
-    if (!replace) return yield* understandCommands(state, gathered, documents, options);
-    const message =
-      "This is for an exported cluster or a snapshot. With other files, use removeMissing.";
-    throw new Refusal("invalid", message, { field: "replace" });
-  }
-  if (files.length > (exported ? 1 : documents.mesos.length || dumps.length || 1)) {
-    const message = exported
-      ? "This is an exported cluster, which must be the only file."
-      : `${snapshot ? "A master's" : "Kubernetes's"} files make an observed cluster, to which nothing can be added. Import the others into a managed copy of it.`;
-    const file = exported?.name ?? snapshot?.file ?? ofKubernetes ?? "";
-    throw refuseImport("invalid", [{ severity: "error", file, message }]);
-  }
-  const replacing = {
-    replace,
-    ignored: Object.entries(options).flatMap(([name, value]) => (value ? [name] : [])),
-    fingerprint: yield* hashOf(files.map(({ bytes }) => bytes)),
-  };
-  if (!exported && !snapshot)
-    return yield* understandKubernetes(
-      state,
-      { dumps, nestUnder: options.nestUnder, now },
-      documents,
-      replacing,
-    );
-  return yield* exported
-    ? understandExport(state, exported, replacing)
-    : understandSnapshot(state, documents, replacing);
+  const importing = { base, options, report: new Report(), now };
+  const [first, ...more] = yield* sourcesOf(files, importing.report);
+  if (!first || importing.report.failed)
+    throw refuseImport("invalid", importing.report.diagnostics());
+  const sources = [first, ...more] as const;
+  const reader = CLUSTER_READERS.find(({ pick }) => pick(sources).length > 0);
+  return yield* reader
+    ? understandCluster(reader, sources, importing)
+    : understandCommands(COMMAND_READERS, sources, notes, importing);
 }
 
 function* prepareImport(
@@ -143,7 +111,7 @@ function* prepareImport(
   options: ReadingOptions,
   now: number,
 ): Steps<Batch<ImportOutcome>> {
-  const { describe, ...batch } = yield* understand(state, files, gathered, options, now);
+  const { describe, ...batch } = yield* understand(state, gathered, options, now);
   return {
     ...batch,
     summary: `Imported ${listed(files.map(({ name }) => name))}`,

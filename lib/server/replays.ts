@@ -5,7 +5,7 @@ import { Replay } from "@/lib/engine/replay/replay";
 import { stageOf } from "@/lib/engine/replay/stage";
 import type { ClusterState } from "@/lib/engine/state";
 import { type DemandOptions, readDemand } from "@/lib/formats/csv/demand";
-import type { UploadedFile } from "@/lib/formats/csv/types";
+import type { UploadedFile } from "@/lib/formats/upload";
 import { roleField } from "@/lib/model/fields";
 import type { Diagnostic } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";

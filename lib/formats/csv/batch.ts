@@ -1,25 +1,14 @@
 /** Gathers the commands of an import, and counts what they do to each file's records. */
 import { parseCommand } from "@/lib/model/parse";
 import { pace, type Steps } from "@/lib/model/steps";
+import { type SourcedCommand, Tallies } from "../commands";
 import { quoted } from "../report";
-import { type Phase, PHASES, type Planner } from "./planner";
+import { type MissingRecord, type Phase, PHASES, type Planner } from "./planner";
 import { RowReader } from "./row-reader";
 import type { Sheet } from "./sheet";
-import type { SourcedCommand } from "./types";
-
-const MOST_NAMES = 50;
-
-type Tallies = Record<
-  "added" | "changed" | "unchanged" | "missing",
-  { count: number; names: string[] }
->;
 
 /** The row that named each record of one kind. */
 export type Named = Map<string, RowReader>;
-
-function count(tallies: Tallies, outcome: keyof Tallies, name: string): void {
-  if (tallies[outcome].count++ < MOST_NAMES) tallies[outcome].names.push(name);
-}
 
 export class Batch {
   private readonly byPhase = new Map<Phase, SourcedCommand[]>(PHASES.map((phase) => [phase, []]));
@@ -29,12 +18,7 @@ export class Batch {
   }
 
   *addRows(sheet: Sheet, planner: Planner, named: Named): Steps<Tallies> {
-    const tallies: Tallies = {
-      added: { count: 0, names: [] },
-      changed: { count: 0, names: [] },
-      unchanged: { count: 0, names: [] },
-      missing: { count: 0, names: [] },
-    };
+    const tallies = new Tallies();
     yield* pace(sheet.table.rows, (row) => {
       const reader = new RowReader(sheet, row);
       const name = planner.nameOf(reader);
@@ -51,22 +35,14 @@ export class Batch {
       if (!plan) return;
       for (const [phase, command] of plan.commands) this.byPhase.get(phase)?.push(command);
       const outcome = plan.commands.length === 0 ? "unchanged" : plan.isNew ? "added" : "changed";
-      count(tallies, outcome, name);
+      tallies.add(outcome, name);
     });
     return tallies;
   }
 
-  *addMissing(
-    planner: Planner,
-    named: Named,
-    file: string,
-    tallies: Tallies,
-    remove: boolean,
-  ): Steps<void> {
-    const missing = planner.missing((name) => named.has(name));
-    yield* pace(missing, ({ name, removal }) => {
-      count(tallies, "missing", name);
-      for (const [phase, input] of remove ? removal : []) {
+  *addRemovals(missing: readonly MissingRecord[], file: string): Steps<void> {
+    yield* pace(missing, ({ removal }) => {
+      for (const [phase, input] of removal) {
         this.byPhase.get(phase)?.push({ input, command: parseCommand(input), file });
       }
     });

@@ -16,7 +16,7 @@ import { findConventions } from "./conventions";
 import { parseDate } from "./dates";
 import { unlessEmpty } from "./planner";
 import { checkPlausibility } from "./plausibility";
-import { recordRows } from "./record-rows";
+import { withRecordRows } from "./record-rows";
 import { RowReader } from "./row-reader";
 import { Sheet } from "./sheet";
 import { readTable, type Table } from "./table";
@@ -28,7 +28,8 @@ import {
   type TimeField,
   timeHeader,
 } from "./time-columns";
-import type { CsvOptions, UploadedFile } from "./types";
+import type { CsvOptions } from "./types";
+import type { UploadedFile } from "../upload";
 import { unlessNone } from "./words";
 
 export type DemandOptions = Pick<CsvOptions, "role" | "roleColumn" | "decimal" | "dateOrder">;
@@ -68,7 +69,7 @@ function* openSheet(
   if (!read) return undefined;
   const whole = { ...read, columns: bindTimeColumns(read.columns).map(unlessReplayed) };
   if (!checkColumns(whole, options) || !hasNeededColumns(whole)) return undefined;
-  const table = { ...whole, rows: yield* recordRows(whole) };
+  const table = yield* withRecordRows(whole);
   yield* describeColumns(table);
   const sheet = new Sheet(table, yield* findConventions(table, options));
   yield* checkPlausibility(sheet);

@@ -178,4 +178,28 @@ describe("importing again", () => {
     const stranded = { nodes: "name\na", workloads: "name,node\napi,b" };
     expect(again(stranded, { removeMissing: true }).errors).toEqual([has('removes the node "b"')]);
   });
+
+  test.each([
+    ["commented out", { nodes: "name,cpu\na,8\n#b,8", workloads: "name,node\napi,a\nold,b" }, "b"],
+    ["above the header", { nodes: "b,8,x\nname,cpu,note (computed)\na,8," }, "b"],
+    ["one of a node's", { reservations: "node,role,cpu\na,web,2\n# a,db,2\nb,db,1" }, "db on a"],
+  ])("removeMissing keeps a record whose row is left out: %s", (_how, texts, name) => {
+    const { inputs, errors, warnings, readings } = again(texts, { removeMissing: true });
+    expect(errors).toEqual([]);
+    expect(inputs.filter(({ type }) => /^(remove|unreserve)/.test(type))).toEqual([]);
+    expect(readings[0].missing.count).toBe(0);
+    expect(warnings).toContainEqual(has(`"${name}" stays as it is`));
+  });
+
+  test("a row that is left out keeps no other record", () => {
+    const named = clusterOf(["total", "#1", "b"].map((name) => ({ type: "putNode", name })));
+    const nodes = "name,cpu\n#1,1\ntotal,1";
+    expect(read({ nodes }, { removeMissing: true }, named).inputs).toEqual([
+      { type: "removeNode", node: "b" },
+    ]);
+    const reservations = "node,role,cpu\n#a,web,2\nb,db,1";
+    expect(again({ reservations }, { removeMissing: true }).inputs).toEqual([
+      { type: "unreserve", id: "r2" },
+    ]);
+  });
 });

@@ -1,41 +1,34 @@
 /** CSV files to the commands that make a cluster match them. docs/csv.md describes the files. */
-import { amountsField, roleField } from "@/lib/model/fields";
-import { counted, formatNumber } from "@/lib/model/format";
+import { counted } from "@/lib/model/format";
 import { type ColumnReading, CSV_KINDS, type CsvKind, type FileReading } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import type { ClusterRecords } from "@/lib/model/records";
-import type { Steps } from "@/lib/model/steps";
+import { pace, type Steps } from "@/lib/model/steps";
+import type { Tallies } from "../commands";
+import { checkOptions } from "../options";
 import { type FileReport, quoted, Report } from "../report";
 import { Batch, type Named } from "./batch";
 import { checkColumns, describeColumns } from "./column-checks";
 import { findConventions } from "./conventions";
+import { missingAmong } from "./missing";
 import { nodePlanner } from "./nodes";
 import { indexBy, type NodeCheck, type Planner } from "./planner";
 import { checkPlausibility } from "./plausibility";
-import { recordRows } from "./record-rows";
+import { withRecordRows } from "./record-rows";
 import { reservationPlanner } from "./reservations";
 import { warnOfSimilarRoles } from "./role-spellings";
 import { rolePlanner } from "./roles";
 import { Sheet } from "./sheet";
 import { readTable, type RowBudget } from "./table";
-import type { CsvImport, CsvOptions, UploadedFile } from "./types";
+import type { CsvImport, CsvOptions } from "./types";
+import type { UploadedFile } from "../upload";
 import { workloadPlanner } from "./workloads";
 
-export type { CsvImport, CsvOptions, SourcedCommand, UploadedFile } from "./types";
+export type { CsvImport, CsvOptions } from "./types";
 
 interface OpenedFile {
   readonly sheet: Sheet;
   readonly columns: readonly ColumnReading[];
-}
-
-function checkOptions({ role, machine }: CsvOptions, report: FileReport): void {
-  const results = {
-    role: roleField.optional().safeParse(role),
-    machine: amountsField.optional().safeParse(machine),
-  };
-  for (const [option, { error }] of Object.entries(results)) {
-    for (const { message } of error?.issues ?? []) report.error(`The option ${option}: ${message}`);
-  }
 }
 
 function* openFile(
@@ -46,7 +39,7 @@ function* openFile(
 ): Steps<OpenedFile | undefined> {
   const whole = yield* readTable(file, options, budget, report);
   if (!whole || !checkColumns(whole, options)) return undefined;
-  const table = { ...whole, rows: yield* recordRows(whole) };
+  const table = yield* withRecordRows(whole);
   const columns = yield* describeColumns(table);
   const sheet = new Sheet(table, yield* findConventions(table, options));
   yield* checkPlausibility(sheet);
@@ -72,17 +65,6 @@ function plannerFor(
   }
 }
 
-function summary(
-  { kind, rows, added, changed, unchanged, missing }: FileReading,
-  options: CsvOptions,
-): string {
-  const parts = Object.entries({ added, changed, unchanged, missing }).map(
-    ([outcome, { count }]) => `${formatNumber(count)} ${outcome}`,
-  );
-  const fate = missing.count === 0 ? "" : options.removeMissing ? " and removed" : " and kept";
-  return `${counted(rows, kind.slice(0, -1))}: ${parts.join(", ")}${fate}`;
-}
-
 /** Bad input never throws: it gives an error among the diagnostics, and no commands. */
 export function* readCsvImport(
   files: readonly UploadedFile[],
@@ -90,7 +72,8 @@ export function* readCsvImport(
   existing: ClusterRecords | undefined,
 ): Steps<CsvImport> {
   const report = new Report();
-  checkOptions(options, report.about(files[0]?.name ?? ""));
+  const { role, machine, removeMissing = false } = options;
+  checkOptions({ role, machine }, report.about(files[0]?.name ?? ""));
   if (report.failed) return { commands: [], diagnostics: report.diagnostics(), readings: [] };
 
   const budget: RowBudget = { left: LIMITS.rowsPerImport };
@@ -105,36 +88,48 @@ export function* readCsvImport(
 
   const namedNodes: Named = new Map();
   const clusterNodes = yield* indexBy(existing?.nodes ?? [], ({ name }) => name);
-  const removesNodes =
-    options.removeMissing && opened.some(({ sheet }) => sheet.table.kind === "nodes");
+  const removedNodes = new Set<string>();
   const checkNode: NodeCheck = (node) => {
     // After an unreadable file of nodes, every row that names one would repeat that file's error.
     if (!nodesAreKnown || namedNodes.has(node)) return undefined;
     if (!clusterNodes.has(node))
       return `There is no node ${quoted(node)} in the cluster or the import`;
-    return removesNodes ? `This import removes the node ${quoted(node)}, as missing` : undefined;
+    return removedNodes.has(node)
+      ? `This import removes the node ${quoted(node)}, as missing`
+      : undefined;
   };
 
   const batch = new Batch();
-  const readings: FileReading[] = [];
+  const tallied: [OpenedFile, Tallies][] = [];
   for (const kind of CSV_KINDS) {
     const ofKind = opened.filter(({ sheet }) => sheet.table.kind === kind);
     if (ofKind.length === 0) continue;
     const planner = yield* plannerFor(kind, existing, options, checkNode);
     const named: Named = kind === "nodes" ? namedNodes : new Map();
-    for (const [at, { sheet, columns }] of ofKind.entries()) {
-      const { file, rows } = sheet.table;
-      const tallies = yield* batch.addRows(sheet, planner, named);
-      if (at === ofKind.length - 1) {
-        yield* batch.addMissing(planner, named, file, tallies, options.removeMissing ?? false);
-      }
-      readings.push({ file, kind, rows: rows.length, columns, ...tallies });
-    }
+    for (const file of ofKind)
+      tallied.push([file, yield* batch.addRows(file.sheet, planner, named)]);
+
+    // What is missing from all the files of a kind is told of the last.
+    const [{ sheet: last }, tallies] = tallied.at(-1) as [OpenedFile, Tallies];
+    const unnamed = planner.missing((name) => named.has(name));
+    const sheets = ofKind.map(({ sheet }) => sheet);
+    const missing = yield* missingAmong(unnamed, sheets, removeMissing);
+    yield* pace(missing, ({ name }) => tallies.add("missing", name));
+    if (!removeMissing) continue;
+    yield* batch.addRemovals(missing, last.table.file);
+    if (kind === "nodes") yield* pace(missing, ({ name }) => removedNodes.add(name));
   }
 
+  const readings = tallied.map(([{ sheet, columns }, { counts }]): FileReading => {
+    const { file, kind, rows } = sheet.table;
+    return { file, kind, rows: rows.length, columns, ...counts };
+  });
   if (report.failed) return { commands: [], diagnostics: report.diagnostics(), readings };
   const commands = batch.commands();
   yield* warnOfSimilarRoles(commands, existing, report);
-  for (const reading of readings) report.about(reading.file).info(summary(reading, options));
+  for (const [{ sheet }, tallies] of tallied) {
+    const { kind, rows, report: note } = sheet.table;
+    note.info(`${counted(rows.length, kind.slice(0, -1))}: ${tallies.summary(removeMissing)}`);
+  }
   return { commands, diagnostics: report.diagnostics(), readings };
 }

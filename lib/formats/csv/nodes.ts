@@ -121,7 +121,7 @@ export function* nodePlanner(records: readonly NodeRecord[], options: CsvOptions
     *missing(isNamed) {
       for (const { name } of records) {
         if (isNamed(name)) continue;
-        yield { name, removal: [["removeNodes", { type: "removeNode", node: name }]] };
+        yield { name, key: name, removal: [["removeNodes", { type: "removeNode", node: name }]] };
       }
     },
   };

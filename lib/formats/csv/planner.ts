@@ -3,7 +3,7 @@ import type { CommandInput } from "@/lib/model/commands";
 import { pace, type Steps } from "@/lib/model/steps";
 import type { RowReader } from "./row-reader";
 import { tidySpacing } from "./rows";
-import type { SourcedCommand } from "./types";
+import type { SourcedCommand } from "../commands";
 
 /**
  * The order of a batch. Whatever frees room or a name comes before what may need it, and a node is
@@ -30,6 +30,9 @@ export interface RowPlan {
 
 export interface MissingRecord {
   readonly name: string;
+  /** What its row would hold in the key's column, and where the key alone does not tell, its role. */
+  readonly key: string;
+  readonly role?: string;
   readonly removal: readonly (readonly [Phase, CommandInput])[];
 }
 

@@ -79,7 +79,7 @@ function* warnOfUnevenRows({ columns, report }: Table, rows: readonly Row[]): St
   }
 }
 
-export function* recordRows(table: Table): Steps<Row[]> {
+export function* withRecordRows(table: Table): Steps<Table> {
   const { rows, columns, report, kind } = table;
   const fields = columnsOf(columns, "field");
   const keyIndex = fields.find(({ field }) => field === KEY_FIELD[kind])?.index ?? 0;
@@ -88,9 +88,13 @@ export function* recordRows(table: Table): Steps<Row[]> {
   const footLine = foot[foot.findLastIndex((row) => !asideReason(layout, row, true)) + 1]?.line;
 
   const records: Row[] = [];
+  const leftOut = [...table.leftOut];
   yield* pace(rows, (row) => {
     const aside = asideReason(layout, row, row.line >= (footLine ?? Infinity));
-    if (aside) return report.warning(`${aside}, and is left out`, row.line);
+    if (aside) {
+      leftOut.push(row);
+      return report.warning(`${aside}, and is left out`, row.line);
+    }
     const problem = shapeProblem(layout, row);
     if (problem) return report.error(problem, row.line);
     records.push(row);
@@ -101,5 +105,5 @@ export function* recordRows(table: Table): Steps<Row[]> {
   });
   yield* warnOfUnevenRows(table, records);
   if (rows.length === 0) report.warning("There are no rows below the header", table.headerLine);
-  return records;
+  return { ...table, rows: records, leftOut };
 }

@@ -170,6 +170,8 @@ export function* reservationPlanner(
         const goesWithItsNode = checkNode(record.node) !== undefined;
         yield {
           name: nameFor(record.node, record.role),
+          key: record.node,
+          role: record.role,
           removal: goesWithItsNode
             ? []
             : [["removeReservations", { type: "unreserve", id: record.id }]],

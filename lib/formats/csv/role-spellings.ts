@@ -2,7 +2,7 @@
 import type { ClusterRecords } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
 import { quoted, type Report } from "../report";
-import type { SourcedCommand } from "./types";
+import type { SourcedCommand } from "../commands";
 
 function fold(role: string): string {
   return role.normalize("NFKC").toLowerCase().replace(/[.,]$/, "");

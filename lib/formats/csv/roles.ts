@@ -44,7 +44,7 @@ export function* rolePlanner(records: readonly RoleRecord[]): Steps<Planner> {
           ...(quotas.length > 0 ? [{ type: "setQuota", role } as const] : []),
           ...(weight === undefined ? [] : [{ type: "setWeight", role, weight: null } as const]),
         ];
-        yield { name: role, removal: inputs.map((input) => ["roles", input]) };
+        yield { name: role, key: role, removal: inputs.map((input) => ["roles", input]) };
       }
     },
   };

@@ -15,7 +15,8 @@ import { parseDate } from "./dates";
 import type { Field } from "./field-headers";
 import { detached, type Row, tidySpacing } from "./rows";
 import type { Sheet } from "./sheet";
-import type { DecimalMark, SourcedCommand } from "./types";
+import type { DecimalMark } from "./types";
+import type { SourcedCommand } from "../commands";
 
 export type Sourced<Type extends CommandInput["type"]> = SourcedCommand & {
   command: CommandOf<Type>;

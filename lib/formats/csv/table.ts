@@ -17,7 +17,8 @@ import {
   SEPARATOR_LINE,
 } from "./header-row";
 import { filledCells, type Row, rowBatches, SAMPLE_ROWS } from "./rows";
-import type { CsvOptions, UploadedFile } from "./types";
+import type { CsvOptions } from "./types";
+import type { UploadedFile } from "../upload";
 
 export interface Table {
   readonly file: string;
@@ -27,6 +28,8 @@ export interface Table {
   readonly headerLine: number;
   readonly columns: readonly Column[];
   readonly rows: readonly Row[];
+  /** Those that are not taken for records: titles, and once `withRecordRows` has been, notes and totals. */
+  readonly leftOut: readonly Row[];
 }
 
 /** What is left of the limit on rows, which the files of an import share. */
@@ -34,9 +37,11 @@ export interface RowBudget {
   left: number;
 }
 
+const SAVE_AS_UTF8 = 'Save the file with the encoding UTF-8 ("CSV UTF-8" in Excel)';
+
 function textOf({ bytes }: UploadedFile, report: FileReport): string | undefined {
   const foreign = foreignBytesProblem(bytes);
-  if (!foreign) return readText(bytes, report);
+  if (!foreign) return readText(bytes, report, SAVE_AS_UTF8);
   report.error(foreign);
   return undefined;
 }
@@ -101,7 +106,7 @@ function* readBody(
   { separator, row: header }: HeaderRow,
   budget: RowBudget,
   report: FileReport,
-): Steps<Row[] | undefined> {
+): Steps<{ rows: Row[]; titles: Row[] } | undefined> {
   const titles: Row[] = [];
   const rows: Row[] = [];
   for (const batch of rowBatches(text, separator)) {
@@ -123,7 +128,7 @@ function* readBody(
     }
     yield;
   }
-  return rows;
+  return { rows, titles };
 }
 
 /** Undefined once the reason has been reported. */
@@ -145,14 +150,14 @@ export function* readTable(
     reportNoHeader(text, options.key?.name ?? (file.kind && KEY_FIELD[file.kind]), report);
     return undefined;
   }
-  const rows = yield* readBody(text, header, budget, report);
-  const kind = rows && kindOf(file, header.row, options, report);
-  if (!rows || !kind) return undefined;
+  const body = yield* readBody(text, header, budget, report);
+  const kind = body && kindOf(file, header.row, options, report);
+  if (!body || !kind) return undefined;
 
-  const { separator, row } = header;
+  const [{ separator, row }, { rows, titles: leftOut }] = [header, body];
   const withUnits = joinUnitsRow(kind, row, rows[0]);
   if (withUnits) rows.shift();
   const sample = rows.slice(0, SAMPLE_ROWS);
   const columns = bindColumns(kind, withUnits ?? row.cells, options.roleColumn, sample);
-  return { file: file.name, report, kind, separator, headerLine: row.line, columns, rows };
+  return { file: file.name, report, kind, separator, headerLine: row.line, columns, rows, leftOut };
 }

@@ -1,12 +1,5 @@
-import type { Command, CommandInput } from "@/lib/model/commands";
-import type { CsvKind, Diagnostic, FileReading } from "@/lib/model/imports";
-
-export interface UploadedFile {
-  name: string;
-  bytes: Uint8Array;
-  /** Unset for a file that is to be known by its headers. */
-  kind?: CsvKind;
-}
+import type { Diagnostic, FileReading } from "@/lib/model/imports";
+import type { SourcedCommand } from "../commands";
 
 export type DecimalMark = "point" | "comma";
 export type DateOrder = "dmy" | "mdy";
@@ -28,14 +21,6 @@ export interface CsvOptions {
   removeMissing?: boolean;
   decimal?: DecimalMark;
   dateOrder?: DateOrder;
-}
-
-export interface SourcedCommand {
-  input: CommandInput;
-  command: Command;
-  file: string;
-  /** Unset for the removal of something that the file lacks. */
-  line?: number;
 }
 
 export interface CsvImport {

@@ -111,7 +111,11 @@ export function* workloadPlanner(
     *missing(isNamed) {
       for (const { name } of records) {
         if (isNamed(name)) continue;
-        yield { name, removal: [["removeWorkloads", { type: "removeWorkload", workload: name }]] };
+        yield {
+          name,
+          key: name,
+          removal: [["removeWorkloads", { type: "removeWorkload", workload: name }]],
+        };
       }
     },
   };

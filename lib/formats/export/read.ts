@@ -1,20 +1,14 @@
 /** An exported cluster back to its records. The file is not trusted: the first fault is refused, with its path. */
 import { z } from "zod";
-import { kindOf } from "@/lib/model/file-kinds";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
 import type { Steps } from "@/lib/model/steps";
-import type { UploadedFile } from "../csv/types";
 import { requireSmallRecord } from "../json";
 import { quoted } from "../report";
 import { locatedAt, requireThat, requireWithin } from "./fault";
 import { checkRole, reservationCheck } from "./policy";
 import * as schemas from "./schema";
 import { checkSpec, TaskReader } from "./tasks";
-
-export function isMeantAsExport({ name, kind, bytes }: UploadedFile): boolean {
-  return kind === undefined && kindOf(name, bytes) === "export";
-}
 
 const list = z.custom<unknown[]>(Array.isArray, "This must be a list");
 

@@ -4,6 +4,7 @@ import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { isRefusal, Refusal } from "@/lib/model/refusal";
 import { membersOf } from "../documents";
+import { faultOf } from "../report";
 import type { Piece, Splitter } from "./pieces";
 import { JsonSplitter } from "./split-json";
 import { YamlSplitter } from "./split-yaml";
@@ -22,9 +23,7 @@ export function faultIn({ kind, object }: Found, error: unknown): string {
   if (!isRefusal(error)) throw error;
   const { namespace, name } = membersOf(object.metadata);
   const title = [namespace, name].filter((part) => typeof part === "string").join("/");
-  return [`${kind} ${title}`.trim(), error.place.field, error.message.replace(/\.$/, "")]
-    .filter(Boolean)
-    .join(": ");
+  return `${[kind, title].filter(Boolean).join(" ")}: ${faultOf(error)}`;
 }
 
 function parseYaml(text: string): unknown {

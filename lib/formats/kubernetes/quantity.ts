@@ -74,7 +74,7 @@ export function quantitiesOf(
 export const quantitiesField = writtenField.transform((written) => quantitiesOf(written));
 
 /** Joins two by `join`, where what one lacks counts as 0. */
-export function combine(
+function combine(
   one: Quantities,
   two: Quantities,
   join: (left: bigint, right: bigint) => bigint,

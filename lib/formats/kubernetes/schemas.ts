@@ -85,7 +85,7 @@ const podAffinity = part({
   ),
 }).optional();
 
-export const podSpecSchema = z.object({
+const podSpecSchema = z.object({
   containers: z.array(container).min(1, "A pod has at least one container"),
   initContainers: list(container),
   resources,
@@ -211,7 +211,7 @@ const typedResources = z
 const typedContainers = list(z.object({ resources: typedResources }));
 
 /** People type manifests, and a mistyped key would pass for no request at all. */
-export const typedPodSchema = z.object({
+const typedPodSchema = z.object({
   containers: typedContainers,
   initContainers: typedContainers,
   resources: typedResources,

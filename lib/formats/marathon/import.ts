@@ -1,12 +1,11 @@
 /** Marathon's apps, groups and pods to the commands that make a cluster run them. See docs/mesos.md. */
-import { nameField, roleField } from "@/lib/model/fields";
 import type { MarathonReading } from "@/lib/model/readings";
 import type { WorkloadRecord } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
-import { commandFrom, restates, Tallies } from "../commands";
-import type { SourcedCommand } from "../csv/types";
-import { type JsonDocument, readValue } from "../documents";
+import { commandFrom, Tallies, type SourcedCommand } from "../commands";
+import type { JsonDocument } from "../documents";
 import { Omissions } from "../omissions";
+import { checkOptions } from "../options";
 import { type Contents, contentsOf } from "./services";
 import { listUnread } from "./unread";
 import { workloadOf } from "./workload";
@@ -21,21 +20,19 @@ const ROOT_MARATHON = "marathon";
 
 /** Faults go to each document's report. */
 export function* readMarathon(
-  documents: readonly [JsonDocument, ...JsonDocument[]],
+  documents: readonly JsonDocument[],
   options: MarathonOptions,
   existing: readonly WorkloadRecord[],
 ): Steps<{ commands: SourcedCommand[]; reading: MarathonReading }> {
   const [first] = documents;
-  const role = readValue(roleField.optional(), options.role, "The option role", first.report);
-  const scheduler =
-    readValue(nameField.optional(), options.scheduler, "The option scheduler", first.report) ??
-    ROOT_MARATHON;
+  const { role, scheduler = ROOT_MARATHON } = options;
+  const tallies = new Tallies();
+  const reading = { apps: 0, pods: 0, scheduler, workloads: tallies.counts };
+  if (!first || !checkOptions({ role, scheduler }, first.report)) return { commands: [], reading };
   // Each Marathon has ids of its own.
   const prefix = scheduler === ROOT_MARATHON ? "" : scheduler;
   const current = new Map(existing.map((record) => [record.name, record]));
   const seen = new Map<string, string>();
-  const reading = { apps: 0, pods: 0, scheduler };
-  const tallies = new Tallies();
   const puts: SourcedCommand[] = [];
 
   // A group may be in one file, and its apps in others.
@@ -69,10 +66,7 @@ export function* readMarathon(
         service,
       );
       yield;
-      if (!put) continue;
-      const isSame = restates(put, old);
-      tallies.add(isSame ? "unchanged" : old ? "changed" : "added", input.name);
-      if (!isSame) puts.push(put);
+      if (put && tallies.compare(input.name, put, old)) puts.push(put);
     }
     if (isEmpty) document.report.warning("This holds no app or pod");
     omitted.tell(document.report.warning, "service");
@@ -93,5 +87,5 @@ export function* readMarathon(
       (options.removeMissing && commandFrom({ type: "removeWorkload", workload }, first)) || []
     );
   });
-  return { commands: [...removals, ...puts], reading: { ...reading, workloads: tallies.counts } };
+  return { commands: [...removals, ...puts], reading };
 }

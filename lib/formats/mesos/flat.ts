@@ -1,7 +1,7 @@
 /** The older endpoints' amounts: `{"cpus": 4, "mem": 512, "ports": "[1-21, 23-50]"}`. */
 import { z } from "zod";
 import { type Limits, UNLIMITED } from "@/lib/model/amounts";
-import { fromMesosName } from "@/lib/model/mesos-names";
+import { fromMesosName, toMesosPrecision } from "@/lib/model/mesos-names";
 import { NO_PORTS, parsePorts } from "@/lib/model/ports";
 import { parseQuantity } from "@/lib/model/quantity";
 import type { Parsed } from "@/lib/model/refusal";
@@ -15,9 +15,8 @@ export function ourName(name: string): string | undefined {
   return ours === undefined || resourceNameProblem(ours) ? undefined : ours;
 }
 
-/** Mesos keeps three decimals, and its sums carry noise beyond them. */
-export function parseScalar(resource: string, value: number): Parsed<number> {
-  return parseQuantity(resource, Math.round(value * 1000) / 1000);
+function parseScalar(resource: string, value: number): Parsed<number> {
+  return parseQuantity(resource, toMesosPrecision(value));
 }
 
 /** Keeps zeros, which in a quota are not the same as nothing. */

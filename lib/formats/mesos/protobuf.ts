@@ -1,5 +1,6 @@
 /** Protobuf as Mesos reads it from JSON: unknown keys are ignored, null is unset, and a double may be quoted. */
 import { z } from "zod";
+import { toMesosPrecision } from "@/lib/model/mesos-names";
 
 function withoutNulls(input: unknown): unknown {
   if (typeof input !== "object" || input === null || Array.isArray(input)) return input;
@@ -20,10 +21,9 @@ export const double = z.preprocess(
   z.number({ error: (issue) => (issue.input === undefined ? undefined : NOT_A_NUMBER) }),
 );
 
-/** Mesos keeps three decimals. */
 export const scalar = message({ value: double })
   .refine(({ value }) => value >= 0, "An amount cannot be negative")
   .refine(({ value }) => value <= 0 || value >= 0.0005, "An amount cannot round to zero")
-  .transform(({ value }) => Math.round(value * 1000) / 1000);
+  .transform(({ value }) => toMesosPrecision(value));
 
 export const id = message({ value: z.string() }).transform(({ value }) => value);

@@ -8,7 +8,7 @@ import { counted, formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { WorkloadRecord } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
-import type { SourcedCommand } from "../csv/types";
+import type { SourcedCommand } from "../commands";
 import { quoted, someOf } from "../report";
 import { nameApplication } from "./application-name";
 import type { Documents } from "./documents";

@@ -4,11 +4,11 @@ import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
 import { HEAD_BYTES, isFabric, kindOf, mayBeManifest } from "@/lib/model/file-kinds";
 import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import type { UploadedFile } from "../csv/types";
+import type { SortedFile, UploadedFile } from "../upload";
 import { Unreadable } from "./element";
 
 export interface Unpacked {
-  readonly manifests: readonly UploadedFile[];
+  readonly manifests: readonly SortedFile[];
   readonly skipped: readonly string[];
 }
 
@@ -38,24 +38,25 @@ async function manifestIn(
   zip: ZipFile,
   entry: Entry,
   budget: ArchiveBudget,
-): Promise<Buffer | undefined> {
+): Promise<Omit<SortedFile, "name"> | undefined> {
   const { fileName, compressedSize, uncompressedSize } = entry;
   if (!mayBeManifest(fileName)) return undefined;
   if (entry.isEncrypted()) throw new Unreadable("The archive has a password. Pack it without one");
   const head = await read(zip, entry, HEAD_BYTES);
   spend(budget, Math.max(compressedSize, head.length));
-  if (!isFabric(kindOf(fileName, head))) return undefined;
+  const format = kindOf(fileName, head);
+  if (!isFabric(format)) return undefined;
 
   const bytes = await read(zip, entry, LIMITS.manifestBytes);
   spend(budget, bytes.length - head.length);
   // One that was cut short here is refused for its size, as a loose file would be.
-  if (bytes.length < uncompressedSize || crc32(bytes) === entry.crc32) return bytes;
+  if (bytes.length < uncompressedSize || crc32(bytes) === entry.crc32) return { format, bytes };
   throw new Error(`the checksum of ${fileName} is wrong`);
 }
 
 /** Throws `Unreadable`. */
 export async function unpack(archive: UploadedFile, budget: ArchiveBudget): Promise<Unpacked> {
-  const manifests: UploadedFile[] = [];
+  const manifests: SortedFile[] = [];
   const skipped: string[] = [];
   try {
     const { buffer, byteOffset, length } = archive.bytes;
@@ -66,8 +67,8 @@ export async function unpack(archive: UploadedFile, budget: ArchiveBudget): Prom
     }
     for await (const entry of zip.eachEntry()) {
       const path = entry.fileName.replace(/\p{Cc}/gu, "").slice(-LIMITS.nameLength);
-      const bytes = await manifestIn(zip, entry, budget);
-      if (bytes) manifests.push({ name: `${archive.name}/${path}`, bytes });
+      const manifest = await manifestIn(zip, entry, budget);
+      if (manifest) manifests.push({ ...manifest, name: `${archive.name}/${path}` });
       else if (!path.endsWith("/")) skipped.push(path);
     }
   } catch (error) {

@@ -7,8 +7,7 @@ import { LIMITS } from "@/lib/model/limits";
 import type { ClusterRecords } from "@/lib/model/records";
 import { GOVERNED_RESOURCES, resourceNoun } from "@/lib/model/resources";
 import { pace, type Steps } from "@/lib/model/steps";
-import { commandFrom, restates, Tallies } from "../commands";
-import type { SourcedCommand } from "../csv/types";
+import { commandFrom, restates, Tallies, type SourcedCommand } from "../commands";
 import { someOf } from "../report";
 import { type ClusterFile, clusterFileOf } from "./cluster-file";
 import { type FileSettings, readSettings } from "./cluster-settings";
@@ -64,10 +63,8 @@ function* planNodes(
     yield;
     if (!put) continue;
     type.nodes.push(input);
-    const isSame = restates(put, current);
-    tallies.add(isSame ? "unchanged" : current ? "changed" : "added", name);
     // A change to its type would otherwise overwrite what the node has of its own.
-    if (!isSame || type.isChanged) puts.push(put);
+    if (tallies.compare(name, put, current) || type.isChanged) puts.push(put);
   }
   return puts;
 }

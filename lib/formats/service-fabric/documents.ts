@@ -1,11 +1,10 @@
 /** Files to trees, sorted by what they describe. */
-import { kindOf } from "@/lib/model/file-kinds";
 import { LIMITS } from "@/lib/model/limits";
 import { compareText } from "@/lib/model/order";
 import type { Steps } from "@/lib/model/steps";
-import type { UploadedFile } from "../csv/types";
 import { type FileReport, type Report, shortened } from "../report";
 import { readText } from "../text";
+import type { SortedFile } from "../upload";
 import {
   attributeOf,
   contentOf,
@@ -31,7 +30,7 @@ const SHELVES = new Map<string, keyof Documents>([
 ]);
 
 function* documentIn(
-  { name, bytes }: UploadedFile,
+  { name, bytes, format }: SortedFile,
   budget: ValueBudget,
   reportOn: (file: string) => FileReport,
 ): Steps<Document | undefined> {
@@ -41,14 +40,13 @@ function* documentIn(
       const most = LIMITS.manifestBytes / 2 ** 20;
       throw new Unreadable(`This is past the limit of ${most} MiB for one manifest`);
     }
-    let text = readText(bytes, reportOn(file), "Save the file with the encoding UTF-8");
+    let text = readText(bytes, reportOn(file));
     if (text === undefined) return undefined;
-    const kind = kindOf(name, bytes);
     let root: Element;
-    if (kind === "fabric-config") {
+    if (format === "fabric-config") {
       root = { ...parseJsonTree(text, budget), name: CLUSTER_CONFIG };
     } else {
-      if (kind === "fabric-reply") {
+      if (format === "fabric-reply") {
         text = attributeOf(parseJsonTree(text, budget), "Manifest")?.value ?? "";
         // From here on, lines are those of the XML.
         file = `${name} (Manifest)`;
@@ -63,7 +61,7 @@ function* documentIn(
   }
 }
 
-export function* readDocuments(files: readonly UploadedFile[], report: Report): Steps<Documents> {
+export function* readDocuments(files: readonly SortedFile[], report: Report): Steps<Documents> {
   const documents: Documents = { applications: [], services: [], parameters: [], clusters: [] };
   const budget = new ValueBudget();
   const seen = new Set<string>();

@@ -1,15 +1,15 @@
 /** Service Fabric's files to the commands that make a cluster match them. See docs/service-fabric.md. */
 import { isDeepStrictEqual } from "node:util";
 import type { FabricReading } from "@/lib/model/fabric-readings";
-import { amountsField, nameField, roleField } from "@/lib/model/fields";
 import { listed } from "@/lib/model/format";
 import type { Diagnostic } from "@/lib/model/imports";
 import type { ClusterRecords } from "@/lib/model/records";
 import type { Settings } from "@/lib/model/settings";
 import type { Steps } from "@/lib/model/steps";
-import { commandFrom } from "../commands";
-import type { SourcedCommand, UploadedFile } from "../csv/types";
-import { type FileReport, Report } from "../report";
+import { commandFrom, type SourcedCommand } from "../commands";
+import { checkOptions } from "../options";
+import { Report } from "../report";
+import type { SortedFile } from "../upload";
 import { type ConstraintUse, readApplication } from "./application";
 import { readCluster } from "./cluster";
 import { type Documents, readDocuments } from "./documents";
@@ -25,17 +25,6 @@ export interface FabricImport {
   readonly diagnostics: readonly Diagnostic[];
   readonly reading: FabricReading;
   readonly constraints: readonly ConstraintUse[];
-}
-
-function checkOptions({ role, machine, application }: FabricOptions, report: FileReport): void {
-  const results = {
-    role: roleField.optional().safeParse(role),
-    machine: amountsField.optional().safeParse(machine),
-    application: nameField.optional().safeParse(application),
-  };
-  for (const [option, { error }] of Object.entries(results)) {
-    for (const { message } of error?.issues ?? []) report.error(`The option ${option}: ${message}`);
-  }
 }
 
 function checkCompany({ applications, services, parameters, clusters }: Documents): void {
@@ -77,12 +66,16 @@ function settingsCommands(
 
 /** Bad input never throws: it gives errors among the diagnostics, and no commands. */
 export function* readFabricImport(
-  files: readonly UploadedFile[],
+  files: readonly SortedFile[],
   options: FabricOptions,
   existing: ClusterRecords,
 ): Steps<FabricImport> {
   const report = new Report();
-  checkOptions(options, report.about(files[0]?.name ?? ""));
+  const { role, machine } = options;
+  checkOptions(
+    { role, machine, application: options.application },
+    report.about(files[0]?.name ?? ""),
+  );
   const documents = yield* readDocuments(files, report);
   if (!report.failed) checkCompany(documents);
   const parameterFiles = documents.parameters.map(({ file }) => file);

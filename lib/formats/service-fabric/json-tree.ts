@@ -1,5 +1,6 @@
-import { printParseErrorCode, visit } from "jsonc-parser";
+import { visit } from "jsonc-parser";
 import { LIMITS } from "@/lib/model/limits";
+import { syntaxProblem } from "../json";
 import { type Element, Unreadable, type ValueBudget } from "./element";
 
 /**
@@ -40,8 +41,7 @@ export function parseJsonTree(text: string, budget: ValueBudget): Element {
         if (value !== null) current().attributes.push({ name, value: String(value), line });
       },
       onError(code, _offset, _length, linesAbove) {
-        const cause = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
-        throw new Unreadable(`This is not valid JSON: ${cause.toLowerCase()}`, linesAbove + 1);
+        throw new Unreadable(syntaxProblem(code), linesAbove + 1);
       },
     },
     { allowTrailingComma: true },

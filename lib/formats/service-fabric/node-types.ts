@@ -2,8 +2,7 @@
 import { type Amounts, publicAmounts } from "@/lib/model/amounts";
 import { LIMITS } from "@/lib/model/limits";
 import type { NodeTypeRecord } from "@/lib/model/records";
-import { commandFrom } from "../commands";
-import type { SourcedCommand } from "../csv/types";
+import { commandFrom, type SourcedCommand } from "../commands";
 import { quoted } from "../report";
 import type { TypeEntry } from "./cluster-file";
 import type { Document } from "./element";

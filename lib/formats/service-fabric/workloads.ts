@@ -3,8 +3,7 @@ import type { ServiceReading } from "@/lib/model/fabric-readings";
 import { EVERY_NODE, type WorkloadRecord } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
-import { commandFrom, restates, Tallies } from "../commands";
-import type { SourcedCommand } from "../csv/types";
+import { commandFrom, Tallies, type SourcedCommand } from "../commands";
 import type { Document } from "./element";
 import { amountsOf, UNGOVERNED, type WorkloadInput } from "./governance";
 import type { ServicePackage } from "./packages";
@@ -104,10 +103,7 @@ export function* planWorkloads(
     const put = commandFrom(input, manifest, service.line);
     missing.delete(name);
     yield;
-    if (!put) continue;
-    const isSame = restates(put, current);
-    tallies.add(isSame ? "unchanged" : current ? "changed" : "added", name);
-    if (!isSame) puts.push(put);
+    if (put && tallies.compare(name, put, current)) puts.push(put);
   }
   const removals = [...missing].sort().flatMap((workload) => {
     tallies.add("missing", workload);

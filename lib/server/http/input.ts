@@ -1,7 +1,7 @@
 /** Reads what a request carries, within the stated limits. */
 import { MIMEType } from "node:util";
 import { z } from "zod";
-import type { UploadedFile } from "@/lib/formats/csv/import";
+import type { UploadedFile } from "@/lib/formats/upload";
 import { parseJson, requireSmallRecord } from "@/lib/formats/json";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";

@@ -1,7 +1,8 @@
 import { newCluster } from "@/lib/engine/decide";
 import { recordsOf } from "@/lib/engine/records";
+import { isFabric } from "@/lib/model/file-kinds";
 import { runToEnd } from "@/lib/model/steps";
-import { gatherFiles } from "../gather";
+import { gatherFiles } from "../../gather";
 import { type FabricOptions, readFabricImport } from "../import";
 import type { Files } from "./files";
 
@@ -13,7 +14,8 @@ export const uploadsOf = (files: Files) =>
 /** Reads the files against an empty cluster. Diagnostics are given as "file:line: message". */
 export async function read(files: Files, options: FabricOptions = {}) {
   const gathered = await gatherFiles(uploadsOf(files));
-  const result = runToEnd(readFabricImport(gathered.manifests, options, EMPTY));
+  const manifests = gathered.files.filter(({ format }) => isFabric(format));
+  const result = runToEnd(readFabricImport(manifests, options, EMPTY));
   const said = (wanted: string) =>
     [...gathered.diagnostics, ...result.diagnostics]
       .filter(({ severity }) => severity === wanted)

@@ -1,11 +1,16 @@
+/** Service Fabric's files, and what only the cluster that they leave can tell of them. */
 import { meetsConstraint, propertyOf } from "@/lib/engine/eligibility";
 import type { ClusterState } from "@/lib/engine/state";
 import { quoted, Report } from "@/lib/formats/report";
-import type { ConstraintUse } from "@/lib/formats/service-fabric/import";
+import { type ConstraintUse, readFabricImport } from "@/lib/formats/service-fabric/import";
 import { parseConstraint, propertiesIn } from "@/lib/model/constraint";
+import { isFabric } from "@/lib/model/file-kinds";
 import { listed } from "@/lib/model/format";
 import type { Diagnostic } from "@/lib/model/imports";
 import type { NodeRecord } from "@/lib/model/records";
+import type { CommandReader } from "./import-reader";
+
+const APPLICATION_OPTIONS = ["application", "parameterFile", "parameters"] as const;
 
 /** Each may take a look at every node. */
 const MOST_MATCHED = 100;
@@ -23,10 +28,7 @@ function everyProperty(state: ClusterState): NodeRecord | undefined {
 }
 
 /** A warning only, since the nodes may come later. A service on every node would not even show as waiting. */
-export function unmetConstraints(
-  uses: readonly ConstraintUse[],
-  state: ClusterState,
-): Diagnostic[] {
+function unmetConstraints(uses: readonly ConstraintUse[], state: ClusterState): Diagnostic[] {
   if (uses.length === 0) return [];
   const report = new Report();
   const node = everyProperty(state);
@@ -54,3 +56,18 @@ export function unmetConstraints(
   }
   return report.diagnostics();
 }
+
+export const fabricReader: CommandReader = {
+  pick: (sources) => sources.filter(({ format }) => isFabric(format)),
+  *read(sources, options, existing) {
+    const { reading, constraints, ...read } = yield* readFabricImport(sources, options, existing);
+    const { application, parameterFiles, parameters } = reading;
+    return {
+      ...read,
+      options: ["role", "machine", "removeMissing", ...(application ? APPLICATION_OPTIONS : [])],
+      reply: { serviceFabric: reading },
+      ifRefused: { serviceFabric: { parameterFiles, parameters } },
+      review: (after) => unmetConstraints(constraints, after),
+    };
+  },
+};
