@@ -123,7 +123,7 @@ const setQuota = z
 
 const setWeight = z
   .strictObject({ type: z.literal("setWeight"), role: roleField, weight: weightField.nullable() })
-  .describe("Sets the role's weight among its siblings. Null returns it to 1.");
+  .describe("Sets the role's weight among its siblings, up to 1,000,000. Null returns it to 1.");
 
 export const requiredRequestsField = z
   .array(resourceNameField)
