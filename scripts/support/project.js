@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 
 export const ROOT = path.resolve(import.meta.dirname, "../..");
@@ -9,6 +9,18 @@ export const ROOT = path.resolve(import.meta.dirname, "../..");
  */
 export function inProject(...parts) {
   return path.join(ROOT, ...parts);
+}
+
+/**
+ * @param {string} folder
+ * @returns {string[]} Every file below it, from there, with forward slashes.
+ */
+export function filesIn(folder) {
+  const top = inProject(folder);
+  return readdirSync(top, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => path.relative(top, path.join(parentPath, name)))
+    .map((file) => file.replaceAll(path.sep, "/"));
 }
 
 /**

@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { inProject } from "@/scripts/support/project.js";
+import { readFileSync } from "node:fs";
+import { filesIn, inProject } from "@/scripts/support/project.js";
 
 function filesNamed(name: string) {
-  return readdirSync(inProject("app"), { recursive: true, encoding: "utf8" })
-    .map((file) => `/${file.replaceAll("\\", "/")}`)
+  return filesIn("app")
+    .map((file) => `/${file}`)
     .filter((file) => file.endsWith(`/${name}`))
     .map((file) => ({
       path: file.slice(0, -name.length - 1) || "/",
