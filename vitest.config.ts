@@ -14,11 +14,15 @@ export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // The default leaves one core idle, which on two is half.
+    maxWorkers: "100%",
     projects: [
       {
         extends: true,
         test: {
           name: "unit",
+          // Loading the engine and the store again for each file takes longer than their tests.
+          isolate: false,
           include: ["{app,components,lib,scripts}/**/*.test.{ts,tsx}"],
           exclude: [CORPUS, POSTGRES],
         },

@@ -62,7 +62,7 @@ function timePlacing(batch: Command[]): number {
     // A copy, so that nothing is left of what an earlier pass worked out.
     const draft = fork(runToEnd(restoreState(structuredClone(unplaced))));
     liveBytes();
-    return measure(placePending(draft, NOW, 0)).cpuMs;
+    return measure(placePending(draft, NOW, { lastTried: 0 })).cpuMs;
   });
   return percentile(times, 0.5);
 }

@@ -14,7 +14,8 @@ import { checkAdmissions } from "./commands/quota-checks";
 import { findEffects } from "./effects";
 import { lapseDue } from "./expiry";
 import { noteIdleReservations } from "./idle-clocks";
-import { type Focus, placePending } from "./placement/place";
+import { type Focus, type Hindsight, placePending } from "./placement/place";
+import { noteStandstill, stuckAfter } from "./placement/standstill";
 import { isUnstartedIn, rebalanceByItself } from "./rebalance/automatic";
 import { moveOf, type Rebalancing } from "./rebalance/shift";
 import { compareStates, findTaskChanges } from "./records";
@@ -62,12 +63,12 @@ export function* planBetween(
 export function* placed(
   before: Draft,
   now: number,
-  lastTried: number,
+  hindsight: Hindsight,
   focus?: Focus,
 ): Steps<Draft> {
   yield* tidyBooks(before);
   const state = fork(before);
-  yield* placePending(state, now, lastTried, focus);
+  yield* placePending(state, now, hindsight, focus);
   return state;
 }
 
@@ -79,7 +80,10 @@ function* settle(
   asked: readonly Rebalancing[],
   isEdit: boolean,
 ): Steps<Plan> {
-  let state = yield* placed(edited, now, base.cluster.lastSubmission);
+  let state = yield* placed(edited, now, {
+    lastTried: base.cluster.lastSubmission,
+    isStuck: stuckAfter(base, edited),
+  });
   const rebalancings = [...asked];
   let moves = asked.flatMap(({ shifts }) => shifts.map(moveOf));
   if (isEdit && asked.length === 0 && state.cluster.settings.autoRebalance) {
@@ -88,13 +92,13 @@ function* settle(
     if (rebalancing.shifts.length > 0) {
       rebalancings.push(rebalancing);
       moves = rebalancing.shifts.map(moveOf).filter((move) => !isUnstartedIn(edited, move));
-      state = yield* placed(draft, now, draft.cluster.lastSubmission);
+      state = yield* placed(draft, now, { lastTried: draft.cluster.lastSubmission });
     }
   }
   requireWithinLimits(state);
   yield* noteIdleReservations(base, state, now);
   state.cluster = { ...state.cluster, revision: base.cluster.revision + 1 };
-  return { ...(yield* planBetween(base, edited, state)), moves, rebalancings };
+  return { ...(yield* planBetween(base, edited, noteStandstill(state))), moves, rebalancings };
 }
 
 const baselines = new WeakMap<ClusterState, ClusterState>();
@@ -105,8 +109,9 @@ const baselines = new WeakMap<ClusterState, ClusterState>();
  */
 export function* baselineOf(state: ClusterState, now: number): Steps<ClusterState> {
   if (state.cluster.mode === "managed") return state;
-  let baseline = baselines.get(state);
-  if (!baseline) baselines.set(state, (baseline = yield* placed(fork(state), now, 0)));
+  const baseline =
+    baselines.get(state) ?? noteStandstill(yield* placed(fork(state), now, { lastTried: 0 }));
+  baselines.set(state, baseline);
   return baseline;
 }
 

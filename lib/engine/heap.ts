@@ -6,12 +6,10 @@ export interface HeapItem {
 /** A binary heap whose items know their place, so that one can be moved after its key changes. */
 export class Heap<Item extends HeapItem> {
   private readonly items: Item[] = [];
+  /** The least item. Kept beside the list, since it is read far more often than the rest. */
+  first: Item | undefined = undefined;
 
   constructor(private readonly compare: (one: Item, two: Item) => number) {}
-
-  get first(): Item | undefined {
-    return this.items[0];
-  }
 
   add(item: Item): void {
     item.position = this.items.push(item) - 1;
@@ -25,6 +23,7 @@ export class Heap<Item extends HeapItem> {
       this.reorder(last);
     }
     item.position = -1;
+    this.first = this.items[0];
   }
 
   reorder(item: Item): void {
@@ -42,6 +41,7 @@ export class Heap<Item extends HeapItem> {
       at = this.put(child, at);
     }
     this.put(item, at);
+    this.first = this.items[0];
   }
 
   /** Returns the place that the item leaves. */

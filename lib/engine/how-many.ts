@@ -93,7 +93,7 @@ class Question {
       inputs.map((input) => parseCommand(input)),
       this.now,
     );
-    return yield* placed(draft, this.now, 0, { workload, alone: true });
+    return yield* placed(draft, this.now, { lastTried: 0 }, { workload, alone: true });
   }
 }
 

@@ -10,6 +10,7 @@ import type {
   WorkloadRecord,
 } from "@/lib/model/records";
 import { type ReadonlyTable, Table } from "./table";
+import type { TaskSet } from "./task-set";
 
 /** One resource on one node. */
 export interface NodeAccount {
@@ -33,7 +34,7 @@ export type Ceiling = "normalCeiling" | "hardCeiling";
 export interface NodeBook {
   record: NodeRecord;
   readonly accounts: Map<string, NodeAccount>;
-  readonly tasks: Set<TaskRecord>;
+  readonly tasks: TaskSet;
   /** Ids, in the order in which they are drawn on. */
   reservations: readonly string[];
   usedPorts: Ports;
@@ -181,7 +182,7 @@ export function emptyState(cluster: ClusterRecord): ClusterState {
     nodes: new Table<NodeBook>((book) => ({
       ...book,
       accounts: copyAccounts(book.accounts, newNodeAccount),
-      tasks: new Set(book.tasks),
+      tasks: book.tasks.copy(),
     })),
     roles: new Table<RoleBook>((book) => ({
       ...book,

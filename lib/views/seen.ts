@@ -11,6 +11,7 @@ import {
   type NodeBook,
   type ReservationBook,
 } from "@/lib/engine/state";
+import { TaskSet } from "@/lib/engine/task-set";
 import { type Effect, type Effects, tasksIn } from "@/lib/model/audit";
 import type { Claim, TaskRecord, TaskSpec } from "@/lib/model/records";
 import { covers, isWhole, mayName, OTHERS, type Sight, WHOLE_SIGHT } from "@/lib/model/sight";
@@ -49,7 +50,7 @@ function nodeSeen(node: NodeBook, sight: Sight): NodeBook {
   const tasks = [...node.tasks].map((task) =>
     covers(sight, task.spec.role) ? task : anonymousTask(task),
   );
-  return { ...node, tasks: new Set(tasks) };
+  return { ...node, tasks: new TaskSet(tasks) };
 }
 
 /** Most nodes run none of one team's work, and look the same to all such teams for many revisions. */

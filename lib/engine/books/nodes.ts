@@ -13,6 +13,7 @@ import {
   type ReservationBook,
   type RoomAccount,
 } from "../state";
+import { TaskSet } from "../task-set";
 import { postToLineage } from "./roles";
 
 const NO_RESERVATIONS: readonly string[] = [];
@@ -60,13 +61,14 @@ export function postCharges(
   charges: readonly Charge[],
   sign: 1 | -1,
 ): void {
+  const active = isActive(node);
   for (const { resource, request, limit, capped } of charges) {
     const account = openAccount(node, resource);
     const before = unreservedRoom(account);
     account.requested += sign * request;
     account.limits += sign * limit;
     account.capped += sign * capped;
-    if (isActive(node) && before < Infinity) {
+    if (active && before < Infinity) {
       openRoom(draft, resource).free += unreservedRoom(account) - before;
     }
   }
@@ -112,7 +114,7 @@ export function writeNode(draft: Draft, record: NodeRecord): void {
     : draft.nodes.set(record.name, {
         record,
         accounts: new Map(),
-        tasks: new Set(),
+        tasks: new TaskSet(),
         reservations: NO_RESERVATIONS,
         usedPorts: NO_PORTS,
       });

@@ -25,7 +25,7 @@ export class ProcessRoster {
     if (process === undefined) return undefined;
     if (!this.byNode.has(node)) {
       this.byNode.set(node, new Map());
-      this.state.nodes.get(node)?.tasks.forEach((task) => this.note(node, task));
+      for (const task of this.state.nodes.get(node)?.tasks ?? []) this.note(node, task);
     }
     const members = this.byNode.get(node)?.get(process);
     while (members?.first) {

@@ -1,9 +1,9 @@
 /** Puts one task to one node, with placement's own checks, and says which it fails first. */
-import { type Amounts, amountOf, isNothing, NO_AMOUNTS } from "@/lib/model/amounts";
+import { type Amounts, amountOf, NO_AMOUNTS } from "@/lib/model/amounts";
 import { containsPorts } from "@/lib/model/ports";
 import type { TaskRecord } from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
-import { chargesOf } from "../charges";
+import { type Charge, chargesOf } from "../charges";
 import { ProcessRoster } from "../commands/processes";
 import type { Layout } from "../domains";
 import { barringTaints, meetsConstraint } from "../eligibility";
@@ -36,6 +36,7 @@ export interface Verdict {
 
 export class Examiner {
   private readonly layout: Layout | undefined;
+  private readonly charges: readonly Charge[];
   readonly takesUnreserved: boolean;
 
   /** The task must be pending in `state`. */
@@ -45,6 +46,7 @@ export class Examiner {
     private readonly processes: ProcessRoster = new ProcessRoster(state),
   ) {
     this.layout = task.pinnedTo === null ? new Layouts(state).of(task) : undefined;
+    this.charges = chargesOf(task.spec, false);
     this.takesUnreserved = acceptsPool(task.spec, DEFAULT_ROLE);
   }
 
@@ -61,24 +63,19 @@ export class Examiner {
     if (rule) return { node, failed: rule, lacks: NO_AMOUNTS };
 
     const seat = seatOn(state, node, spec, guest);
-    const lacks: Record<string, number> = {};
+    let lacks: Record<string, number> | undefined;
     let isTooSmall = false;
-    for (const { resource, request } of chargesOf(spec, guest)) {
+    for (const { resource, request } of guest ? chargesOf(spec, true) : this.charges) {
       if (request === 0) continue;
       const drawn = drawnIn(seat.draws, resource);
       const lack = lackOf(nodeAccount(node, resource), request, drawn, spec, "hardCeiling");
       if (lack === 0) continue;
-      lacks[resource] = lack;
+      (lacks ??= {})[resource] = lack;
       isTooSmall ||= request > this.sizeOf(node, resource);
     }
-    const portCheck = (): Check | undefined =>
-      portsFit(state, node, spec) ? undefined : "port-taken";
-    return {
-      node,
-      seat,
-      lacks,
-      failed: isTooSmall ? "size" : isNothing(lacks) ? portCheck() : "room",
-    };
+    if (lacks) return { node, failed: isTooSmall ? "size" : "room", seat, lacks };
+    const failed = portsFit(state, node, spec) ? undefined : "port-taken";
+    return { node, failed, seat, lacks: NO_AMOUNTS };
   }
 
   /** The most that the task could have of the node, were it empty. */

@@ -69,11 +69,16 @@ export function* whereaboutsOf(
   const lifted = draft.workloads.get(task.workload)?.slots[task.index] as TaskRecord;
   // Its waiting siblings would be served first, so for this question it goes before them.
   writeTask(draft, { ...lifted, submission: -1 });
-  const again = yield* placed(draft, now, -Infinity, {
-    workload: task.workload,
-    alone: true,
-    starts: 1,
-  });
+  const again = yield* placed(
+    draft,
+    now,
+    { lastTried: -Infinity },
+    {
+      workload: task.workload,
+      alone: true,
+      starts: 1,
+    },
+  );
   const diagnosis = yield* diagnose(draft, lifted);
   const own = draft.nodes.get(task.node) as NodeBook;
   const verdict = diagnosis.examiner.verdictOn(own);

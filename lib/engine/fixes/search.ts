@@ -107,10 +107,15 @@ class Search {
     // Other amounts may give another order, and then nothing less than all will do.
     for (const starts of [this.running - this.runningIn(wide.draft) + 1, undefined]) {
       this.trials--;
-      const after = yield* placed(wide.draft, now, state.cluster.lastSubmission, {
-        workload: task.workload,
-        starts,
-      });
+      const after = yield* placed(
+        wide.draft,
+        now,
+        { lastTried: state.cluster.lastSubmission },
+        {
+          workload: task.workload,
+          starts,
+        },
+      );
       if (this.runningIn(after) <= this.running) return false;
       if (yield* this.attempt(refitted(state, proposal, role, node, after))) return true;
     }

@@ -75,7 +75,7 @@ export class Ledger {
     this.cells = new Float64Array(this.mostTenants * this.width * FIELDS);
   }
 
-  /** Every tenant must be asked for before the first placement, while the books are true. */
+  /** A placement makes stale only the books of its own lineage, whose tenants are open by then. */
   tenant(path: string): Tenant {
     return this.tenants.get(path) ?? this.open(this.state.roles.get(path) as RoleBook);
   }

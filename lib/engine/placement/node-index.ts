@@ -92,11 +92,7 @@ export class NodeIndex {
     this.nodes[slot] = node;
     if (this.leaders[this.leaves + slot] === NONE) this.misses = [];
     this.measure(slot);
-    const above = (this.leaves + slot) >> 1;
-    for (let column = 0; column < this.width; column++) {
-      for (let branch = above; branch > 0 && this.summarise(branch, column);) branch >>= 1;
-    }
-    for (let branch = above; branch > 0; branch >>= 1) this.chooseLeader(branch);
+    for (let branch = (this.leaves + slot) >> 1; branch > 0; branch >>= 1) this.summarise(branch);
   }
 
   /** For when room may have grown. */
@@ -232,10 +228,7 @@ export class NodeIndex {
   }
 
   private summariseAll(): void {
-    for (let branch = this.leaves - 1; branch > 0; branch--) {
-      for (let column = 0; column < this.width; column++) this.summarise(branch, column);
-      this.chooseLeader(branch);
-    }
+    for (let branch = this.leaves - 1; branch > 0; branch--) this.summarise(branch);
   }
 
   private measure(slot: number): void {
@@ -260,19 +253,13 @@ export class NodeIndex {
     if (this.packs) cells.set(freeProportions(space, node), row + this.proportionsColumn);
   }
 
-  /** Returns whether that changed the branch. */
-  private summarise(branch: number, column: number): boolean {
-    const { cells, width } = this;
-    const left = cells[2 * branch * width + column] as number;
-    const right = cells[(2 * branch + 1) * width + column] as number;
-    const most = left > right ? left : right;
-    if (cells[branch * width + column] === most) return false;
-    cells[branch * width + column] = most;
-    return true;
-  }
-
-  private chooseLeader(branch: number): void {
+  private summarise(branch: number): void {
     const { cells, width, leaders } = this;
+    for (let at = branch * width, below = 2 * at, end = at + width; at < end; at++, below++) {
+      const one = cells[below] as number;
+      const two = cells[below + width] as number;
+      cells[at] = one > two ? one : two;
+    }
     const left = leaders[2 * branch] as number;
     const right = leaders[2 * branch + 1] as number;
     const merit = 2 * branch * width + this.meritColumn;

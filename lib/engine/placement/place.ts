@@ -45,10 +45,18 @@ export interface Focus {
   readonly starts?: number;
 }
 
+/** What is known of earlier passes, which bears on speed alone. */
+export interface Hindsight {
+  /** Submissions up to this one have been through a pass. */
+  readonly lastTried: number;
+  readonly isStuck?: (run: Run) => boolean;
+}
+
 class Pass {
   private readonly guaranteed: FairQueue;
   private readonly others: FairQueue;
   private readonly parked = new Parked();
+  private readonly stuck: Run[] = [];
   private readonly writers: TaskWriter[] = [];
   private readonly ledger: Ledger;
   private readonly layouts: Layouts;
@@ -72,15 +80,23 @@ class Pass {
     this.others = new FairQueue(this.ledger);
   }
 
-  *place(runs: readonly Run[], lastTried: number): Steps<void> {
+  *place(runs: readonly Run[], { lastTried, isStuck }: Hindsight): Steps<void> {
     for (const run of runs) {
-      const turn = newTurn(run, this.space, this.ledger, this.layouts);
+      if (isStuck?.(run)) {
+        this.stuck.push(run);
+        continue;
+      }
+      const turn = this.turnOf(run);
       // What has waited before most likely still must, and is spared being put in order.
       if (run.submission > lastTried || this.seatOrPark(turn)) this.enqueue(turn);
       if (this.needsBreath()) yield;
     }
     while (this.takeTurn()) if (this.needsBreath()) yield;
     yield* pace(this.writers, (writer) => writer.close());
+  }
+
+  private turnOf(run: Run): Turn {
+    return newTurn(run, this.space, this.ledger, this.layouts);
   }
 
   private needsBreath(): boolean {
@@ -156,6 +172,7 @@ class Pass {
     if (eased) {
       for (const finder of this.finders) finder.forgetHeld();
       this.wake(this.parked.takeHeld());
+      this.wake(this.stuck.splice(0).map((one) => this.turnOf(one)));
     }
     if (run.process !== undefined && !seat.guest) this.wake(this.parked.takeJoiners(run.process));
     if (run.partition !== undefined) this.wake(this.parked.takeSiblings(run.partition));
@@ -167,11 +184,10 @@ class Pass {
   }
 }
 
-/** Submissions up to `lastTried` have been through a pass before, which bears on speed alone. */
 export function* placePending(
   draft: Draft,
   now: number,
-  lastTried: number,
+  hindsight: Hindsight,
   focus?: Focus,
 ): Steps<void> {
   if (taskCounts(draft).pending === 0) return;
@@ -182,7 +198,7 @@ export function* placePending(
   if (bandedResources(draft.cluster.settings).length > 0) {
     indexes.push(yield* Indexes.of(draft, space, runs, "hardCeiling"));
   }
-  yield* new Pass(draft, now, space, indexes, focus).place(runs, lastTried);
+  yield* new Pass(draft, now, space, indexes, focus).place(runs, hindsight);
   yield* tidyBooks(draft);
   for (const each of indexes) each.close();
 }

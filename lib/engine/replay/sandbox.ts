@@ -51,7 +51,7 @@ export class Sandbox {
     for (const arrival of arrivals) this.lines.join(draft, arrival);
     if (taskCounts(draft).pending + this.lines.unbooked === 0) return [];
     this.draft = yield* this.withEnoughBooked(
-      () => placed(this.draft, now, lastSubmission),
+      () => placed(this.draft, now, { lastTried: lastSubmission }),
       (state) => state,
       now,
     );

@@ -23,18 +23,19 @@ export type Route<Params> = (
   context: { params: Promise<Params> },
 ) => Promise<Response>;
 
+/** About one packet. */
+const SHORT_REPLY = 1_400;
+
 /**
- * With its length known, a short reply is not compressed. That would take several turns of the event
- * loop, and during an import each turn is a wait.
+ * Next drops a reply's length, and so would compress even the shortest. That takes several turns of
+ * the event loop, and during an import each turn is a wait.
  */
 function jsonResponse(data: object): Response {
   const body = JSON.stringify(data);
-  const headers = {
-    "content-type": "application/json",
-    "content-length": String(Buffer.byteLength(body)),
-    "cache-control": "no-store",
-  };
-  return new Response(body, { headers });
+  const caching = body.length < SHORT_REPLY ? "no-store, no-transform" : "no-store";
+  return new Response(body, {
+    headers: { "content-type": "application/json", "cache-control": caching },
+  });
 }
 
 interface RouteOptions {
