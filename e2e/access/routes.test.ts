@@ -27,7 +27,7 @@ const ANYONE: Kind[] = [...CALLERS, "nobody"];
 
 const IN = "/api/v1/clusters/[cluster]";
 const LISTS =
-  "audit bursts events findings history inbox limits matches nodes quota-requests report reservations roles schedulers shares tasks use workloads";
+  "audit bursts events findings history inbox limits matches nodes quota-requests report reservations roles schedulers search shares tasks use workloads";
 
 /** Who gets past the door. The bodies are such that nothing changes for those who do. */
 const ROUTE_ROWS: Record<string, Kind[] | [Kind[], object]> = {
@@ -38,6 +38,8 @@ const ROUTE_ROWS: Record<string, Kind[] | [Kind[], object]> = {
   "GET /api/v1/session": CALLERS,
   "DELETE /api/v1/session": CALLERS,
   "PUT /api/v1/session/password": [],
+  "PUT /api/v1/session/view": [OPERATORS, { cluster: "main", role: "eng" }],
+  "DELETE /api/v1/session/view": CALLERS,
   "GET /api/v1/openapi.json": CALLERS,
   "GET /api/v1/templates/[kind]": CALLERS,
   "GET /metrics": CALLERS,
@@ -76,6 +78,9 @@ const ROUTE_ROWS: Record<string, Kind[] | [Kind[], object]> = {
   [`DELETE ${IN}/drafts/[draft]`]: OPERATORS,
   [`POST ${IN}/drafts/[draft]/apply`]: OPERATORS,
   [`POST ${IN}/imports`]: OPERATORS,
+  [`PUT ${IN}/demo/play`]: OPERATORS,
+  [`DELETE ${IN}/demo/play`]: OPERATORS,
+  [`POST ${IN}/demo/reset`]: OPERATORS,
   [`POST ${IN}/copy`]: ADMIN,
   [`DELETE ${IN}`]: ADMIN,
 };

@@ -120,6 +120,7 @@ function* everythingAskable(): Generator<[string, string, object?]> {
     yield ["GET", `${C}/explain?workload=${workload}`];
     yield ["POST", `${C}/fit`, { workload, count: 50 }];
   }
+  yield ["GET", `${C}/search?q=zeb`];
   for (const path of ["roles", "slaves", "state", "quota", "weights"])
     yield ["GET", `/clusters/main/mesos/${path}`];
   for (const type of READ_CALLS.keys()) yield ["POST", "/mesos/api/v1", { type }];

@@ -23,6 +23,11 @@ export const grantsField = z
   .array(grantSchema)
   .max(LIMITS.grants, `Past the limit of ${LIMITS.grants} grants`);
 
+export const leadViewSchema = z
+  .strictObject({ cluster: clusterIdField, role: roleField })
+  .meta({ id: "LeadView" });
+export type LeadView = z.output<typeof leadViewSchema>;
+
 export interface Powers {
   readonly admin: boolean;
   readonly grants: readonly Grant[];
@@ -50,4 +55,6 @@ export interface Caller extends Powers {
   readonly id: string;
   readonly name: string;
   readonly email?: string;
+  /** Set for an operator who has put their own powers aside for those of this role's lead. */
+  readonly view?: LeadView;
 }

@@ -1,6 +1,7 @@
 /** What is stored. Totals are never here: the engine derives them. Times are epoch milliseconds. */
 import type { Amounts, Limits } from "./amounts";
 import type { ContainerSettings } from "./container-settings";
+import type { Demo } from "./demo";
 import type { Ports } from "./ports";
 import type { Measured, Namespace, Traits } from "./reported";
 import type { Settings } from "./settings";
@@ -55,6 +56,8 @@ export interface ClusterRecord {
   readonly mode: (typeof MODES)[number];
   /** Set if, and only if, it is observed. */
   readonly mirror?: Mirror;
+  /** Only on the cluster that a new database starts with. No export or copy carries it. */
+  readonly demo?: Demo;
   readonly settings: Settings;
   /** Sorted by name. */
   readonly nodeTypes: readonly NodeTypeRecord[];

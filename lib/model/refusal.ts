@@ -19,6 +19,7 @@ export const STATUS_BY_CODE = {
   "request-rules": 409,
   "already-answered": 409,
   "sign-in-off": 409,
+  "not-demo": 409,
   observed: 409,
   "stale-preview": 409,
   "missed-update": 409,

@@ -97,23 +97,14 @@ export function requireUnborn({ cluster: { id, revision } }: ClusterState): void
   throw new Refusal("already-exists", `There is already a cluster "${id}".`, { field: "id" });
 }
 
-/** `seed` is what the first cluster of a new database starts with. */
-export async function createCluster(
-  service: Service,
-  body: unknown,
-  seed?: readonly CommandInput[],
-): Promise<ClusterItem> {
+export async function createCluster(service: Service, body: unknown): Promise<ClusterItem> {
   requireAdmin(service.caller);
   requireSmallRecord(body);
   const { id, name = id, settings } = parseOrRefuse(newClusterSchema, body);
-  const inputs: CommandInput[] = [
-    ...(settings ? [{ type: "updateSettings", settings } as const] : []),
-    ...(seed ?? []),
-  ];
+  const inputs: CommandInput[] = settings ? [{ type: "updateSettings", settings }] : [];
   return service.write({
     cluster: id,
     createAs: name,
-    seeds: seed !== undefined,
     *prepare(state) {
       requireUnborn(state);
       const commands = yield* parseCommands(inputs);

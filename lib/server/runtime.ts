@@ -2,9 +2,9 @@
 import envPaths from "env-paths";
 import { isRefusal } from "@/lib/model/refusal";
 import { type Location, openStore } from "@/lib/store/open";
-import { createCluster } from "./changes";
 import { type Config, readConfig } from "./config.js";
-import { DEMO, demoCommands } from "./demo";
+import { DEMO } from "./demo";
+import { advanceDemo, createDemo } from "./demo-controls";
 import { seedHistory } from "./demo-history";
 import { BodyBudget } from "./http/bodies";
 import { RateLimits } from "./http/rate-limit";
@@ -45,7 +45,7 @@ export function storeLocation({ databaseUrl, dataDir }: Config): Location {
 export async function seed(service: Service): Promise<void> {
   if (await service.store.isSeeded()) return;
   try {
-    await createCluster(service, DEMO, demoCommands(service.now()));
+    await createDemo(service);
     await seedHistory(service.store, await service.get(DEMO.id), service.now());
   } catch (error) {
     // Another server, started at the same moment, was first.
@@ -55,7 +55,10 @@ export async function seed(service: Service): Promise<void> {
 
 function keepTicking(service: Service, wasFailing: boolean = false): void {
   const tick = async (): Promise<void> => {
-    const failure = await Promise.all([service.all(), service.notices.poll()]).then(
+    const clusters = service
+      .all()
+      .then((all) => Promise.all(all.map((one) => advanceDemo(service, one))));
+    const failure = await Promise.all([clusters, service.notices.poll()]).then(
       () => undefined,
       (error: unknown) => error,
     );

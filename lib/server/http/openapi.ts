@@ -31,6 +31,7 @@ import { writeHeadersSchema, writeQuerySchema } from "./input";
 import { formatQuerySchema, listQuerySchema, pageQuerySchema } from "./lists";
 import { accessPaths } from "./openapi-access";
 import { JSON_TYPE, type Operation, operation, pageOf, path, taking } from "./openapi-parts";
+import { shellPaths } from "./openapi-shell";
 
 function list(summary: string, item: z.ZodType): { get: Operation } {
   return {
@@ -69,6 +70,7 @@ export function openApiDocument(): object {
     security: [{ token: [] }, {}],
     paths: {
       ...accessPaths(cluster),
+      ...shellPaths(cluster),
       [`${API_ROOT}/health`]: {
         get: operation("Whether the database answers", z.object({ status: z.literal("ok") })),
       },

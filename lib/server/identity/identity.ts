@@ -2,6 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Auth } from "better-auth";
 import { TRUSTED } from "@/lib/access/access";
+import { narrowedTo } from "@/lib/access/lead-view";
 import type { Caller } from "@/lib/model/grants";
 import { LIMITS } from "@/lib/model/limits";
 import { Refusal } from "@/lib/model/refusal";
@@ -9,6 +10,7 @@ import type { Directory } from "@/lib/store/directory";
 import type { SignIn } from "../config.js";
 import { RateLimit } from "../http/rate-limit";
 import { groupsIn } from "./groups";
+import { leadViewIn } from "./lead-view";
 import { callerWithToken, isIssued, SAFE_TOKEN_LENGTH } from "./tokens";
 
 const DISCOVERY_MS = 10_000;
@@ -48,8 +50,13 @@ export class Identity {
     return (await import("./auth")).createAuth(settings, this.directory, this.now);
   }
 
-  /** Read from the database each time, so that whatever is revoked is so at once, on every server. */
   async callerOf(headers: Headers): Promise<Caller | undefined> {
+    const caller = await this.holderOf(headers);
+    return caller && narrowedTo(caller, leadViewIn(headers, caller));
+  }
+
+  /** Read from the database each time, so that whatever is revoked is so at once, on every server. */
+  private async holderOf(headers: Headers): Promise<Caller | undefined> {
     if (!this.settings) return TRUSTED;
     const authorization = headers.get("authorization") ?? "";
     // A proxy in front may have added credentials of its own kind.

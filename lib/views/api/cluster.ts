@@ -7,6 +7,7 @@ import {
 } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import { toPublic } from "@/lib/model/amounts";
+import { demoOf } from "@/lib/model/demo";
 import { publicNodeType } from "./records";
 import type { ClusterItem, ResourceUse } from "./schemas";
 
@@ -38,6 +39,7 @@ export function clusterUse(state: ClusterState, resource: string): Required<Reso
 
 export function clusterItem(state: ClusterState): ClusterItem {
   const { id, name, mode, mirror, revision, settings } = state.cluster;
+  const demo = demoOf(state.cluster);
   return {
     id,
     name,
@@ -47,6 +49,7 @@ export function clusterItem(state: ClusterState): ClusterItem {
       at: new Date(mirror.at).toISOString(),
       live: mirror.feed !== undefined,
     },
+    demo: demo && { playing: demo.play !== undefined },
     revision,
     // Every revision is stored together with its placement, an import's too.
     settled: true,

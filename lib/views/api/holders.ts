@@ -1,6 +1,6 @@
 /** People, groups and tokens as the API gives them. */
 import { z } from "zod";
-import { grantSchema, type Holder } from "@/lib/model/grants";
+import { grantSchema, type Holder, leadViewSchema } from "@/lib/model/grants";
 import { isoTime } from "../listing";
 
 const powers = z.object({ admin: z.boolean(), grants: z.array(grantSchema).readonly() });
@@ -11,6 +11,7 @@ export const callerSchema = powers
     id: z.string(),
     name: z.string(),
     email: z.string().optional(),
+    view: leadViewSchema.optional().describe("Set while viewing a cluster as a lead."),
   })
   .meta({ id: "Caller" });
 

@@ -65,6 +65,10 @@ export const clusterSchema = z
         live: z.boolean().describe("Whether that was by a connector."),
       })
       .optional(),
+    demo: z
+      .object({ playing: z.boolean().describe("Whether simulated work is coming and going.") })
+      .optional()
+      .describe("Only on the cluster that a new database starts with."),
     revision: z.int(),
     settled: z.boolean().describe("False while placement is still due."),
     settings: z.object(settingsSchema.shape),

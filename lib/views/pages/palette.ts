@@ -5,7 +5,7 @@ import { compareText } from "@/lib/model/order";
 import { DEFAULT_ROLE, depthOf, parentOf } from "@/lib/model/role-path";
 import { behind } from "../seen";
 
-const HUES = 7;
+const HUES = 8;
 const SHADES = 4;
 
 /** A role with its colour. A family shares a hue, and its second level tells the shade. */

@@ -1,5 +1,6 @@
 import { clusterCapacity, clusterFree, namedRoles, resourceNames } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
+import { demoOf } from "@/lib/model/demo";
 import { compareText, naturalKey } from "@/lib/model/order";
 import type { Mirror } from "@/lib/model/records";
 import type { Settings } from "@/lib/model/settings";
@@ -13,6 +14,7 @@ export interface ShellView {
   readonly name: string;
   readonly revision: number;
   readonly mirror: Mirror | undefined;
+  readonly demo: { readonly isPlaying: boolean } | undefined;
   readonly settings: Settings;
   readonly counts: Readonly<
     Record<"nodes" | "roles" | "reservations" | "workloads" | "inbox", number>
@@ -33,12 +35,14 @@ export function shellView(
   inbox: number,
 ): ShellView {
   const { id, name, revision, mirror, settings } = state.cluster;
+  const demo = demoOf(state.cluster);
   const roles = namedRoles(state).map(({ path }) => path);
   return {
     id,
     name,
     revision,
     mirror,
+    demo: demo && { isPlaying: demo.play !== undefined },
     settings,
     counts: {
       nodes: state.nodes.size,
