@@ -11,6 +11,8 @@ import {
   useState,
 } from "react";
 import type { DraftRecord } from "@/lib/model/drafts";
+import { ResetDemoForm } from "../demo/controls";
+import { LeadViewForm } from "../shell/lead-view";
 import {
   GroupForm,
   NewTokenForm,
@@ -76,6 +78,8 @@ const FORMS = {
   newToken: NewTokenForm,
   removeHolder: RemoveHolderForm,
   password: PasswordForm,
+  leadView: LeadViewForm,
+  resetDemo: ResetDemoForm,
 };
 
 /** Plain data, so that a server component can ask for a form. */

@@ -16,6 +16,7 @@ export interface Answer<Reply> {
 export function useAnswer<Reply>(
   key: string | undefined,
   ask: (signal: AbortSignal) => Promise<Reply>,
+  pauseMs: number = TYPING_PAUSE_MS,
 ): Answer<Reply> {
   const [answer, setAnswer] = useState<{ key?: string; reply?: Reply; error?: FormError }>({});
   const latest = useRef<AbortController>(undefined);
@@ -33,12 +34,12 @@ export function useAnswer<Reply>(
   const onPause = useEffectEvent(() => void refresh());
   useEffect(() => {
     if (key === undefined) return;
-    const pause = setTimeout(() => onPause(), TYPING_PAUSE_MS);
+    const pause = setTimeout(() => onPause(), pauseMs);
     return () => {
       clearTimeout(pause);
       latest.current?.abort();
     };
-  }, [key]);
+  }, [key, pauseMs]);
   return {
     reply: answer.reply,
     error: answer.error,

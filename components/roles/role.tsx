@@ -19,6 +19,7 @@ import { Legend } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
 import { Trend } from "../history/trend";
 import { Requests } from "../inbox/requests";
+import { LeadViewButton } from "../shell/lead-view";
 import type { ViewProps } from "../table/address";
 import { Pager } from "../table/pager";
 import { type Column, Table } from "../table/table";
@@ -267,6 +268,7 @@ export function RoleDetail(
   const { role, quota, weight, resources, lapse, namespace, measured } = view;
   const actions = (
     <>
+      <LeadViewButton role={role.path} />
       <OpenForm opens={{ form: "fit", props: { role: role.path } }}>Will it fit?</OpenForm>
       <OpenForm opens={{ form: "weight", props: { role: role.path, weight } }}>
         Weight: {formatNumber(weight, 6)}

@@ -1,6 +1,6 @@
 "use client";
 
-import { CircleUser, KeyRound, LogOut, UsersRound } from "lucide-react";
+import { CircleUser, Glasses, KeyRound, LogOut, UsersRound } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { type ReactNode, useRef } from "react";
 import { API_ROOT, SIGN_IN_PATH } from "@/lib/model/paths";
@@ -8,13 +8,14 @@ import { callApi } from "../forms/api";
 import { useSheets } from "../forms/sheet-context";
 import { Link } from "../ui/link";
 import { Only, useCaller } from "./caller-context";
+import { leaveLeadView } from "./lead-view";
 import { MenuContent, MenuItem } from "./menu";
 
-export function AccountMenu(): ReactNode {
-  const { kind, name, email } = useCaller().caller;
+export function AccountMenu({ inCluster }: { inCluster?: boolean }): ReactNode {
+  const { kind, name, email, view } = useCaller().caller;
   const { open, announce } = useSheets();
   const trigger = useRef<HTMLButtonElement>(null);
-  if (kind === "trusted") return null;
+  if (kind === "trusted" && !inCluster) return null;
   // A whole new page, so that nothing of this one stays in the browser's memory.
   const signOut = (): void =>
     void callApi(`${API_ROOT}/session`, "DELETE").then(
@@ -33,15 +34,31 @@ export function AccountMenu(): ReactNode {
       </DropdownMenu.Trigger>
       <MenuContent>
         <DropdownMenu.Label className="truncate px-2 py-1.5 text-xs text-muted">
-          {email ?? "A token"}
+          {email ?? (kind === "token" ? "A token" : "Sign-in is off")}
         </DropdownMenu.Label>
-        <Only need="admin">
-          <MenuItem asChild>
-            <Link href="/settings">
-              <UsersRound /> People and tokens
-            </Link>
+        {inCluster && (
+          <Only need="operator">
+            <MenuItem onSelect={() => open({ form: "leadView", props: {} }, trigger.current)}>
+              <Glasses /> View as a lead
+            </MenuItem>
+          </Only>
+        )}
+        {view && (
+          <MenuItem
+            onSelect={() => void leaveLeadView().catch(({ message }: Error) => announce(message))}
+          >
+            <Glasses /> Back to my view
           </MenuItem>
-        </Only>
+        )}
+        {kind !== "trusted" && (
+          <Only need="admin">
+            <MenuItem asChild>
+              <Link href="/settings">
+                <UsersRound /> People and tokens
+              </Link>
+            </MenuItem>
+          </Only>
+        )}
         {kind === "person" && (
           <>
             <MenuItem onSelect={() => open({ form: "password", props: {} }, trigger.current)}>

@@ -3,6 +3,7 @@ import type { Caller } from "@/lib/model/grants";
 import { SheetHost } from "../forms/sheet-host";
 import { AccountMenu } from "./account-menu";
 import { CallerProvider } from "./caller-context";
+import { LeadViewBanner } from "./lead-view";
 import { Logo } from "./logo";
 
 /** Around a page that belongs to no one cluster. */
@@ -16,6 +17,7 @@ export function ServerFrame({
   return (
     <CallerProvider caller={caller}>
       <SheetHost>
+        <LeadViewBanner view={caller.view} />
         <main className="mx-auto max-w-5xl pt-10">
           <div className="flex items-center justify-between gap-4 px-4 md:px-8">
             <Logo />

@@ -1,32 +1,13 @@
 "use client";
 
 import clsx from "clsx";
-import {
-  Activity,
-  Bookmark,
-  Boxes,
-  ChartPie,
-  DraftingCompass,
-  FileText,
-  Gauge,
-  House,
-  Inbox,
-  type LucideIcon,
-  Rewind,
-  Scale,
-  ScrollText,
-  Server,
-  Settings,
-  Upload,
-  Users,
-} from "lucide-react";
+import { House } from "lucide-react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { meets, type Need } from "@/lib/access/access";
 import { formatNumber } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
-import type { Mirror } from "@/lib/model/records";
 import { isWhole } from "@/lib/model/sight";
+import { Search } from "../search/search";
 import { Link } from "../ui/link";
 import { AccountMenu } from "./account-menu";
 import { useCaller } from "./caller-context";
@@ -34,38 +15,12 @@ import { useCluster } from "./cluster-context";
 import { ClusterSwitcher } from "./cluster-switcher";
 import { LiveUpdates } from "./live-updates";
 import { Logo } from "./logo";
+import { type PageEntry, pagesFor } from "./pages";
 import { ThemeToggle } from "./theme-toggle";
-
-interface Entry {
-  readonly segments: readonly string[];
-  readonly label: string;
-  readonly Icon: LucideIcon;
-  readonly need?: Need;
-  /** Only for the mirror of such a cluster. */
-  readonly platform?: Mirror["platform"];
-}
-
-const PAGES: readonly Entry[] = [
-  { segments: [], label: "Overview", Icon: Gauge },
-  { segments: ["inbox"], label: "Inbox", Icon: Inbox },
-  { segments: ["nodes"], label: "Nodes", Icon: Server },
-  { segments: ["roles"], label: "Roles", Icon: Users },
-  { segments: ["shares"], label: "Shares", Icon: ChartPie },
-  { segments: ["reservations"], label: "Reservations", Icon: Bookmark },
-  { segments: ["workloads"], label: "Workloads", Icon: Boxes },
-  { segments: ["use"], label: "Use", Icon: Activity, platform: "kubernetes" },
-  { segments: ["plan"], label: "Plan", Icon: DraftingCompass, need: "whole" },
-  { segments: ["rebalance"], label: "Rebalance", Icon: Scale, need: "operator" },
-  { segments: ["replay"], label: "Replay", Icon: Rewind, need: "whole" },
-  { segments: ["import"], label: "Import", Icon: Upload, need: "operator" },
-  { segments: ["report"], label: "Report", Icon: FileText },
-  { segments: ["activity"], label: "Activity", Icon: ScrollText },
-  { segments: ["settings"], label: "Settings", Icon: Settings },
-];
 
 const HOMES_LISTED = 5;
 
-function Count({ of: [page] }: { of: Entry["segments"] }): ReactNode {
+function Count({ of: [page] }: { of: PageEntry["segments"] }): ReactNode {
   const count = new Map(Object.entries(useCluster().counts)).get(page ?? "");
   if (page === "inbox") {
     return count ? (
@@ -86,12 +41,9 @@ function Count({ of: [page] }: { of: Entry["segments"] }): ReactNode {
 export function SideBar(): ReactNode {
   const [{ id, mirror }, { access }, path] = [useCluster(), useCaller(), usePathname()];
   const homes = isWhole(access.sight) ? [] : access.sight.slice(0, HOMES_LISTED);
-  const entries: Entry[] = [
+  const entries: PageEntry[] = [
     ...homes.map((role) => ({ segments: ["roles", role], label: role, Icon: House })),
-    ...PAGES.filter(
-      ({ need = "read", platform }) =>
-        meets(access, need) && (!platform || platform === mirror?.platform),
-    ),
+    ...pagesFor(access, mirror),
   ];
   const current = entries.find(({ segments }) => {
     const own = clusterPath(id, segments);
@@ -106,8 +58,9 @@ export function SideBar(): ReactNode {
         <LiveUpdates />
         <ThemeToggle />
       </div>
-      <div className="col-span-2 min-w-0">
+      <div className="col-span-2 grid grid-cols-[minmax(0,1fr)_auto] gap-2 lg:-mb-2.5 lg:grid-cols-1 lg:gap-3">
         <ClusterSwitcher />
+        <Search />
       </div>
       <nav
         aria-label="Cluster"
@@ -131,8 +84,8 @@ export function SideBar(): ReactNode {
           </Link>
         ))}
       </nav>
-      <div className="col-span-2 min-w-0 empty:hidden">
-        <AccountMenu />
+      <div className="col-span-2 min-w-0 max-lg:-mt-2.5">
+        <AccountMenu inCluster />
       </div>
     </aside>
   );

@@ -6,7 +6,7 @@ import { THEME_COOKIE } from "./theme";
 
 const YEAR_IN_SECONDS = 365 * 86_400;
 
-function toggleTheme(): void {
+export function toggleTheme(): void {
   const { dataset } = document.documentElement;
   const dark = dataset.theme
     ? dataset.theme === "dark"

@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
+import { DemoBar } from "@/components/demo/demo-bar";
 import { SheetHost } from "@/components/forms/sheet-host";
 import { CallerProvider } from "@/components/shell/caller-context";
 import { ClusterProvider } from "@/components/shell/cluster-context";
+import { LeadViewBanner } from "@/components/shell/lead-view";
 import { MirrorBanner } from "@/components/shell/mirror-banner";
 import { SideBar } from "@/components/shell/side-bar";
 import { loadCluster, loadService } from "@/lib/server/pages";
@@ -30,6 +32,8 @@ export default async function ClusterLayout({ params, children }: Props): Promis
           <div className="lg:flex">
             <SideBar />
             <main id="page" tabIndex={-1} className="min-w-0 flex-1 outline-none">
+              <LeadViewBanner view={service.caller.view} />
+              <DemoBar />
               <MirrorBanner />
               {children}
             </main>
