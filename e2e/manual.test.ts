@@ -7,6 +7,7 @@ import { createProgram } from "@/lib/cli/program";
 import { launch } from "@/lib/cli/testing/launch";
 import { scratchFolder } from "@/lib/cli/testing/scratch";
 import { writeFolder } from "@/lib/formats/service-fabric/testing/files";
+import { openApiDocument } from "@/lib/server/http/openapi";
 import packageJson from "@/package.json";
 import { COMMAND } from "@/scripts/support/command.js";
 import { inProject } from "@/scripts/support/project.js";
@@ -83,19 +84,6 @@ curl() { command curl --disable --silent --show-error --fail-with-body --noproxy
       expect(shows(block.output, stdout), `${place} printed:\n${stdout}`).toBe(true);
     }
   });
-
-  test("each route that they name is in the API's description", async () => {
-    const { paths } = await (await fetch(`${server.url}/api/v1/openapi.json`)).json();
-    const unknown = PAGES.flatMap(({ name, prose }) =>
-      [...prose.matchAll(/`(GET|POST|PUT|DELETE) (C\b[^`?]*|\/api\/v1\/[^`?]+)/g)]
-        .filter(([, method, route]) => {
-          const operations = paths[route!.replace(/^C/, "/api/v1/clusters/{id}")];
-          return !operations?.[method!.toLowerCase()];
-        })
-        .map(([route]) => `${name}: ${route}`),
-    );
-    expect(unknown).toEqual([]);
-  });
 });
 
 /** The words that are neither a command nor one of its flags, nor a value. */
@@ -146,6 +134,19 @@ describe("what the pages name", () => {
       invocationsIn(codeOf(page))
         .flatMap(unknownWords)
         .map((word) => `${page.name}: ${word}`),
+    );
+    expect(unknown).toEqual([]);
+  });
+
+  test("each route is in the API's description", () => {
+    const { paths } = openApiDocument() as { paths: Record<string, Record<string, object>> };
+    const unknown = PAGES.flatMap(({ name, prose }) =>
+      [...prose.matchAll(/`(GET|POST|PUT|DELETE) (C\b[^`?]*|\/api\/v1\/[^`?]+)/g)]
+        .filter(([, method, route]) => {
+          const operations = paths[route!.replace(/^C/, "/api/v1/clusters/{id}")];
+          return !operations?.[method!.toLowerCase()];
+        })
+        .map(([route]) => `${name}: ${route}`),
     );
     expect(unknown).toEqual([]);
   });

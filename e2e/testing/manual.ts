@@ -52,6 +52,7 @@ export const PAGES = [
   ...readdirSync(inProject("docs"), { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
+  "releases/README.md",
 ].map((name) => readPage(name, readFileSync(inProject(name), "utf8")));
 
 /** In whatever language the block claims to be, so that a mislabelled one is not passed over. */
