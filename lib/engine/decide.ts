@@ -15,7 +15,7 @@ import { findEffects } from "./effects";
 import { lapseDue } from "./expiry";
 import { noteIdleReservations } from "./idle-clocks";
 import { type Focus, type Hindsight, placePending } from "./placement/place";
-import { noteStandstill, stuckAfter } from "./placement/standstill";
+import { stuckAfter } from "./placement/standstill";
 import { isUnstartedIn, rebalanceByItself } from "./rebalance/automatic";
 import { moveOf, type Rebalancing } from "./rebalance/shift";
 import { compareStates, findTaskChanges } from "./records";
@@ -95,10 +95,11 @@ function* settle(
       state = yield* placed(draft, now, { lastTried: draft.cluster.lastSubmission });
     }
   }
+  state.isAtRest = true;
   requireWithinLimits(state);
   yield* noteIdleReservations(base, state, now);
   state.cluster = { ...state.cluster, revision: base.cluster.revision + 1 };
-  return { ...(yield* planBetween(base, edited, noteStandstill(state))), moves, rebalancings };
+  return { ...(yield* planBetween(base, edited, state)), moves, rebalancings };
 }
 
 const baselines = new WeakMap<ClusterState, ClusterState>();
@@ -109,8 +110,10 @@ const baselines = new WeakMap<ClusterState, ClusterState>();
  */
 export function* baselineOf(state: ClusterState, now: number): Steps<ClusterState> {
   if (state.cluster.mode === "managed") return state;
-  const baseline =
-    baselines.get(state) ?? noteStandstill(yield* placed(fork(state), now, { lastTried: 0 }));
+  const known = baselines.get(state);
+  if (known) return known;
+  const baseline = yield* placed(fork(state), now, { lastTried: 0 });
+  baseline.isAtRest = true;
   baselines.set(state, baseline);
   return baseline;
 }

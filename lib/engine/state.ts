@@ -103,6 +103,8 @@ export interface ClusterState {
   readonly reservations: ReadonlyTable<ReservationBook>;
   readonly workloads: ReadonlyTable<WorkloadBook>;
   readonly room: ReadonlyMap<string, RoomAccount>;
+  /** A whole pass of placement left it so. Never said of a loaded state, which other rules may have placed. */
+  readonly isAtRest: boolean;
 }
 
 /** The next version, in the making. Only the functions under `books/` write to its books. */
@@ -113,6 +115,7 @@ export interface Draft extends ClusterState {
   readonly reservations: Table<ReservationBook>;
   readonly workloads: Table<WorkloadBook>;
   readonly room: Map<string, RoomAccount>;
+  isAtRest: boolean;
   /** Role lineages already opened for writing, since every task looks its own up. */
   readonly lineages: Map<string, readonly RoleBook[]>;
   /** By role, the sets of workloads that this draft has copied and may change. */
@@ -191,6 +194,7 @@ export function emptyState(cluster: ClusterRecord): ClusterState {
     reservations: new Table<ReservationBook>((book) => ({ ...book })),
     workloads: new Table<WorkloadBook>((book) => ({ ...book, slots: book.slots.slice() })),
     room: new Map(),
+    isAtRest: false,
   };
 }
 
@@ -202,6 +206,7 @@ export function fork(state: ClusterState): Draft {
     reservations: state.reservations.fork(),
     workloads: state.workloads.fork(),
     room: copyAccounts(state.room, newRoomAccount),
+    isAtRest: false,
     lineages: new Map(),
     workloadNames: new Map(),
   };

@@ -5,14 +5,6 @@
 import type { ClusterState } from "../state";
 import type { Run } from "./backlog";
 
-/** A state that was loaded is not among them, since other rules may have placed it. */
-const standstills = new WeakSet<ClusterState>();
-
-export function noteStandstill<State extends ClusterState>(state: State): State {
-  standstills.add(state);
-  return state;
-}
-
 function freesNothing(base: ClusterState, edited: ClusterState): boolean {
   return (
     base.cluster.settings === edited.cluster.settings &&
@@ -26,7 +18,7 @@ function freesNothing(base: ClusterState, edited: ClusterState): boolean {
 
 /** Tells the runs that can start only if a placement lets go of room that was held. */
 export function stuckAfter(base: ClusterState, edited: ClusterState): (run: Run) => boolean {
-  if (!standstills.has(base) || !freesNothing(base, edited)) return () => false;
+  if (!base.isAtRest || !freesNothing(base, edited)) return () => false;
   const changed = new Set(edited.workloads.differencesFrom(base.workloads).map(({ key }) => key));
   // Another's placement can open the way for a run that shares a process or keeps apart.
   return ({ workload, process, partition }) =>

@@ -13,6 +13,8 @@ import { paletteOf } from "./palette";
 /** With more groups than this, their headings would outweigh the picture. */
 const HEAT_GROUPS = 24;
 const LABELS_OFFERED = 30;
+/** Fewer than other tables have, since a row is two lines high and the map stands above them. */
+const NODES_PER_PAGE = 25;
 
 export interface NodeRow {
   readonly name: string;
@@ -103,13 +105,19 @@ export function nodesView(state: ClusterState, query: PageQuery): NodesView {
     },
     groupings: groupingsOf(all),
     heat: heatOf(byName, query),
-    table: tablePageOf(byName, listing.ordering, query.page, (node) => ({
-      name: node.record.name,
-      state: node.record.state,
-      faultDomain: node.record.faultDomain,
-      group: query.group === undefined ? undefined : groupOf(node.record, query.group),
-      tasks: node.tasks.size,
-      loads: resources.map((resource) => nodeLoadOf(state, node, resource, palette, true)),
-    })),
+    table: tablePageOf(
+      byName,
+      listing.ordering,
+      query.page,
+      (node) => ({
+        name: node.record.name,
+        state: node.record.state,
+        faultDomain: node.record.faultDomain,
+        group: query.group === undefined ? undefined : groupOf(node.record, query.group),
+        tasks: node.tasks.size,
+        loads: resources.map((resource) => nodeLoadOf(state, node, resource, palette, true)),
+      }),
+      NODES_PER_PAGE,
+    ),
   };
 }
