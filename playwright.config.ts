@@ -6,7 +6,7 @@ const CORPUS = "**/*.corpus.spec.ts";
 export default defineConfig({
   testDir: "e2e",
   globalSetup: "./e2e/testing/global-setup.ts",
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 60_000,
   expect: { timeout: 10_000 },
@@ -15,7 +15,7 @@ export default defineConfig({
     baseURL: process.env.APPORTION_TEST_URL,
     viewport: { width: 1440, height: 900 },
     screenshot: "only-on-failure",
-    trace: "retain-on-failure",
+    // Recording a trace slows every test. Ask for one with `-- --trace on`.
     launchOptions: { executablePath: await findChromium() },
   },
   projects: [
