@@ -67,7 +67,7 @@ export const TOUR: readonly TourStep[] = [
   {
     story: DCOS,
     title: "A quota holds across the cluster",
-    text: "Jenkins starts agents as builds come in. Its guarantee is kept for it even when it is quiet, and at its limit further agents wait. Edit the quota to see them start before you save.",
+    text: "Jenkins starts agents as builds come in. Its guarantee is kept for it even when it is quiet, and at its limit further agents wait. Try a higher limit under Edit quota: the preview shows them start.",
     segments: ["roles", "ci/jenkins"],
     place: "What is left",
   },

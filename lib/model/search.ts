@@ -11,11 +11,11 @@ export function wordsIn(text: string): string[] {
   return text.toLowerCase().split(/\s+/).filter(Boolean);
 }
 
-const ENDS_IN_WORD = /[\p{L}\p{N}]$/u;
+const IN_WORD = /[\p{L}\p{N}]/u;
 
 function startsWord(name: string, word: string): boolean {
   for (let at = name.indexOf(word); at >= 0; at = name.indexOf(word, at + 1)) {
-    if (!ENDS_IN_WORD.test(name.slice(0, at))) return true;
+    if (!IN_WORD.test(name.charAt(at - 1))) return true;
   }
   return false;
 }

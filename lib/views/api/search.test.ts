@@ -33,7 +33,11 @@ test("exact matches come first, then prefixes, starts of words and any other par
 test("every word must be there, in any order, and none is a pattern", () => {
   expect(names({ q: "host api" })).toEqual(["API-host"]);
   expect(names({ q: "a.i" })).toEqual([]);
-  expect(names({ q: "test" })).toEqual(["test"]);
+});
+
+test("a cluster is found by its id or its name", () => {
+  const named = { ...state, cluster: { ...state.cluster, name: "Frankfurt" } };
+  for (const q of ["test", "frank"]) expect(names({ q }, named)).toEqual(["test"]);
 });
 
 test("it gives the best of one kind, and counts the rest", () => {

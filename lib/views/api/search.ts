@@ -8,7 +8,7 @@ import type { NodeRecord, RoleRecord, WorkloadRecord } from "@/lib/model/records
 import { type Match, matcherFor, MATCHES, SEARCHED_KINDS } from "@/lib/model/search";
 import { covers } from "@/lib/model/sight";
 import { behind } from "../seen";
-import { firstRows, type SortKey } from "../select";
+import { firstRows } from "../select";
 
 const MOST_HITS = 100;
 
@@ -64,29 +64,36 @@ export function searchOf(
   { q, kind: only, limit }: SearchQuery,
 ): Search {
   const matchOf = matcherFor(q);
-  const found: { key: SortKey; hit: () => Hit }[] = [];
+  const best: Hit[] = [];
+  let total = 0;
   function look<Row>(
     kind: Hit["kind"],
     rows: readonly Row[],
-    namesOf: (row: Row) => [name: string, ...aliases: string[]],
+    nameOf: (row: Row) => string,
     describe: (row: Row) => Subject,
+    aliasOf?: (row: Row) => string,
   ): void {
     if (only && only !== kind) return;
+    const found: { row: Row; name: string; match: Match }[] = [];
     for (const row of rows) {
-      const names = namesOf(row);
-      const [[name], matches] = [names, names.map(matchOf)];
-      const match = MATCHES.find((one) => matches.includes(one));
-      if (!match) continue;
-      // The shorter name is the closer match, which also puts node-2 before node-10.
-      const key = [MATCHES.indexOf(match), SEARCHED_KINDS.indexOf(kind), name.length, name];
-      found.push({ key, hit: () => ({ ...describe(row), name, match }) });
+      const name = nameOf(row);
+      const match = matchOf(name) ?? (aliasOf && matchOf(aliasOf(row)));
+      if (match) found.push({ row, name, match });
     }
+    total += found.length;
+    // The shorter name is the closer match, which also puts node-2 before node-10.
+    const first = firstRows(
+      found,
+      { keyOf: ({ match, name }) => [MATCHES.indexOf(match), name.length, name] },
+      limit,
+    );
+    best.push(...first.map(({ row, name, match }) => ({ ...describe(row), name, match })));
   }
 
   look(
     "role",
     namedRoles(state),
-    ({ path }) => [path],
+    ({ path }) => path,
     (role) => ({
       kind: "role",
       detail: workOf(role),
@@ -96,7 +103,7 @@ export function searchOf(
   look(
     "workload",
     state.workloads.values(),
-    ({ record }) => [record.name],
+    ({ record }) => record.name,
     ({ record, ...work }) => ({
       kind: "workload",
       detail: `${record.role} · ${workOf(work)}`,
@@ -106,7 +113,7 @@ export function searchOf(
   look(
     "node",
     state.nodes.values(),
-    ({ record }) => [record.name],
+    ({ record }) => record.name,
     ({ record, tasks }) => ({
       kind: "node",
       detail: `${record.state} · ${counted(tasks.size, "task")}`,
@@ -116,12 +123,13 @@ export function searchOf(
   look(
     "cluster",
     clusters,
-    ({ cluster }) => [cluster.id, cluster.name],
+    ({ cluster }) => cluster.id,
     ({ cluster, nodes }) => ({
       kind: "cluster",
       detail: `${cluster.name} · ${counted(nodes.size, "node")}`,
     }),
+    ({ cluster }) => cluster.name,
   );
-  const best = firstRows(found, { keyOf: ({ key }) => key }, limit);
-  return { items: best.map(({ hit }) => hit()), total: found.length };
+  best.sort((one, two) => MATCHES.indexOf(one.match) - MATCHES.indexOf(two.match));
+  return { items: best.slice(0, limit), total };
 }
