@@ -1,6 +1,7 @@
 /** Fills a database with every kind of record, and says what it then holds. */
 import { DAY, MINUTE } from "@/lib/model/history";
 import { createCluster } from "@/lib/server/changes";
+import { createDemo } from "@/lib/server/demo-controls";
 import { sampleCluster } from "@/lib/server/sampler";
 import type { Store } from "@/lib/store/store";
 import { ask, send, serveFrom, upload } from "./in-process";
@@ -92,7 +93,8 @@ export async function fillSample(store: Store): Promise<Contents> {
   const expiresAt = new Date(now + DAY).toISOString();
 
   // Of all clusters only the first, the demo, marks its database as seeded.
-  await createCluster(service, { id: "managed", name: "Every kind of record" }, []);
+  await service.delete((await createDemo(service)).id);
+  await createCluster(service, { id: "managed", name: "Every kind of record" });
   await ask(`POST ${MANAGED}/changes`, { commands: managedCommands(expiresAt), reason: "Start" });
   await upload("kubernetes", JSON.stringify(kubernetesMirror(now)));
   await upload("mesos", JSON.stringify(MESOS_STATE));
