@@ -1,4 +1,5 @@
 import type { Sql } from "@prisma/client/runtime/client";
+import { DAY, MINUTE } from "@/lib/model/history";
 import type { Prisma } from "./generated/sqlite/client";
 
 /** Both dialects' clients come from one schema, so SQLite's types serve for both. */
@@ -52,7 +53,8 @@ export interface Database {
   close(): Promise<void>;
 }
 
-const DAY = 24 * 60 * 60 * 1000;
-
-/** Prisma's defaults of 2 and 5 s would end a large import. The connections bound the waits instead. */
-export const NO_TRANSACTION_DEADLINE = { maxWait: DAY, timeout: DAY } as const;
+/**
+ * Prisma's defaults, 2 s to start and 5 s to run, would end a large import and the writes behind it.
+ * Once started, a backup or a restore lasts as long as its stream, and each statement has a limit.
+ */
+export const TRANSACTION_LIMITS = { maxWait: 2 * MINUTE, timeout: DAY } as const;

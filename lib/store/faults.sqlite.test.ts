@@ -1,11 +1,12 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { TRANSACTION_LIMITS } from "./database";
 import { openStore } from "./open";
 import { storeOn } from "./sql-store";
 import { SQLITE_FILE } from "./sqlite";
 import { cluster, commitOf, importOf } from "./testing/records";
-import { scratchDatabase, scratchLocation, scratchStore } from "./testing/scratch";
+import { gate, scratchDatabase, scratchLocation, scratchStore } from "./testing/scratch";
 
 test("a full disk refuses the write clearly, and the store recovers when there is room", async () => {
   const location = await scratchLocation();
@@ -26,6 +27,26 @@ test("a full disk refuses the write clearly, and the store recovers when there i
   await limitPages(1_000_000);
   expect(await store.commit(large)).toBe("committed");
   expect((await store.load("main"))?.tasks).toHaveLength(9_000);
+});
+
+test("a write that has waited too long for its turn is refused, and never stored", async () => {
+  const location = await scratchLocation();
+  await scratchStore(location);
+  const [database, started, done] = [await scratchDatabase(location), gate(), gate()];
+  const store = storeOn(database);
+  const stuck = database.write(() => (started.open(), done.opened));
+  await started.opened;
+
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const late = store.commit(commitOf(cluster(1))).catch((error) => error);
+  await vi.waitUntil(() => vi.getTimerCount() > 0);
+  vi.advanceTimersByTime(TRANSACTION_LIMITS.maxWait);
+  expect(await late).toMatchObject({ code: "unavailable" });
+
+  done.open();
+  await stuck;
+  expect(await store.commit(commitOf(cluster(1)))).toBe("committed");
 });
 
 test("writes go through a write-ahead log that is synced at every commit", async () => {

@@ -43,7 +43,7 @@ function isBusy(error: unknown): boolean {
  */
 export class SqliteConnection {
   private readonly database: Libsql.Database;
-  /** The store has a fixed set of statements, so this does not grow. */
+  /** Statements differ only by the length of a list of groups, so this stays small. */
   private readonly prepared = new Map<string, Prepared>();
 
   private constructor(

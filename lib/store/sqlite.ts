@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import path from "node:path";
 import { sqltag as sql } from "@prisma/client/runtime/client";
-import { type Database, type Dialect, NO_TRANSACTION_DEADLINE } from "./database";
+import { type Database, type Dialect, TRANSACTION_LIMITS } from "./database";
 import { PrismaClient } from "./generated/sqlite/client";
 import { type Access, SqliteConnection } from "./sqlite-connection";
 
@@ -30,7 +30,7 @@ export async function connectToSqlite(dataDir: string): Promise<Database> {
   }
 
   function transactionsOn(client: PrismaClient): Database["write"] {
-    return (work) => client.$transaction(work, NO_TRANSACTION_DEADLINE);
+    return (work) => client.$transaction(work, TRANSACTION_LIMITS);
   }
 
   const [writer, writeConnection] = await connect("write");
