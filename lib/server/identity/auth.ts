@@ -37,20 +37,27 @@ export async function createAuth(
   directory: Directory,
   now: () => number,
 ): Promise<Auth> {
+  const secret = createHmac("sha256", adminToken).update("apportion sessions").digest("hex");
   return betterAuth<BetterAuthOptions>({
     database: await directory.signInAdapter(),
     baseURL: publicUrl ?? "http://localhost",
     basePath: `${API_ROOT}/auth`,
     // Every server of one database has the same token, and changing it ends all sessions.
-    secret: createHmac("sha256", adminToken).update("apportion sessions").digest("hex"),
+    // A lone `secret` would give way to the variable BETTER_AUTH_SECRETS.
+    secrets: [{ version: 1, value: secret }],
+    secret,
     emailAndPassword: {
       enabled: true,
       disableSignUp: true,
       minPasswordLength: PASSWORD_LENGTHS.least,
       maxPasswordLength: PASSWORD_LENGTHS.most,
     },
-    // Unrefreshed, so that reading a page never writes.
-    session: { expiresIn: SESSION_MS / 1000, disableSessionRefresh: true },
+    // Neither refreshed nor, once expired, deleted when it is read, so that reading never writes.
+    session: {
+      expiresIn: SESSION_MS / 1000,
+      disableSessionRefresh: true,
+      deferSessionRefresh: true,
+    },
     account: { storeStateStrategy: "cookie" },
     user: {
       additionalFields: { groups: { type: "string", required: false } },

@@ -62,8 +62,12 @@ export async function signOut(
   { identity, store, caller }: Service,
   headers: Headers,
 ): Promise<Response> {
-  const reply = await (await identity.auth()).api.signOut({ headers, asResponse: true });
+  const { api } = await identity.auth();
+  const reply = await api.signOut({ headers, asResponse: true });
   await store.directory.raiseNotice();
+  // better-auth only logs a failure to delete it.
+  if (await api.getSession({ headers }))
+    throw new Refusal("unavailable", "The session could not be ended. Try again.");
   return Response.json({ email: caller.email }, { headers: cookiesOf(reply) });
 }
 
