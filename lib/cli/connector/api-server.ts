@@ -1,21 +1,16 @@
 /** A real API server, through the official client. */
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import path from "node:path";
 import {
   ApiException,
   type ConfigurationOptions,
   CoreV1Api,
   CustomObjectsApi,
-  KubeConfig,
+  type KubeConfig,
   Observable,
   type ObservableMiddleware,
   Watch,
 } from "@kubernetes/client-node";
 import { ObjectSerializer } from "@kubernetes/client-node/dist/gen/models/ObjectSerializer.js";
 import type { Kind } from "@/lib/formats/kubernetes/facts";
-import type { ConnectFlags } from "../connect";
-import { CommandFailure, EXIT } from "../failure";
 import { type ListPage, type Source, StatusError, type WatchEvent } from "./source";
 
 const PAGE_SIZE = 500;
@@ -23,30 +18,6 @@ const PAGE_TIMEOUT_MS = 90_000;
 /** The server ends a watch after this. One that outlasts it has lost its connection. */
 const WATCH_SECONDS = 45;
 const WATCH_TIMEOUT_MS = (WATCH_SECONDS + 15) * 1000;
-
-/** Never the client's last resort, which is to try a port of this machine. */
-export function loadConfig({ kubeconfig, context }: ConnectFlags): KubeConfig {
-  const config = new KubeConfig();
-  const hasDefault = process.env.KUBECONFIG || existsSync(path.join(homedir(), ".kube", "config"));
-  try {
-    if (kubeconfig) config.loadFromFile(kubeconfig);
-    else if (hasDefault) config.loadFromDefault();
-    else if (process.env.KUBERNETES_SERVICE_HOST) config.loadFromCluster();
-  } catch (error) {
-    throw new CommandFailure(
-      EXIT.usage,
-      `The kubeconfig cannot be read: ${(error as Error).message.split("\n")[0]}`,
-    );
-  }
-  if (context) config.setCurrentContext(context);
-  if (config.getCurrentCluster()) return config;
-  throw new CommandFailure(
-    EXIT.usage,
-    context
-      ? `The kubeconfig has no context ${context}.`
-      : "There is no kubeconfig with a current context. Give --kubeconfig or --context.",
-  );
-}
 
 function withSignal(signal: AbortSignal): ConfigurationOptions<ObservableMiddleware> {
   const pass = <Value>(value: Value): Observable<Value> => new Observable(Promise.resolve(value));

@@ -4,8 +4,9 @@ import { Client } from "../client";
 import type { ConnectFlags } from "../connect";
 import { asFailure, CommandFailure, EXIT } from "../failure";
 import { note } from "../output";
-import { ApiServer, loadConfig } from "./api-server";
+import { ApiServer } from "./api-server";
 import { type Push, runConnector } from "./connector";
+import { loadConfig } from "./kubeconfig";
 import { StatusError } from "./source";
 
 const PAUSE_MS = 1_000;
