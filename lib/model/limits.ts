@@ -159,6 +159,8 @@ const OF_A_SERVER = {
   holders: 10_000,
   /** The fraction of Node's heap that the clusters and the writes in hand may fill */
   heapFraction: 0.6,
+  /** Seconds to work out one write or dry run, once its turn has come */
+  writeSeconds: 120,
 } as const;
 
 /** Load */

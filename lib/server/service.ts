@@ -13,6 +13,7 @@ import { Identity } from "./identity/identity";
 import { requireMemory } from "./memory";
 import { Notices } from "./notices";
 import { StateCache } from "./state-cache";
+import { timeLimited } from "./time-limit";
 import { Turns } from "./turns";
 import { noSuchCluster, type Write, WritePath } from "./write-path";
 
@@ -65,7 +66,7 @@ export class Service {
   }
 
   write<Reply>(write: Write<Reply>): Promise<Reply> {
-    return this.writes.write(write, this.caller);
+    return this.writes.write(timeLimited(write), this.caller);
   }
 
   /** Resolves to the cluster as it was. */
