@@ -1,8 +1,9 @@
+import { DAY } from "@/lib/model/history";
 import type { Session } from "./database";
 
 const NOTICES = "notices";
 const ATTEMPTS = "sign-in ";
-const ATTEMPTS_KEPT_MS = 24 * 60 * 60 * 1000;
+const ATTEMPTS_KEPT_MS = DAY;
 
 /** It also holds the row, so that the writes that call it first take turns. */
 export async function raiseNotice(session: Session): Promise<void> {

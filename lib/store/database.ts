@@ -41,13 +41,13 @@ export interface Database {
   /** Only a database that several servers share has it. */
   readonly precedence?: Precedence;
   /** Quick statements, outside any transaction. */
-  read<Result>(work: Work<Result>): Promise<Result>;
+  readonly read: Transact;
   /** A transaction that sees one moment throughout. */
-  snapshot<Result>(work: Work<Result>): Promise<Result>;
+  readonly snapshot: Transact;
   /** A snapshot that lasts as long as someone takes to download it. */
-  longSnapshot<Result>(work: Work<Result>): Promise<Result>;
+  readonly longSnapshot: Transact;
   /** A transaction that is on disk when it resolves. */
-  write<Result>(work: Work<Result>): Promise<Result>;
+  readonly write: Transact;
   /** A write that no other server's migration runs beside. */
   migration(work: (session: Session, runScript: RunScript) => Promise<void>): Promise<void>;
   close(): Promise<void>;

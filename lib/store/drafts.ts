@@ -1,4 +1,5 @@
 import type { DraftRecord } from "@/lib/model/drafts";
+import { holdCluster } from "./cluster-row";
 import type { Session } from "./database";
 
 export async function readDrafts(
@@ -21,9 +22,7 @@ export async function saveDraft(
     const where = { cluster, id, version: version - 1 };
     return (await session.draft.updateMany({ where, data: { version, document } })).count === 1;
   }
-  // Holding the cluster's row keeps a deletion from leaving the draft behind.
-  const held =
-    await session.$executeRaw`UPDATE clusters SET revision = revision WHERE id = ${cluster}`;
-  if (held === 1) await session.draft.create({ data: { cluster, id, version, document } });
-  return held === 1;
+  if (!(await holdCluster(session, cluster))) return false;
+  await session.draft.create({ data: { cluster, id, version, document } });
+  return true;
 }

@@ -1,5 +1,6 @@
 import { type HistoryMark, type HistoryRow, MINUTE, SHARDS, TIERS } from "@/lib/model/history";
 import { Bulk } from "./bulk";
+import { holdCluster } from "./cluster-row";
 import type { Dialect, Session } from "./database";
 import type { HistoryAddition, HistoryRange, Version } from "./store";
 import { TABLES } from "./tables";
@@ -38,10 +39,9 @@ export async function addHistory(
   { id, incarnation }: Version,
   { since, mark, rows }: HistoryAddition,
 ): Promise<boolean> {
-  // Holding the cluster's row keeps out a deletion, and every other server's sample.
-  const held = await session.$executeRaw`
-    UPDATE clusters SET revision = revision WHERE id = ${id} AND incarnation = ${incarnation}`;
-  if (held === 0 || (await readMark(session, id))?.minute !== since?.minute) return false;
+  if (!(await holdCluster(session, id))) return false;
+  if ((await session.cluster.count({ where: { id, incarnation } })) === 0) return false;
+  if ((await readMark(session, id))?.minute !== since?.minute) return false;
 
   const documents = [
     { ...MARK, document: mark },

@@ -3,7 +3,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import { sqltag as sql } from "@prisma/client/runtime/client";
 import type { PoolConfig } from "pg";
 import { Refusal } from "@/lib/model/refusal";
-import { type Database, type Dialect, TRANSACTION_LIMITS } from "./database";
+import { type Database, type Dialect, type Transact, TRANSACTION_LIMITS } from "./database";
 import { PrismaClient as PostgresClient } from "./generated/postgresql/client";
 import type { PrismaClient } from "./generated/sqlite/client";
 import { advisoryPrecedence } from "./precedence";
@@ -108,7 +108,7 @@ export async function connectToPostgres(databaseUrl: string): Promise<Database> 
   const schema = await defaultSchemaOf(databaseUrl);
   const pool = (config: PoolConfig): PrismaClient => poolOn(databaseUrl, config, schema);
 
-  function transactionsOn(client: PrismaClient, isolation: string): Database["write"] {
+  function transactionsOn(client: PrismaClient, isolation: string): Transact {
     return (work) =>
       client.$transaction(async (session) => {
         await session.$executeRawUnsafe(`SET TRANSACTION ${isolation}; ${TRANSACTION_SETTINGS}`);

@@ -3,7 +3,7 @@
  * only a matter of fairness: the compare-and-swap keeps commits correct even if the lock is lost.
  */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Database, Precedence, Session } from "./database";
+import type { Precedence, Session, Transact } from "./database";
 import { driverCodeOf } from "./failure";
 
 /** The first half of an advisory lock's key. The second is a hash of the cluster's id. */
@@ -15,7 +15,7 @@ const HEARTBEAT_MS = 5_000;
 const LONGEST_WAIT_MS = 15_000;
 
 /** For PostgreSQL. `inTransaction` must have connections of its own, since each lock keeps one. */
-export function advisoryPrecedence(inTransaction: Database["write"]): Precedence {
+export function advisoryPrecedence(inTransaction: Transact): Precedence {
   const held = new Set<string>();
 
   async function holdUntil(released: AbortSignal, session: Session): Promise<void> {

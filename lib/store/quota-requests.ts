@@ -1,6 +1,7 @@
 import { LIMITS } from "@/lib/model/limits";
 import { isOpen, type QuotaRequest } from "@/lib/model/quota-requests";
 import { Refusal } from "@/lib/model/refusal";
+import { holdCluster } from "./cluster-row";
 import { raiseNotice } from "./counters";
 import type { Session } from "./database";
 
@@ -41,10 +42,8 @@ export async function saveRequest(
   request: QuotaRequest,
 ): Promise<void> {
   const [{ id, version }, document] = [request, JSON.stringify(request)];
-  // Holding the cluster's row keeps out a deletion, and other requests.
-  const held =
-    await session.$executeRaw`UPDATE clusters SET revision = revision WHERE id = ${cluster}`;
-  if (held === 0) throw new Refusal("not-found", `There is no cluster "${cluster}".`);
+  if (!(await holdCluster(session, cluster)))
+    throw new Refusal("not-found", `There is no cluster "${cluster}".`);
   if (version === 1) {
     await makeRoomFor(session, cluster, request);
     await session.quotaRequest.create({ data: { cluster, id, version, document } });

@@ -94,16 +94,14 @@ export function storeOn(database: Database): Store & Backups {
     },
 
     deleteCluster: (id) =>
-      attempt(() =>
-        database.write(async (session) => {
-          if (!canBeStored(id)) return false;
-          const { count } = await session.cluster.deleteMany({ where: { id } });
-          if (count === 0) return false;
-          const bulk = new Bulk(session, dialect);
-          for (const table of CLUSTER_TABLES) await bulk.clear(table, id);
-          return true;
-        }),
-      ),
+      write(async (session) => {
+        if (!canBeStored(id)) return false;
+        const { count } = await session.cluster.deleteMany({ where: { id } });
+        if (count === 0) return false;
+        const bulk = new Bulk(session, dialect);
+        for (const table of CLUSTER_TABLES) await bulk.clear(table, id);
+        return true;
+      }),
 
     receipt: (id, key) =>
       read(async (session) => {
@@ -134,12 +132,10 @@ export function storeOn(database: Database): Store & Backups {
     saveDraft: (cluster, draft) => write((session) => saveDraft(session, cluster, draft)),
 
     deleteDraft: (cluster, id) =>
-      attempt(() =>
-        database.write(
-          async (session) =>
-            canBeStored(cluster, id) &&
-            (await session.draft.deleteMany({ where: { cluster, id } })).count > 0,
-        ),
+      write(
+        async (session) =>
+          canBeStored(cluster, id) &&
+          (await session.draft.deleteMany({ where: { cluster, id } })).count > 0,
       ),
 
     quotaRequests: (cluster) => read((session) => readRequests(session, cluster)),

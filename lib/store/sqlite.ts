@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import path from "node:path";
 import { sqltag as sql } from "@prisma/client/runtime/client";
-import { type Database, type Dialect, TRANSACTION_LIMITS } from "./database";
+import { type Database, type Dialect, type Transact, TRANSACTION_LIMITS } from "./database";
 import { PrismaClient } from "./generated/sqlite/client";
 import { type Access, SqliteConnection } from "./sqlite-connection";
 
@@ -29,7 +29,7 @@ export async function connectToSqlite(dataDir: string): Promise<Database> {
     return [new PrismaClient({ adapter: connection.adapter() }), connection];
   }
 
-  function transactionsOn(client: PrismaClient): Database["write"] {
+  function transactionsOn(client: PrismaClient): Transact {
     return (work) => client.$transaction(work, TRANSACTION_LIMITS);
   }
 

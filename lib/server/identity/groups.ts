@@ -1,7 +1,8 @@
 /** The groups that the provider gave at a person's last sign-in through it. */
 import { nameField } from "@/lib/model/fields";
+import { DAY } from "@/lib/model/history";
 
-export const SESSION_MS = 7 * 24 * 60 * 60 * 1000;
+export const SESSION_MS = 7 * DAY;
 
 /** Below what a statement may name. Providers give up to a few hundred. */
 const MOST_GROUPS = 900;
