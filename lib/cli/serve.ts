@@ -3,7 +3,7 @@ import { CommandFailure, EXIT } from "./failure";
 import { addFlags, type DatabaseFlags, databaseFlags, examples, valueFlag } from "./flags";
 import { checkCanListen } from "./listen.js";
 import { becomeServer, stopWithParent } from "./serving.js";
-import { configFrom, databaseVariables } from "./settings";
+import { configFrom, databaseVariables, LOG_LEVELS } from "./settings";
 
 interface ServeFlags extends DatabaseFlags {
   readonly port?: string;
@@ -13,8 +13,6 @@ interface ServeFlags extends DatabaseFlags {
 
 /** Next's standalone server, from dist/cli, where this module is bundled to. */
 const BUILT_SERVER = "../server/server.js";
-
-const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
 
 async function serve(flags: ServeFlags): Promise<void> {
   const { env } = process;

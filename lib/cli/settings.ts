@@ -4,6 +4,8 @@ import { type Config, readConfig } from "@/lib/server/config.js";
 import { CommandFailure, EXIT } from "./failure";
 import type { DatabaseFlags } from "./flags";
 
+export { LOG_LEVELS } from "@/lib/server/config.js";
+
 type Variables = Readonly<Record<string, string | undefined>>;
 
 export function databaseVariables(flags: DatabaseFlags, env: Variables): Variables {

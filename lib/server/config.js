@@ -20,6 +20,8 @@
 
 /** @typedef {Readonly<Record<string, string | undefined>>} Env */
 
+export const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
+
 const OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
 const LOOPBACK = new RegExp(`^(localhost|127(\\.${OCTET}){3}|::1|\\[::1\\])$`, "i");
 
@@ -42,6 +44,18 @@ function addressIn(env, name) {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.search) return url;
   throw new Error(`${name} must be an address such as https://example.com.`);
+}
+
+/**
+ * @param {Env} env
+ * @param {string} name
+ * @param {readonly string[]} choices
+ * @returns {string | undefined}
+ */
+function choiceIn(env, name, choices) {
+  const text = env[name];
+  if (!text || choices.includes(text)) return text;
+  throw new Error(`${name} is "${text}", but must be one of ${choices.join(", ")}.`);
 }
 
 /**
@@ -75,7 +89,7 @@ function readSignIn(env) {
     clientSecret: env.APPORTION_OIDC_CLIENT_SECRET || undefined,
     scopes: (env.APPORTION_OIDC_SCOPES || "openid email profile").split(/[ ,]+/),
     groupsClaim: env.APPORTION_OIDC_GROUPS_CLAIM || "groups",
-    trustsEmails: env.APPORTION_OIDC_TRUST_EMAILS === "true",
+    trustsEmails: choiceIn(env, "APPORTION_OIDC_TRUST_EMAILS", ["true", "false"]) === "true",
   };
   return { adminToken, publicUrl: own.origin, oidc };
 }
@@ -90,6 +104,8 @@ export function readConfig(env) {
   if (!/^\d+$/.test(port) || Number(port) < 1 || Number(port) > 65535) {
     throw new Error(`PORT is "${port}", but must be a whole number from 1 to 65535.`);
   }
+  // The log reads it too, as it is opened, and would stop the server with a stack trace.
+  choiceIn(env, "APPORTION_LOG_LEVEL", LOG_LEVELS);
   const host = env.APPORTION_HOST || "127.0.0.1";
   const signIn = readSignIn(env);
   if (!signIn && !isLoopbackHost(host)) {

@@ -22,6 +22,7 @@ test.each([
   ["PORT", "80.5"],
   ["PORT", "http"],
   ["APPORTION_HOST", "0.0.0.0"],
+  ["APPORTION_LOG_LEVEL", "verbose"],
   ["APPORTION_ADMIN_TOKEN", "a secret"],
   ["APPORTION_PUBLIC_URL", "https://user:secret@example.com"],
   ["DATABASE_URL", "mysql://user:secret@localhost/books"],
@@ -50,4 +51,17 @@ test("the admin token turns sign-in on, and allows any address", () => {
     publicUrl: "https://a.example.com",
     oidc: { issuer: "https://id.example.com", groupsClaim: "groups" },
   });
+});
+
+test("a yes that is not written as true is refused, and not taken for a no", () => {
+  const trusting = (written: string) =>
+    readConfig({
+      APPORTION_ADMIN_TOKEN: "t",
+      APPORTION_PUBLIC_URL: "https://a.example.com",
+      APPORTION_OIDC_ISSUER: "https://id.example.com",
+      APPORTION_OIDC_CLIENT_ID: "c",
+      APPORTION_OIDC_TRUST_EMAILS: written,
+    }).signIn?.oidc?.trustsEmails;
+  expect(["true", "false", ""].map(trusting)).toEqual([true, false, false]);
+  expect(() => trusting("1")).toThrow("must be one of true, false");
 });
