@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { hoursIn } from "@/lib/engine/testing/cluster";
 import * as c from "@/lib/engine/testing/commands";
 import { trialRows } from "@/lib/views/api/drafts";
-import { applyDraft, createDraft, getDraft, listDrafts, tryDraft, updateDraft } from "./drafts";
+import { applyDraft, tryDraft } from "./draft-trials";
+import { createDraft, getDraft, listDrafts, updateDraft } from "./drafts";
 import { mesosService } from "./testing/mesos";
 import { serviceWith } from "./testing/service";
 

@@ -130,6 +130,14 @@ export async function askForQuota(
 
 type Answer = z.output<typeof answerSchema>;
 
+/** Which requests each decision can be made on. */
+const TAKES: Record<Answer["decision"], (request: QuotaRequest) => boolean> = {
+  approve: ({ status }) => status === "open",
+  decline: isOpen,
+  withdraw: isOpen,
+  dismiss: (request) => !isOpen(request),
+};
+
 async function approve(
   service: Service,
   state: ClusterState,
@@ -197,13 +205,7 @@ export async function answerRequest(
   const request = (await listRequests(service, state)).find((one) => one.id === id);
   if (!request) throw new Refusal("not-found", "There is no such request.");
   requireLead(access, request.role);
-  if (
-    decision === "dismiss"
-      ? isOpen(request)
-      : decision === "approve"
-        ? request.status !== "open"
-        : !isOpen(request)
-  ) {
+  if (!TAKES[decision](request)) {
     throw new Refusal("already-answered", `This request is ${request.status.replace("-", " ")}.`);
   }
   if (decision === "approve") return approve(service, state, request, given, options);

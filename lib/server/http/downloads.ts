@@ -1,7 +1,12 @@
 /** Files that are made as the client reads them, so a large one holds neither the server nor its memory. */
 import { recordsOf } from "@/lib/engine/records";
 import type { ClusterState } from "@/lib/engine/state";
+import { csvTemplate } from "@/lib/formats/csv/templates";
 import { writeExport } from "@/lib/formats/export/write";
+import { csvLines } from "@/lib/model/csv-writing";
+import { CSV_KINDS } from "@/lib/model/imports";
+import { Refusal } from "@/lib/model/refusal";
+import type { Cell } from "@/lib/views/listing";
 import { pause } from "../breathe";
 
 const CHUNK_CHARACTERS = 64 * 1024;
@@ -29,7 +34,7 @@ export function streamOf(pieces: Iterable<string>): ReadableStream<Uint8Array> {
 }
 
 /** `name` goes into a header, so it must be made of our words and a cluster's id. */
-export function download(name: string, type: string, pieces: Iterable<string>): Response {
+function download(name: string, type: string, pieces: Iterable<string>): Response {
   const headers = {
     "content-type": `${type}; charset=utf-8`,
     "content-disposition": `attachment; filename="${name}"`,
@@ -40,4 +45,25 @@ export function download(name: string, type: string, pieces: Iterable<string>): 
 
 export function exportResponse(state: ClusterState): Response {
   return download(`${state.cluster.id}.json`, "application/json", writeExport(recordsOf(state)));
+}
+
+/** What makes Excel read a file as UTF-8. */
+const BYTE_ORDER_MARK = "\uFEFF";
+const ROWS_AT_ONCE = 200;
+
+function* csvOf(rows: Iterable<Cell[]>): Generator<string> {
+  yield BYTE_ORDER_MARK;
+  const some: Cell[][] = [];
+  for (const row of rows) if (some.push(row) === ROWS_AT_ONCE) yield csvLines(some.splice(0));
+  if (some.length > 0) yield csvLines(some);
+}
+
+export function csvDownload(name: string, rows: Iterable<Cell[]>): Response {
+  return download(`${name}.csv`, "text/csv", csvOf(rows));
+}
+
+export function templateResponse(name: string): Response {
+  const kind = CSV_KINDS.find((one) => one === name);
+  if (!kind) throw new Refusal("not-found", `The templates are ${CSV_KINDS.join(", ")}.`);
+  return download(`${kind}.csv`, "text/csv", [BYTE_ORDER_MARK, csvTemplate(kind)]);
 }

@@ -1,13 +1,9 @@
 import { z } from "zod";
-import { csvTemplate } from "@/lib/formats/csv/templates";
-import { csvLines } from "@/lib/model/csv-writing";
-import { CSV_KINDS } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
 import { parseOrRefuse } from "@/lib/model/parse";
-import { Refusal } from "@/lib/model/refusal";
 import { apiPageOf, type Cell, type Lister, type Listing, sortedRows } from "@/lib/views/listing";
 import { filterSchema } from "@/lib/views/query";
-import { download } from "./downloads";
+import { csvDownload } from "./downloads";
 import { type ClusterCall, clusterRoute, type Route } from "./route";
 
 const NOT_A_LIMIT = `This is a whole number from 1 to ${LIMITS.pageSize}`;
@@ -39,31 +35,10 @@ export function readQuery<Schema extends z.ZodType>(
   return parseOrRefuse(schema, Object.fromEntries(given));
 }
 
-/** What makes Excel read a file as UTF-8. */
-const BYTE_ORDER_MARK = "\uFEFF";
-const ROWS_AT_ONCE = 200;
-
 function* rowsOf<Row, Item>(listing: Listing<Row, Item>): Generator<Cell[]> {
   const columns = listing.columns();
   yield columns.map(([title]) => title);
   for (const row of sortedRows(listing)) yield columns.map(([, cellOf]) => cellOf(row));
-}
-
-function* csvOf(rows: Iterable<Cell[]>): Generator<string> {
-  yield BYTE_ORDER_MARK;
-  const some: Cell[][] = [];
-  for (const row of rows) if (some.push(row) === ROWS_AT_ONCE) yield csvLines(some.splice(0));
-  if (some.length > 0) yield csvLines(some);
-}
-
-export function csvDownload(name: string, rows: Iterable<Cell[]>): Response {
-  return download(`${name}.csv`, "text/csv", csvOf(rows));
-}
-
-export function templateResponse(name: string): Response {
-  const kind = CSV_KINDS.find((one) => one === name);
-  if (!kind) throw new Refusal("not-found", `The templates are ${CSV_KINDS.join(", ")}.`);
-  return download(`${kind}.csv`, "text/csv", [BYTE_ORDER_MARK, csvTemplate(kind)]);
 }
 
 export function listRoute<Row, Item>(

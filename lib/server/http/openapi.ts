@@ -1,6 +1,10 @@
 /** The API's description, made of the schemas that validate its requests and type its replies. */
 import { z } from "zod";
-import { createDocument, type ZodOpenApiSchemaObject } from "zod-openapi";
+import {
+  createDocument,
+  type ZodOpenApiResponseObject,
+  type ZodOpenApiSchemaObject,
+} from "zod-openapi";
 import { exportSchema } from "@/lib/formats/export/schema";
 import { draftBodySchema } from "@/lib/model/drafts";
 import { CSV_KINDS } from "@/lib/model/imports";
@@ -23,7 +27,8 @@ import { scriptSchema } from "@/lib/views/mesos/script";
 import packageJson from "@/package.json";
 import { changesSchema, newClusterSchema } from "../changes";
 import { copySchema } from "../copy";
-import { draftApplySchema, draftUpdateSchema } from "../drafts";
+import { draftApplySchema } from "../draft-trials";
+import { draftUpdateSchema } from "../drafts";
 import { FILE_FIELDS, importOptionsSchema } from "../imports";
 import { replayFormSchema } from "../replays";
 import { undoSchema } from "../undo";
@@ -33,24 +38,17 @@ import { accessPaths } from "./openapi-access";
 import { JSON_TYPE, type Operation, operation, pageOf, path, taking } from "./openapi-parts";
 import { shellPaths } from "./openapi-shell";
 
-function list(summary: string, item: z.ZodType): { get: Operation } {
-  return {
-    get: operation(summary, pageOf(item), { requestParams: { path, query: listQuerySchema } }),
-  };
+/** For a route that takes `format`. */
+function orCsv(get: Operation): { get: Operation } {
+  const reply = get.responses["200"] as ZodOpenApiResponseObject;
+  const content = { ...reply.content, "text/csv": { schema: z.string() } };
+  return { get: { ...get, responses: { ...get.responses, 200: { ...reply, content } } } };
 }
 
-function write(
-  summary: string,
-  reply: z.ZodType,
-  type: string,
-  schema: z.ZodType,
-): { post: Operation } {
-  return {
-    post: operation(summary, reply, {
-      requestParams: { path, query: writeQuerySchema, header: writeHeadersSchema },
-      requestBody: { required: true, content: { [type]: { schema } } },
-    }),
-  };
+function list(summary: string, item: z.ZodType): { get: Operation } {
+  return orCsv(
+    operation(summary, pageOf(item), { requestParams: { path, query: listQuerySchema } }),
+  );
 }
 
 export function openApiDocument(): object {
@@ -72,7 +70,9 @@ export function openApiDocument(): object {
       ...accessPaths(cluster),
       ...shellPaths(cluster),
       [`${API_ROOT}/health`]: {
-        get: operation("Whether the database answers", z.object({ status: z.literal("ok") })),
+        get: operation("Whether the database answers", z.object({ status: z.literal("ok") }), {
+          security: [],
+        }),
       },
       [`${API_ROOT}/openapi.json`]: { get: operation("This document", z.looseObject({})) },
       [`${API_ROOT}/templates/{kind}`]: {
@@ -87,14 +87,9 @@ export function openApiDocument(): object {
         get: operation("The clusters", pageOf(replies.clusterSchema), {
           requestParams: { query: pageQuerySchema },
         }),
-        post: operation(
-          "Create a cluster",
-          replies.clusterSchema,
-          {
-            ...taking(newClusterSchema),
-          },
-          { status: 201 },
-        ),
+        post: operation("Create a cluster", replies.clusterSchema, taking(newClusterSchema), {
+          status: 201,
+        }),
       },
       [cluster]: {
         get: operation("A cluster and its totals", replies.clusterSchema, inCluster),
@@ -164,11 +159,11 @@ export function openApiDocument(): object {
         }),
         delete: operation("Delete a draft, giving it as it was", draftSchema, inDraft),
       },
-      [`${cluster}/drafts/{draft}/trial`]: {
-        get: operation("What a draft would do", draftTrialSchema, {
+      [`${cluster}/drafts/{draft}/trial`]: orCsv(
+        operation("What a draft would do", draftTrialSchema, {
           requestParams: { ...inDraft.requestParams, query: formatQuerySchema },
         }),
-      },
+      ),
       [`${cluster}/drafts/{draft}/apply`]: {
         post: operation("Apply a draft, as one batch", previewSchema, {
           ...inDraft,
@@ -180,11 +175,11 @@ export function openApiDocument(): object {
           requestParams: { path, query: historyQuerySchema.extend(pageQuerySchema.shape) },
         }),
       },
-      [`${cluster}/report`]: {
-        get: operation("Each role's use, idle guarantee and waits in a period", reportSchema, {
+      [`${cluster}/report`]: orCsv(
+        operation("Each role's use, idle guarantee and waits in a period", reportSchema, {
           requestParams: { path, query: periodSchema.extend(formatQuerySchema.shape) },
         }),
-      },
+      ),
       [`${cluster}/events`]: {
         get: operation("Each new revision, as `data: {revision}`", z.string(), inCluster, {
           type: "text/event-stream",
@@ -193,12 +188,12 @@ export function openApiDocument(): object {
       [`${cluster}/export`]: {
         get: operation("The whole cluster, as a file to import", exportFile, inCluster),
       },
-      [`${cluster}/changes`]: write(
-        "Apply a batch of commands, all or nothing",
-        previewSchema,
-        JSON_TYPE,
-        changesSchema,
-      ),
+      [`${cluster}/changes`]: {
+        post: operation("Apply a batch of commands, all or nothing", previewSchema, {
+          requestParams: { path, query: writeQuerySchema, header: writeHeadersSchema },
+          ...taking(changesSchema),
+        }),
+      },
       [`${cluster}/mesos-script`]: {
         post: operation("A batch as curl commands for a real Mesos master", scriptSchema, {
           ...inCluster,
@@ -234,12 +229,23 @@ export function openApiDocument(): object {
           { status: 201 },
         ),
       },
-      [`${cluster}/imports`]: write(
-        "Import files, creating the cluster if it is absent",
-        replies.importOutcomeSchema,
-        "multipart/form-data",
-        importOptionsSchema.extend(files),
-      ),
+      [`${cluster}/imports`]: {
+        post: operation(
+          "Import files, creating the cluster if it is absent",
+          replies.importOutcomeSchema,
+          {
+            requestParams: {
+              path,
+              query: writeQuerySchema.pick({ dryRun: true }),
+              header: writeHeadersSchema,
+            },
+            requestBody: {
+              required: true,
+              content: { "multipart/form-data": { schema: importOptionsSchema.extend(files) } },
+            },
+          },
+        ),
+      },
     },
   });
 }

@@ -1,9 +1,9 @@
-import { PROGRESS_TYPE } from "@/lib/model/progress";
-import { type Following, type Order, orderOfFiles, orderOfJson, runReplay } from "../replays";
+import { type Order, orderOfFiles, orderOfJson, runReplay } from "../replays";
 import { runtime } from "../runtime";
-import { readImport, readJson, requireNoQuery } from "./input";
+import { readJson, requireNoQuery } from "./input";
 import type { ClusterCall } from "./route";
-import { lineStream } from "./streams";
+import { withProgress } from "./streams";
+import { readImport } from "./uploads";
 
 async function readOrder(request: Request): Promise<Order> {
   if (!/^multipart\//i.test(request.headers.get("content-type") ?? "")) {
@@ -24,18 +24,16 @@ export async function answerReplay({
   service.require(params.cluster, "whole");
   const order = await readOrder(request);
   const state = await service.get(params.cluster);
-  const run = (onProgress?: Following["onProgress"]): Promise<object> => {
+  return withProgress(request, (sendLine) => {
     const { streams } = runtime();
     const stopping = new AbortController();
     const stop = (): void => stopping.abort();
     streams.add(stop);
     request.signal.addEventListener("abort", stop);
     if (request.signal.aborted) stop();
-    return runReplay(state, order, service.now(), { signal: stopping.signal, onProgress }).finally(
-      () => streams.delete(stop),
-    );
-  };
-  return request.headers.get("accept") === PROGRESS_TYPE
-    ? lineStream(request, (sendLine) => run((progress) => sendLine({ progress })))
-    : run();
+    return runReplay(state, order, service.now(), {
+      signal: stopping.signal,
+      onProgress: (progress) => sendLine({ progress }),
+    }).finally(() => streams.delete(stop));
+  });
 }

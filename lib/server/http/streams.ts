@@ -3,7 +3,7 @@ import { accessTo } from "@/lib/access/access";
 import { isSameData } from "@/lib/model/equal";
 import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
-import { PROGRESS_TYPE, type WriteStage } from "@/lib/model/progress";
+import { PROGRESS_TYPE } from "@/lib/model/progress";
 import { Refusal } from "@/lib/model/refusal";
 import { runtime } from "../runtime";
 import type { Service } from "../service";
@@ -88,19 +88,15 @@ export async function revisionStream(
   }
 }
 
-/** A line `{stage}` as each begins, then the reply. */
-export function progressStream(
-  request: Request,
-  work: (onStage: (stage: WriteStage) => void) => Promise<object>,
-): Response {
-  return lineStream(request, (sendLine) => work((stage) => sendLine({ stage })));
-}
-
-/** The lines that the work sends, then `{status, body}` with what the plain reply would have been. */
-export function lineStream(
+/**
+ * The work's reply. A client that asks for progress gets the lines that the work sends, then
+ * `{status, body}` with what the plain reply would have been.
+ */
+export function withProgress(
   request: Request,
   work: (sendLine: (value: object) => void) => Promise<object>,
-): Response {
+): Promise<object> | Response {
+  if (request.headers.get("accept") !== PROGRESS_TYPE) return work(() => {});
   const { response, send, close } = openChannel(PROGRESS_TYPE);
   const sendLine = (value: object): void => send(`${JSON.stringify(value)}\n`);
   // The work outlives the handler, and holds the upload until it ends.

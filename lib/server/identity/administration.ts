@@ -30,7 +30,7 @@ export class Administration {
   }
 
   async people(id?: string): Promise<PersonItem[]> {
-    const holders = await this.directory.holders("person", id === undefined ? undefined : [id]);
+    const holders = await this.holders("person", id);
     const byId = new Map(holders.map((holder) => [holder.id, holder]));
     return (await this.directory.people(id)).map((person) => {
       const { admin = false, grants = [] } = byId.get(person.id) ?? {};
@@ -39,15 +39,11 @@ export class Administration {
   }
 
   async groups(id?: string): Promise<GroupItem[]> {
-    return (await this.directory.holders("group", id === undefined ? undefined : [id])).map(
-      groupItem,
-    );
+    return (await this.holders("group", id)).map(groupItem);
   }
 
   async tokens(id?: string): Promise<TokenItem[]> {
-    return (await this.directory.holders("token", id === undefined ? undefined : [id])).map(
-      tokenItem,
-    );
+    return (await this.holders("token", id)).map(tokenItem);
   }
 
   /** With no `given` id, someone new. */
@@ -95,6 +91,10 @@ export class Administration {
     await this.directory.removeHolder(kind, id);
     log.info({ actor: actorOf(this.service.caller), kind, id }, "access removed");
     return old;
+  }
+
+  private holders(kind: HolderKind, id: string | undefined): Promise<Holder[]> {
+    return this.directory.holders(kind, id === undefined ? undefined : [id]);
   }
 
   private async one(kind: HolderKind, id: string): Promise<GroupItem> {

@@ -1,4 +1,4 @@
-import { templateResponse } from "@/lib/server/http/lists";
+import { templateResponse } from "@/lib/server/http/downloads";
 import { methods, route } from "@/lib/server/http/route";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { Draft } from "@/components/plan/draft";
-import { tryDraft } from "@/lib/server/drafts";
+import { tryDraft } from "@/lib/server/draft-trials";
 import { type ClusterPageProps, loadPage, nameIn } from "@/lib/server/pages";
 import { draftView } from "@/lib/views/pages/plan";
 

@@ -1,5 +1,6 @@
 import { readReport } from "@/lib/server/history";
-import { csvDownload, formatQuerySchema, readQuery } from "@/lib/server/http/lists";
+import { csvDownload } from "@/lib/server/http/downloads";
+import { formatQuerySchema, readQuery } from "@/lib/server/http/lists";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 import { periodSchema } from "@/lib/views/api/history";
 import { reportRows } from "@/lib/views/api/report";

@@ -1,4 +1,4 @@
-import { applyDraft } from "@/lib/server/drafts";
+import { applyDraft } from "@/lib/server/draft-trials";
 import { readRecord, requireNoQuery } from "@/lib/server/http/input";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 

@@ -1,5 +1,7 @@
-import { getDraft, tryDraft } from "@/lib/server/drafts";
-import { csvDownload, formatQuerySchema, readQuery } from "@/lib/server/http/lists";
+import { tryDraft } from "@/lib/server/draft-trials";
+import { getDraft } from "@/lib/server/drafts";
+import { csvDownload } from "@/lib/server/http/downloads";
+import { formatQuerySchema, readQuery } from "@/lib/server/http/lists";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 import { trialRows } from "@/lib/views/api/drafts";
 
