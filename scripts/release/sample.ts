@@ -1,6 +1,5 @@
 /** Fills a database with every kind of record, and says what it then holds. */
 import { DAY, MINUTE } from "@/lib/model/history";
-import { createCluster } from "@/lib/server/changes";
 import { createDemo } from "@/lib/server/demo-controls";
 import { sampleCluster } from "@/lib/server/sampler";
 import type { Store } from "@/lib/store/store";
@@ -92,9 +91,9 @@ export async function fillSample(store: Store): Promise<Contents> {
   const service = serveFrom(store, () => now);
   const expiresAt = new Date(now + DAY).toISOString();
 
-  // Of all clusters only the first, the demo, marks its database as seeded.
-  await service.delete((await createDemo(service)).id);
-  await createCluster(service, { id: "managed", name: "Every kind of record" });
+  await createDemo(service);
+  await ask("PUT /clusters/demo/demo/play");
+  await ask("POST /clusters", { id: "managed", name: "Every kind of record" });
   await ask(`POST ${MANAGED}/changes`, { commands: managedCommands(expiresAt), reason: "Start" });
   await upload("kubernetes", JSON.stringify(kubernetesMirror(now)));
   await upload("mesos", JSON.stringify(MESOS_STATE));
@@ -105,7 +104,7 @@ export async function fillSample(store: Store): Promise<Contents> {
     headers: { "idempotency-key": "once" },
   };
   await ask(retry.call, retry.body, retry.headers);
-  for (const state of await service.all()) await sampleCluster(store, state, now);
+  for (const id of CLUSTERS) await sampleCluster(store, await service.get(id), now);
   now += MINUTE;
   await addDrafts();
   await addQuotaRequests(expiresAt);
