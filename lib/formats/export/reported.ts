@@ -48,13 +48,13 @@ const entrySchema = z.strictObject({
   used: z.number().min(0).optional(),
 } satisfies Shape<QuotaEntry>);
 
-const quotaSchema = z.strictObject({
+export const quotaSchema = z.strictObject({
   name: nameField,
   scopes: z.array(scopeSchema).readonly(),
   entries: z.array(entrySchema).readonly(),
 } satisfies Shape<NamespaceQuota>);
 
-const limitRuleSchema = z.strictObject({
+export const limitRuleSchema = z.strictObject({
   range: nameField,
   type: nameField,
   min: labelsField,

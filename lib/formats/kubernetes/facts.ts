@@ -1,15 +1,17 @@
 /** One Kubernetes object, cut down to the little that a mirror keeps of it. */
-import type { z } from "zod";
+import { z } from "zod";
 import { withoutUnset } from "@/lib/model/equal";
 import { nameField, taintsField } from "@/lib/model/fields";
 import { parseOrRefuse } from "@/lib/model/parse";
 import { NO_PORTS } from "@/lib/model/ports";
 import { type NodeRecord, OPERATING_SYSTEMS } from "@/lib/model/records";
 import type { LimitRule, NamespaceQuota, Traits } from "@/lib/model/reported";
+import { limitRuleSchema, quotaSchema } from "../export/reported";
 import { ownerOf, shapeOf } from "./pods";
-import { amountsOf, type Quantities } from "./quantity";
+import { amountsOf, only, type Quantities } from "./quantity";
 import { quotaOf } from "./quotas";
 import * as schemas from "./schemas";
+import { sampleOf } from "./use";
 
 export interface PodFact {
   readonly namespace: string;
@@ -64,10 +66,9 @@ function nodeOf({
     agentId: name,
     state: spec.unschedulable || isOut ? "cordoned" : "active",
     capacity: amountsOf(
-      new Map(
-        [...offered].filter(
-          ([resource, amount]) => amount > 0n && !resource.startsWith("attachable-volumes-"),
-        ),
+      only(
+        offered,
+        (resource, amount) => amount > 0n && !resource.startsWith("attachable-volumes-"),
       ),
     ),
     machine: {},
@@ -81,6 +82,14 @@ function nodeOf({
         ? parseOrRefuse(taintsField, spec.taints.map(withoutUnset))
         : undefined,
   });
+}
+
+let lastShape = "";
+
+/** The pods of a workload are listed together, and so can keep one copy of their shape. */
+function shared(shape: string): string {
+  if (shape !== lastShape) lastShape = shape;
+  return lastShape;
 }
 
 function podOf(pod: schemas.Pod): PodFact | null {
@@ -100,7 +109,7 @@ function podOf(pod: schemas.Pod): PodFact | null {
   return {
     namespace,
     workload,
-    shape: JSON.stringify(shapeOf(spec, { status, bound, unmodelled })),
+    shape: shared(JSON.stringify(shapeOf(spec, { status, bound, unmodelled }))),
     bound,
     node: spec.nodeName ?? null,
     createdAt,
@@ -120,24 +129,26 @@ function reader<Object extends Named, Value>(
   schema: z.ZodType<Object>,
   valueOf: (object: Object) => Value,
 ): (given: unknown) => Named & { value: Value } {
+  const compiled = z.compile(schema);
   return (given) => {
-    const object = parseOrRefuse(schema, given);
+    const object = parseOrRefuse(compiled, given);
     return { metadata: object.metadata, value: valueOf(object) };
   };
 }
 
+/** Each refuses what a mirror's file could not hold, so that the fault is told of its own object. */
 const READERS: { [Of in Kind]: (given: unknown) => Named & { value: Facts[Of] } } = {
   Node: reader(schemas.nodeSchema, nodeOf),
   Namespace: reader(schemas.namespaceSchema, ({ metadata }) => metadata.labels),
   Pod: reader(schemas.podSchema, podOf),
-  ResourceQuota: reader(schemas.quotaSchema, quotaOf),
+  ResourceQuota: reader(schemas.quotaSchema, (quota) => parseOrRefuse(quotaSchema, quotaOf(quota))),
   LimitRange: reader(schemas.limitRangeSchema, ({ metadata, spec }) =>
-    spec.limits.map((rule) => ({ range: metadata.name, ...rule })),
+    spec.limits.map((rule) => parseOrRefuse(limitRuleSchema, { range: metadata.name, ...rule })),
   ),
-  NodeMetrics: reader(schemas.nodeMetricsSchema, ({ usage }) => usage),
+  NodeMetrics: reader(schemas.nodeMetricsSchema, ({ usage }) => sampleOf(usage)),
   PodMetrics: reader(
     schemas.podMetricsSchema,
-    ({ containers }) => new Map(containers.map(({ name, usage }) => [name, usage])),
+    ({ containers }) => new Map(containers.map(({ name, usage }) => [name, sampleOf(usage)])),
   ),
 };
 

@@ -69,6 +69,14 @@ export function isMirrorFile({ value }: JsonDocument): boolean {
 
 const hostSchema = nodeSchema.extend({ state: z.enum(["active", "cordoned"]) });
 
+/** Compiled, since a large cluster has tens of thousands of each. */
+const [HOST, SHAPE, ENTRY, TASK] = [
+  z.compile(hostSchema),
+  z.compile(shapeSchema),
+  z.compile(entrySchema),
+  z.compile(taskSchema),
+];
+
 /** Its faults are reported. */
 export function* readMirrorFile({ value, report }: JsonDocument): Steps<MirrorFile | undefined> {
   const { nodes, roles, shapes, workloads, tasks, ...rest } = membersOf(value);
@@ -76,11 +84,11 @@ export function* readMirrorFile({ value, report }: JsonDocument): Steps<MirrorFi
   return (
     head && {
       ...head,
-      nodes: yield* readEach(hostSchema, nodes, "nodes", report),
+      nodes: yield* readEach(HOST, nodes, "nodes", report),
       roles: yield* readEach(roleSchema, roles, "roles", report),
-      shapes: yield* readEach(shapeSchema, shapes, "shapes", report),
-      workloads: yield* readEach(entrySchema, workloads, "workloads", report),
-      tasks: yield* readEach(taskSchema, tasks, "tasks", report),
+      shapes: yield* readEach(SHAPE, shapes, "shapes", report),
+      workloads: yield* readEach(ENTRY, workloads, "workloads", report),
+      tasks: yield* readEach(TASK, tasks, "tasks", report),
     }
   );
 }

@@ -1,13 +1,16 @@
 /** Where a pod may run, in our terms, and what of that we do not model. */
+import { z } from "zod";
 import { integerIn, isPlainWord } from "@/lib/model/constraint";
 import { withoutUnset } from "@/lib/model/equal";
-import { tolerationsField } from "@/lib/model/fields";
-import { LIMITS } from "@/lib/model/limits";
+import { constraintField, tolerationsField } from "@/lib/model/fields";
 import { parseOrRefuse } from "@/lib/model/parse";
 import type { PlacementRules } from "@/lib/model/records";
 import type { PodSpec, Requirement } from "./schemas";
 
 const NO_NODE = "!exists(NodeName)";
+
+/** Compiled, since nearly every pod has some. */
+const TOLERATIONS = z.compile(tolerationsField);
 
 /** Undefined if our language cannot say it. */
 function testOf({ key, operator, values }: Requirement): string | undefined {
@@ -48,8 +51,7 @@ export function placementOf(
   pinned: boolean,
 ): PlacementRules & { unmodelled: string[] } {
   const written = constraintOf(spec, pinned);
-  const constraint =
-    written !== undefined && written.length <= LIMITS.textLength ? written : undefined;
+  const constraint = written && constraintField.safeParse(written).data;
   const isOrdered = ({ operator }: PodSpec["tolerations"][number]): boolean =>
     operator === "Gt" || operator === "Lt";
   const tolerations = spec.tolerations.map((one) =>
@@ -76,13 +78,9 @@ export function placementOf(
   };
   return {
     constraint: constraint || undefined,
-    tolerations: tolerations.length > 0 ? tolerationsOf(tolerations) : undefined,
+    tolerations: tolerations.length > 0 ? parseOrRefuse(TOLERATIONS, tolerations) : undefined,
     unmodelled: Object.entries(uses).flatMap(([what, isUsed]) => (isUsed ? [what] : [])),
   };
-}
-
-function tolerationsOf(given: readonly object[]): PlacementRules["tolerations"] {
-  return parseOrRefuse(tolerationsField, given);
 }
 
 /** For the scopes of quotas. */

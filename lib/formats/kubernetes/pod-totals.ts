@@ -1,5 +1,5 @@
 /** What a pod costs, exactly: its containers, sidecars, start-up, overhead and any resize in flight. */
-import { larger, NOTHING, plus, type Quantities } from "./quantity";
+import { larger, NOTHING, only, overlaid, plus, type Quantities } from "./quantity";
 import type { Container, Pod, PodSpec } from "./schemas";
 
 export interface Totals {
@@ -29,17 +29,18 @@ function total(
 
 /** A limit stands in for a request that is absent, but not for one of 0. */
 export function requestsOf({ resources: { requests, limits } }: Container): Quantities {
-  return new Map([...limits, ...requests]);
+  return overlaid(limits, requests);
 }
 
 function podLevel(quantities: Quantities): Quantities {
-  return new Map([...quantities].filter(([name]) => /^(cpu|memory|hugepages-.*)$/.test(name)));
+  return only(quantities, (name) => /^(cpu|memory|hugepages-.*)$/.test(name));
 }
 
 export function totalsOf(spec: PodSpec, status?: Pod["status"]): Totals {
-  const statuses = [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])];
+  const { containerStatuses = [], initContainerStatuses = [] } = status ?? {};
+  const statuses = [...containerStatuses, ...initContainerStatuses].filter((one) => one.resources);
   const statusOf = ({ name }: Container): (typeof statuses)[number] | undefined =>
-    statuses.find((one) => one.name === name && one.resources);
+    statuses.find((one) => one.name === name);
   const isInfeasible = status?.conditions.some(
     ({ type, reason }) => type === "PodResizePending" && reason === "Infeasible",
   );
@@ -47,8 +48,9 @@ export function totalsOf(spec: PodSpec, status?: Pod["status"]): Totals {
   const largestOf = (
     inSpec: (one: Container) => Quantities,
     ...stages: ((status: (typeof statuses)[number]) => Quantities)[]
-  ): Quantities =>
-    stages
+  ): Quantities => {
+    if (statuses.length === 0) return total(spec, inSpec);
+    return stages
       .map((stage) =>
         total(spec, (container) => {
           const reported = statusOf(container);
@@ -56,6 +58,7 @@ export function totalsOf(spec: PodSpec, status?: Pod["status"]): Totals {
         }),
       )
       .reduce(larger, isInfeasible ? NOTHING : total(spec, inSpec));
+  };
 
   const ofContainers = largestOf(
     requestsOf,
@@ -63,17 +66,20 @@ export function totalsOf(spec: PodSpec, status?: Pod["status"]): Totals {
     (one) => one.resources?.requests ?? NOTHING,
   );
   const own = podLevel(spec.resources.limits);
-  const limits = new Map([
-    ...largestOf(
+  const limits = overlaid(
+    largestOf(
       (one) => one.resources.limits,
       (one) => one.resources?.limits ?? NOTHING,
     ),
-    ...own,
-  ]);
-  const requests = new Map([...own, ...ofContainers, ...podLevel(spec.resources.requests)]);
+    own,
+  );
+  const requests = [own, ofContainers, podLevel(spec.resources.requests)].reduce(overlaid);
   return {
     requests: plus(requests, spec.overhead),
-    limits: plus(limits, new Map([...spec.overhead].filter(([name]) => limits.get(name)))),
+    limits: plus(
+      limits,
+      only(spec.overhead, (name) => limits.get(name)),
+    ),
     isCapped: (name) =>
       Boolean(own.get(name)) ||
       // No runtime lets a container past its extended resources or huge pages.

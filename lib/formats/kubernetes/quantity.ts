@@ -9,6 +9,8 @@ import { quoted } from "../report";
 /** By Kubernetes's name of each resource. */
 export type Quantities = ReadonlyMap<string, bigint>;
 
+export const NOTHING: Quantities = new Map();
+
 export const ONE = 10n ** 9n;
 const MILLI = ONE / 1_000n;
 const MIB = 2n ** 20n;
@@ -64,11 +66,13 @@ export const writtenField = z
 export function quantitiesOf(
   written: Readonly<Record<string, string>>,
   step: bigint = MILLI,
-): Map<string, bigint> {
-  const quantities = new Map<string, bigint>();
-  for (const name in written)
-    quantities.set(name, ceilingOf(remembered(written[name] as string) ?? 0n, step) * step);
-  return quantities;
+): Quantities {
+  let quantities: Map<string, bigint> | undefined;
+  for (const name in written) {
+    const amount = remembered(written[name] as string) ?? 0n;
+    (quantities ??= new Map()).set(name, ceilingOf(amount, step) * step);
+  }
+  return quantities ?? NOTHING;
 }
 
 export const quantitiesField = writtenField.transform((written) => quantitiesOf(written));
@@ -79,7 +83,7 @@ function combine(
   two: Quantities,
   join: (left: bigint, right: bigint) => bigint,
 ): Quantities {
-  if (two.size === 0) return one;
+  if (one.size === 0 || two.size === 0) return two.size === 0 ? one : two;
   const joined = new Map(one);
   two.forEach((amount, name) => joined.set(name, join(one.get(name) ?? 0n, amount)));
   return joined;
@@ -89,7 +93,21 @@ export const plus = (one: Quantities, two: Quantities): Quantities =>
   combine(one, two, (left, right) => left + right);
 export const larger = (one: Quantities, two: Quantities): Quantities =>
   combine(one, two, (left, right) => (left > right ? left : right));
-export const NOTHING: Quantities = new Map();
+/** Where both have a resource, the second's counts. */
+export const overlaid = (one: Quantities, two: Quantities): Quantities =>
+  combine(one, two, (_left, right) => right);
+
+/** Most often all are kept, and then nothing is copied. */
+export function only(
+  quantities: Quantities,
+  isKept: (name: string, amount: bigint) => unknown,
+): Quantities {
+  let kept: Map<string, bigint> | undefined;
+  quantities.forEach((amount, name) => {
+    if (!isKept(name, amount)) (kept ??= new Map(quantities)).delete(name);
+  });
+  return kept ?? quantities;
+}
 
 const OUR_NAMES = new Map([
   ["ephemeral-storage", "disk"],
@@ -112,19 +130,17 @@ function unitOf(resource: string): bigint {
   return isBytes(resource) ? ONE * MIB : ONE;
 }
 
-/** The one rounding to our units: to the nearest, but never from something to nothing. */
+/** The one rounding to our units: to the nearest, but never from something to nothing or to infinity. */
 export function toStored(resource: string, amount: bigint): number {
   const unit = unitOf(resource);
   const stored = (2n * amount * BigInt(scaleOf(resource)) + unit) / (2n * unit);
-  return Number(stored) || (amount > 0n ? 1 : 0);
+  return Math.min(Number(stored), Number.MAX_VALUE) || (amount > 0n ? 1 : 0);
 }
 
 /** A limit past our largest amount, such as 8Ei, is as good as none. */
 export function limitAmountsOf(limits: Quantities): Amounts {
   return amountsOf(
-    new Map(
-      [...limits].filter(([name, amount]) => toStored(ourName(name), amount) <= LIMITS.amount),
-    ),
+    only(limits, (name, amount) => toStored(ourName(name), amount) <= LIMITS.amount),
   );
 }
 

@@ -21,6 +21,7 @@ const text = z
   .string()
   .nullish()
   .transform((given) => given || undefined);
+const optionalName = text.pipe(nameField.optional());
 const texts = z
   .record(z.string(), z.string())
   .nullish()
@@ -90,7 +91,7 @@ const podSpecSchema = z.object({
   initContainers: list(container),
   resources,
   overhead: quantitiesField,
-  nodeName: text.pipe(nameField.optional()),
+  nodeName: optionalName,
   nodeSelector: texts,
   affinity: z
     .object({
@@ -120,7 +121,7 @@ const podSpecSchema = z.object({
   resourceClaims: list(isGiven),
   schedulingGates: list(z.object({ name: nameField })),
   schedulerName: text,
-  priorityClassName: text,
+  priorityClassName: optionalName,
   runtimeClassName: text,
   activeDeadlineSeconds: isGiven,
   hostNetwork: z.boolean().nullish(),
@@ -151,7 +152,7 @@ export const podSchema = z.object({
   status: part({
     phase: text,
     startTime: time,
-    nominatedNodeName: text,
+    nominatedNodeName: optionalName,
     conditions,
     containerStatuses,
     initContainerStatuses: containerStatuses,

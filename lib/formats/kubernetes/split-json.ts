@@ -4,8 +4,18 @@
  */
 import type { Piece, Splitter } from "./pieces";
 
-const [QUOTE, BACKSLASH] = [0x22, 0x5c];
-const [OPEN_LIST, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] = [0x5b, 0x5d, 0x7b, 0x7d];
+const [OPEN_LIST, OPEN_MAP] = [0x5b, 0x7b];
+
+/** Up to a string's closing quote, or to the end of the text or a last backslash there. */
+const WITHIN_STRING = /[^"\\]*(?:\\[^][^"\\]*)*/y;
+
+/** Up to a bracket, or to the opening quote of a string that has escapes or does not end in this text. */
+const PLAIN = /[^"[\]{}]*(?:"[^"\\]*"[^"[\]{}]*)*/y;
+
+function endOf(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : text.length;
+}
 
 /** The end of the text that comes just before a list of objects. */
 const BEFORE_ITEMS = /(^\s*|"items"\s*:\s*)$/;
@@ -27,10 +37,13 @@ export class JsonSplitter implements Splitter {
   *push(text: string): Generator<Piece> {
     let from = 0;
     const take = (to: number): string => text.slice(from, (from = to));
-    for (let at = this.inString ? this.pastString(text, 0) : 0; at < text.length; at++) {
+    for (
+      let at = this.bracketFrom(text, 0);
+      at < text.length;
+      at = this.bracketFrom(text, at + 1)
+    ) {
       const code = text.charCodeAt(at);
-      if (code === QUOTE) at = this.pastString(text, at + 1) - 1;
-      else if (code === OPEN_MAP || code === OPEN_LIST) {
+      if (code === OPEN_MAP || code === OPEN_LIST) {
         if (this.item === undefined) {
           this.envelope += take(at);
           if (this.itemDepth > 0 && this.depth === this.itemDepth) this.item = "";
@@ -42,7 +55,7 @@ export class JsonSplitter implements Splitter {
             this.itemDepth = this.depth + 1;
         }
         this.depth++;
-      } else if (code === CLOSE_MAP || code === CLOSE_LIST) {
+      } else {
         if (--this.depth === this.itemDepth && this.item !== undefined) {
           const item = this.item + take(at + 1);
           this.item = undefined;
@@ -65,15 +78,18 @@ export class JsonSplitter implements Splitter {
     else if (this.envelope.trim()) yield { text: this.envelope };
   }
 
-  /** The position after the string's closing quote, or the end of the text. */
-  private pastString(text: string, start: number): number {
-    let at = start + (this.isEscaped ? 1 : 0);
-    for (; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      if (code === QUOTE) break;
-      if (code === BACKSLASH) at++;
+  /** The position of the next bracket outside a string, or the end of the text. */
+  private bracketFrom(text: string, start: number): number {
+    for (let at = start; at < text.length; at++) {
+      if (this.isEscaped) {
+        this.isEscaped = false;
+        continue;
+      }
+      at = endOf(this.inString ? WITHIN_STRING : PLAIN, text, at);
+      if (text[at] === '"') this.inString = !this.inString;
+      else if (!this.inString) return at;
+      else this.isEscaped = text[at] === "\\";
     }
-    [this.inString, this.isEscaped] = [at >= text.length, at > text.length];
-    return Math.min(at + 1, text.length);
+    return text.length;
   }
 }

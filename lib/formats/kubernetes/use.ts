@@ -4,7 +4,14 @@ import type { Measured, Use } from "@/lib/model/reported";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 import type { Facts } from "./facts";
 import type { Shape } from "./pods";
-import { plus, type Quantities, toStored } from "./quantity";
+import { amountsOf, only, plus, type Quantities, toStored } from "./quantity";
+
+/** The part of it that is shown. Throws a refusal if that is past any amount. */
+export function sampleOf(usage: Quantities): Quantities {
+  const sample = only(usage, (name) => GOVERNED_RESOURCES.includes(name));
+  amountsOf(sample);
+  return sample;
+}
 
 export function usedOf(usage: Quantities): Amounts {
   return amountsFrom(GOVERNED_RESOURCES, (resource) => {
