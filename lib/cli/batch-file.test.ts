@@ -50,6 +50,10 @@ test.each([
   );
 });
 
+test("refuses nesting that is too deep for the parser", () => {
+  expect(() => read(`${"- ".repeat(5_000)}a\nb`)).toThrow(expect.objectContaining({ exitCode: 3 }));
+});
+
 test("finds the line of a field, or else of what holds it", () => {
   const { locate } = read(
     "reason: x\ncommands:\n  - type: a\n  - type: b\n    containers:\n      - name: c\n        cpuShares: 1\n",

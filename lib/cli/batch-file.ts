@@ -51,15 +51,30 @@ function faultIn(document: Document.Parsed, text: string): [number, string] | un
   return fault;
 }
 
+/** The parser calls itself for each level, and sets no limit of its own. */
+function unlessTooDeep<Result>(name: string, parse: () => Result): Result {
+  try {
+    return parse();
+  } catch (error) {
+    throw error instanceof RangeError
+      ? invalid(name, "This is nested too deeply to be read.")
+      : error;
+  }
+}
+
 export function readBatchFile(name: string, bytes: Uint8Array): BatchFile {
   const text = textOf(name, bytes);
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): string => `${name}:${lineCounter.linePos(offset).line}`;
-  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
-  for (const document of documents) {
-    const fault = faultIn(document, text);
-    if (fault) throw invalid(lineAt(fault[0]), fault[1]);
-  }
+  const documents = unlessTooDeep(name, () => {
+    const options = { lineCounter, prettyErrors: false, merge: true, logLevel: "error" } as const;
+    const parsed = parseAllDocuments(text, options);
+    for (const document of parsed) {
+      const fault = faultIn(document, text);
+      if (fault) throw invalid(lineAt(fault[0]), fault[1]);
+    }
+    return parsed;
+  });
 
   const [document, second] = documents.filter(
     ({ contents }) => contents && contents.range[0] < contents.range[1],

@@ -117,7 +117,7 @@ describe("an import", PATIENCE, () => {
     await fuzz(await sample(), withOneMutated, async (files) => {
       await load(service, "main", files, options);
       const exported = await exportOf(service, "main").finally(() => service.delete("main"));
-      await expect(load(service, "copy", exported, {}, true)).resolves.toBeDefined();
+      await load(service, "copy", exported, {}, true).catch(({ message }) => expect.fail(message));
     });
   });
 

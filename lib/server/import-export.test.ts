@@ -191,7 +191,9 @@ describe("a damaged file", () => {
       const refusal = upload("copy", { file: damaged(file, path, value) });
       await expect.soft(refusal, path).rejects.toThrow(message);
     }
-    await expect(upload("copy", { file: file.slice(0, -40) })).rejects.toThrow("not valid JSON");
+    await expect(upload("copy", { file: file.slice(0, -40) })).rejects.toThrow(
+      /line \d+: This is not valid JSON/,
+    );
     expect(await service.find("copy")).toBeUndefined();
   });
 

@@ -1,8 +1,7 @@
 /** An exported cluster, which becomes the whole of this one. */
+import { readDocument } from "@/lib/formats/documents";
 import { readExport } from "@/lib/formats/export/read";
-import { parseJson } from "@/lib/formats/json";
 import { faultOf } from "@/lib/formats/report";
-import { readText } from "@/lib/formats/text";
 import { isRefusal } from "@/lib/model/refusal";
 import type { ClusterReader } from "./import-reader";
 import { refuseImport } from "./import-refusal";
@@ -13,13 +12,12 @@ export const exportReader: ClusterReader = {
   pick: (sources) => sources.filter(({ format }) => format === "export").slice(0, 1),
   alone: "This is an exported cluster, which must be the only file",
   options: [],
-  *read([{ name, bytes }], { base, report }) {
-    const note = report.about(name);
-    const text = readText(bytes, note);
-    if (text === undefined) return undefined;
+  *read([file], { base, report }) {
+    const note = report.about(file.name);
     try {
-      const records = yield* readExport(yield* parseJson(text, requireMemory));
-      const imported = yield* soundState(base, records);
+      const document = yield* readDocument(file, report, requireMemory);
+      if (!document) return undefined;
+      const imported = yield* soundState(base, yield* readExport(document.value));
       note.info(`An export of "${imported.cluster.name}", with ${contentsOf(imported)}`);
       return { decide: (now) => decideReplacement(base, imported, now) };
     } catch (error) {

@@ -368,6 +368,13 @@ test("odd objects that Kubernetes allows cost nobody else their mirror", async (
   expect([explain("web/pod/odd").code, roles.web?.waiting.cpu]).toEqual(["too-large", 1]);
 });
 
+test("a dump that could not be exported again is refused", async () => {
+  const keys = Array.from({ length: 70 }, (_, at) => [`requests.example.com/r${at}`, "1"]);
+  await expect(mirrorOf([n1, k.quota("web/q", Object.fromEntries(keys))])).rejects.toThrow(
+    "past the limit of 64 resources",
+  );
+});
+
 test("previews count pods, and never move one that is being deleted", async () => {
   const metadata = {
     deletionTimestamp: new Date(START).toISOString(),

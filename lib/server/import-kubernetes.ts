@@ -2,13 +2,9 @@
 import { requireSoundWorkload } from "@/lib/engine/commands/workload-checks";
 import { decideObservation } from "@/lib/engine/observe";
 import { taskSpecOf } from "@/lib/engine/task-spec";
+import type { JsonDocument } from "@/lib/formats/documents";
 import { Dump } from "@/lib/formats/kubernetes/dump";
-import {
-  isMirrorFile,
-  type MirrorFile,
-  observationOf,
-  readMirrorFile,
-} from "@/lib/formats/kubernetes/mirror-file";
+import { isMirrorFile, observationOf, readMirrorFile } from "@/lib/formats/kubernetes/mirror-file";
 import { NO_PORTS } from "@/lib/model/ports";
 import { Refusal } from "@/lib/model/refusal";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
@@ -24,10 +20,11 @@ const KUBERNETES = {
     "Kubernetes's files make an observed cluster, and only a managed copy of that takes others",
 } as const;
 
-function* readingOf(
-  file: MirrorFile | undefined,
+function* readMirror(
+  document: JsonDocument | undefined,
   { base, report }: Importing,
 ): Steps<ClusterReading | undefined> {
+  const file = document && (yield* readMirrorFile(document));
   if (!file || report.failed) return undefined;
   if (file.since && file.since.feed !== base.cluster.mirror?.feed) {
     throw new Refusal(
@@ -52,9 +49,7 @@ export const mirrorReader: ClusterReader = {
   ...KUBERNETES,
   pick: (sources) => withDocument(sources, isMirrorFile).slice(0, 1),
   options: [],
-  *read([{ document }], importing) {
-    return yield* readingOf(document && (yield* readMirrorFile(document)), importing);
-  },
+  read: ([{ document }], importing) => readMirror(document, importing),
 };
 
 /** What `kubectl get` has saved. */
@@ -72,6 +67,9 @@ export const dumpReader: ClusterReader = {
       }
       file.end();
     }
-    return yield* readingOf(yield* dump.finish(importing.now), importing);
+    // By the same checks as if the command had cut it down, so nothing is stored that they refuse.
+    const [value, { name }] = [yield* dump.finish(importing.now), sources[0]];
+    const document = value && { file: name, report: importing.report.about(name), value };
+    return yield* readMirror(document, importing);
   },
 };

@@ -114,11 +114,25 @@ describe("a state", () => {
     [state([agent("a", { resources: { cpus: -1 } })]), "s: slaves[0].resources.cpus: "],
     [state([agent("a")], [task("x", "a", { role: "a b" })]), "s: frameworks[0].tasks[0].role: "],
     [state([agent("a"), agent("a")]), "The agent a comes twice"],
+    [
+      state([agent("a")], [task("x", "a", { limits: { cpus: "inf" } })]),
+      "cpus: A limit is a number",
+    ],
     [{ slaves: 3 }, "slaves: This must be a list"],
     ['{"slaves": [\n{"id": "a",}\n]}', "s, line 2: This is not valid JSON"],
     [{ hello: 1 }, "This is JSON, but not an exported cluster"],
   ])("with a fault is refused, with its place: %#", async (file, message) => {
     expect(await refusalOf({ s: file })).toContain(message);
+  });
+
+  test("with ports in many ranges can be exported and imported again", async () => {
+    const ranges = Array.from({ length: 300 }, (_, at) => `${2 * at + 1}-${2 * at + 1}`);
+    const server = await mesosService();
+    await server.load({ s: state([agent("a", { resources: { ports: `[${ranges.join()}]` } })]) });
+    await server.upload("copy", {
+      file: [...writeExport(recordsOf(await server.state()))].join(""),
+    });
+    expect((await server.state("copy")).nodes.get("host-a")?.record.ports).toHaveLength(300);
   });
 
   test("is read from an event stream as it was sent, or as PowerShell saves it", async () => {

@@ -16,6 +16,9 @@ const OPENINGS: readonly (readonly [RegExp, string])[] = [
   [/^(apiVersion|kind): /m, "YAML"],
 ];
 
+/** Its lines could pass for rows, and its keys for headers. */
+const JSON_BELOW = /^[\s[]*\{\s*"[^"\n]+"\s*:/m;
+
 export function foreignBytesProblem(bytes: Uint8Array): string | undefined {
   const start = String.fromCharCode(...bytes.subarray(0, 8));
   const what = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
@@ -25,5 +28,8 @@ export function foreignBytesProblem(bytes: Uint8Array): string | undefined {
 export function foreignTextProblem(text: string): string | undefined {
   const start = text.slice(0, 1_000);
   const format = OPENINGS.find(([opening]) => opening.test(start))?.[1];
-  return format && `This is ${format}, not CSV. Upload a table with a header row`;
+  if (format) return `This is ${format}, not CSV. Upload a table with a header row`;
+  return JSON_BELOW.test(start)
+    ? "This is JSON below other text, such as ```. Delete all that is around it"
+    : undefined;
 }

@@ -70,6 +70,7 @@ describe("refusals", () => {
     [Buffer.from("name,cpu", "utf16le"), "a NUL character"],
     ["PK\x03\x04…", "a workbook"],
     ['[{"name": "a"}]', "This is JSON"],
+    ['```json\n{\n "name": "a",\n "cpu": 1\n}\n```', "This is JSON below other text"],
     ['<?xml version="1.0"?>', "This is XML"],
   ])("%j", (nodes, cause) => {
     expect(read({ nodes })).toMatchObject({ commands: [], errors: [has(cause)] });

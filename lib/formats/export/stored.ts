@@ -1,8 +1,10 @@
 /** The pieces of records in their stored units. */
 import { z } from "zod";
 import { UNLIMITED } from "@/lib/model/amounts";
+import { portsField } from "@/lib/model/fields";
 import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
+import { mergePorts } from "@/lib/model/ports";
 import { resourceNameProblem, scaleOf } from "@/lib/model/resources";
 
 /** A field added to a record does not compile until it has its place in the file. */
@@ -42,3 +44,5 @@ export const counter = whole.max(2 ** 48);
 export const amount = whole.max(LIMITS.amount, pastLimit(LIMITS.amount, "units in one amount"));
 export const amounts = byResource(amount);
 export const limits = byResource(z.union([amount, z.literal(UNLIMITED)]));
+/** A platform may report them in more ranges than a command can give. */
+export const ports = z.array(portsField.in.element).transform((ranges) => mergePorts(ranges));

@@ -60,10 +60,11 @@ export class DumpFile {
 
   private keep(found: Found): void {
     const { kind, object } = found;
+    const version = typeof object.apiVersion === "string" ? object.apiVersion : "v1";
     // Other groups have kinds of the same names, such as Longhorn's Node.
-    const isCore = /^(v1|metrics\.k8s\.io\/.*)$/.test(String(object.apiVersion ?? "v1"));
+    const isCore = /^(v1|metrics\.k8s\.io\/.*)$/.test(version);
     if (!isKind(kind) || !isCore)
-      return void this.skipped.add(isCore ? kind : `${kind} (${String(object.apiVersion)})`);
+      return void this.skipped.add(isCore ? kind : `${kind} (${version})`);
     try {
       const fact = readFact(kind, object);
       this.kinds.add(kind);

@@ -53,6 +53,7 @@ test.each<[string, (string | Buffer)[]]>([
   ["YAML", [yaml(k.list(...ALL))]],
   ["YAML with indented items and comments", [`# saved\n---\n${yaml(k.list(...ALL), true)}`]],
   ["YAML documents", [ALL.map((one) => yaml(one)).join("---\n")]],
+  ["YAML whose lines end in CR", [yaml(k.list(...ALL)).replaceAll("\n", "\r")]],
   ["JSON from PowerShell", [powerShell(json(k.list(...ALL)))]],
   ["YAML from PowerShell", [powerShell(yaml(k.list(...ALL)))]],
   ["UTF-8 with a mark", [`\uFEFF${json(k.list(...ALL))}`]],
@@ -86,12 +87,35 @@ test.each([
   [k.list(...ALL, k.pod("web/c", "n1", k.box("1/1KB"))), 'Pod web/c: spec.containers.0.resources.requests.memory: "1KB" is not a quantity'],
   [k.list(...ALL, k.pod("web/c", "n1", k.box("-1"))), '"-1" is negative'],
   [k.list(...ALL, k.pod("web/c", "n1", k.box("1e12"))), "Pod web/c: cpu: This is past the limit"],
+  [k.list(...ALL, k.nodeSample("n1", "1e12")), "NodeMetrics n1: cpu: This is past the limit"],
+  [k.list(...ALL, k.quota("web/q", { ["k".repeat(3_000)]: "1" })), "ResourceQuota web/q: entries.0.key"],
+  [k.list(...ALL, k.pod("web/c", "n1", k.box(), { spec: { priorityClassName: "\0" } })), "Pod web/c: spec.priorityClassName"],
   [k.list(...PODS), "There is no node here"],
   [{ ...k.list(...ALL), metadata: { continue: "more" } }, "only one page of a list"],
   [k.list(...ALL, { metadata: {} }), "Object 5 is not a Kubernetes object"],
 ])("a fault is named with its place: %#", (value, message) => {
   const { mirror, said } = read([json(value)]);
   expect([mirror, said]).toEqual([{}, expect.stringContaining(message)]);
+});
+
+test("what Kubernetes could not have written is still read into what can be stored", () => {
+  const odd = k.pod("web/c", "n1", k.box(), { spec: { nodeSelector: { disk: "\0" } } });
+  const objects = [
+    { ...NODES[0], apiVersion: { toString: 1 } },
+    odd,
+    k.quota("web/q", { cpu: "1e999" }),
+  ];
+  expect(read([json(k.list(...objects))]).mirror).toMatchObject({
+    nodes: [{ name: "n1" }],
+    shapes: [{ traits: { unmodelled: ["its node affinity"] } }],
+    roles: [{ quotas: [], namespace: { quotas: [{ entries: [{ hard: Number.MAX_VALUE }] }] } }],
+  });
+});
+
+test("a long run of blank lines is read in one pass, and a key may not come twice", () => {
+  const text = `${yaml(NODES[0])}---${"\n".repeat(200_000)}`;
+  expect(read([text]).mirror).toMatchObject({ nodes: [{ name: "n1" }] });
+  expect(read([`${yaml(NODES[0])}status: {}`]).said).toContain("Map keys must be unique");
 });
 
 test("a fault of syntax never quotes the text around it", () => {

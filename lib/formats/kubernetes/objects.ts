@@ -1,5 +1,5 @@
 /** The objects in a file of JSON or YAML, as its text comes. */
-import { parseDocument, visit } from "yaml";
+import { isScalar, parseDocument, visit } from "yaml";
 import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { isRefusal, Refusal } from "@/lib/model/refusal";
@@ -27,10 +27,15 @@ export function faultIn({ kind, object }: Found, error: unknown): string {
 }
 
 function parseYaml(text: string): unknown {
-  const document = parseDocument(text, { logLevel: "error", merge: true });
+  const document = parseDocument(text, { logLevel: "error", merge: true, uniqueKeys: false });
   if (document.errors[0]) throw document.errors[0];
-  // A hash such as 12e4567 is no number to Go, which so leaves it unquoted.
   visit(document, {
+    // The parser's own check compares each key with every other.
+    Map(_key, { items }) {
+      const keys = items.map(({ key }) => (isScalar(key) ? key.value : key));
+      if (new Set(keys).size < keys.length) throw new Error("Map keys must be unique");
+    },
+    // A hash such as 12e4567 is no number to Go, which so leaves it unquoted.
     Scalar(_key, scalar) {
       if (typeof scalar.value === "number" && !Number.isFinite(scalar.value))
         scalar.value = scalar.source;

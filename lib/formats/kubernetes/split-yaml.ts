@@ -13,13 +13,14 @@ export class YamlSplitter implements Splitter {
   }
 
   *push(text: string): Generator<Piece> {
-    const lines = (this.rest + text).split("\n");
+    // A last `\r` may be the first half of a line's end.
+    const lines = (this.rest + text).split(/\r?\n|\r(?!$)/);
     this.rest = lines.pop() ?? "";
-    for (const line of lines) yield* this.take(line.replace(/\r$/, ""));
+    for (const line of lines) yield* this.take(line);
   }
 
   *end(): Generator<Piece> {
-    yield* this.take(this.rest);
+    yield* this.take(this.rest.trimEnd());
     yield* this.take("---");
   }
 
@@ -39,7 +40,7 @@ export class YamlSplitter implements Splitter {
     const isBreak = /^(---|\.\.\.)(\s|$)/.test(line);
     // Outputs that were appended to one file have no `---` between them.
     if (isBreak || (line.startsWith("apiVersion:") && /^apiVersion:/m.test(this.envelope))) {
-      if (/^\s*[^\s#]/m.test(this.envelope)) yield { text: this.envelope };
+      if (/^[^\S\n]*[^\s#]/m.test(this.envelope)) yield { text: this.envelope };
       this.envelope = "";
     }
     if (isBreak) return;

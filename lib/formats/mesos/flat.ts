@@ -57,7 +57,13 @@ const limit = z.union([z.literal("Infinity"), double]);
 
 /** A task's, in either API's form. */
 export const taskLimits = z
-  .record(z.string(), z.union([limit, z.object({ value: limit }).transform(({ value }) => value)]))
+  .record(
+    z.string(),
+    z.union(
+      [limit, z.object({ value: limit }).transform(({ value }) => value)],
+      'A limit is a number, or "Infinity"',
+    ),
+  )
   .transform((written, context): Limits => {
     const limits: Record<string, number | typeof UNLIMITED> = {};
     for (const [name, value] of Object.entries(written)) {
