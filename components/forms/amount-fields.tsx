@@ -15,7 +15,7 @@ import { FieldError } from "./fields";
 import { useForm } from "./form";
 import type { Values } from "./values";
 
-export interface AmountColumn {
+interface AmountColumn {
   /** The command's member, such as `limit`. Each input is named `limit.cpu` and so on. */
   readonly prefix: string;
   /** Completes an input's name: "CPU limit". */

@@ -8,7 +8,7 @@ import { useCluster } from "../shell/cluster-context";
 const GRID = "grid items-start gap-4 sm:grid-cols-2 xl:grid-cols-4";
 
 /** What the chosen files are, which decides the fields that apply. */
-export interface Holds {
+interface Holds {
   /** They may be a whole cluster: an export or a snapshot. */
   readonly whole: boolean;
   /** They are known to be one, so the options of other files are idle. */

@@ -17,7 +17,7 @@ export type ImportReply =
 
 export type Stage = "uploading" | WriteStage;
 
-export function failureSaying(message: string, code: string = "invalid"): ImportReply {
+function failureSaying(message: string, code: string = "invalid"): ImportReply {
   return { failure: { error: { code, message, detail: message } } };
 }
 

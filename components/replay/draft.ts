@@ -19,7 +19,7 @@ export const NEW_STREAM = {
   duration: "10m",
   variation: "exponential",
 };
-export type StreamDraft = typeof NEW_STREAM;
+type StreamDraft = typeof NEW_STREAM;
 
 export const NEW_CHANGE = {
   at: "",

@@ -36,7 +36,7 @@ export function rankOf(wait: number | null | undefined): number {
   return wait ?? Number.MAX_SAFE_INTEGER;
 }
 
-export const ROLES_CHARTED = 6;
+const ROLES_CHARTED = 6;
 
 /** Those that wait longest, from the soonest served of them to the last. */
 export function chartedRoles(result: ReplayResult): RoleResult[] {

@@ -21,7 +21,7 @@ export function LineMark({ policy, dashes }: { policy: number; dashes?: string }
   );
 }
 
-export interface Curve {
+interface Curve {
   readonly values: readonly number[];
   readonly limits?: readonly (number | null)[];
   /** Its figures in words. */

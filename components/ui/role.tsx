@@ -4,7 +4,7 @@ import { Link } from "./link";
 
 const SHADES = ["", "black 22%", "white 42%", "white 14%", "black 45%"];
 
-export const OTHER_ROLES_COLOUR = "var(--color-edge)";
+const OTHER_ROLES_COLOUR = "var(--color-edge)";
 
 export function roleColour(role: RoleRef | undefined): string {
   if (!role) return OTHER_ROLES_COLOUR;

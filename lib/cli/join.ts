@@ -14,7 +14,7 @@ import { failWrite, outcomeLines } from "./outcome";
 import { print, printLines } from "./output";
 import { printableJson } from "./printable";
 
-export interface JoinFlags extends WriteFlags {
+interface JoinFlags extends WriteFlags {
   readonly name?: string;
   readonly nodeType?: string;
   readonly faultDomain?: string;

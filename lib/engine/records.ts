@@ -58,7 +58,7 @@ export function* applyChanges(state: ClusterState, changes: RecordChanges): Step
 }
 
 /** The changes that make these records out of an empty cluster. */
-export function creationOf(records: ClusterRecords): RecordChanges {
+function creationOf(records: ClusterRecords): RecordChanges {
   return {
     cluster: records.cluster,
     nodes: { put: records.nodes, remove: [] },

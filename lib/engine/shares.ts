@@ -13,7 +13,7 @@ import {
 import { type Claim, divide } from "./shares-division";
 import type { ClusterState, RoleBook } from "./state";
 
-export const SCENARIOS = ["busy", "today"] as const;
+const SCENARIOS = ["busy", "today"] as const;
 export type Scenario = (typeof SCENARIOS)[number];
 
 interface Stake extends Claim {
@@ -121,7 +121,7 @@ function claimantsOf(state: ClusterState, resource: string): Claimant {
 }
 
 /** What there is to share: active nodes whole, and what still runs on cordoned ones. */
-export function shareableAmount(state: ClusterState, resource: string): number {
+function shareableAmount(state: ClusterState, resource: string): number {
   return (
     activeCapacity(state, resource) +
     sumOf(inactiveNodes(state), (node) => nodeAccount(node, resource).requested)

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { clusterIdField, roleField } from "./fields";
 import { LIMITS } from "./limits";
 
-export const LEVELS = ["viewer", "lead", "operator"] as const;
+const LEVELS = ["viewer", "lead", "operator"] as const;
 export type Level = (typeof LEVELS)[number];
 
 export const grantSchema = z
@@ -33,8 +33,7 @@ export interface Powers {
   readonly grants: readonly Grant[];
 }
 
-export const HOLDER_KINDS = ["person", "group", "token"] as const;
-export type HolderKind = (typeof HOLDER_KINDS)[number];
+export type HolderKind = "person" | "group" | "token";
 
 /** What is stored of someone who holds grants. A group's id is its name at the provider. */
 export interface Holder extends Powers {

@@ -16,7 +16,7 @@ export const REPAIRS = [
 ] as const;
 export type Repair = (typeof REPAIRS)[number];
 
-export const MOVE_REASONS = [...REPAIRS, ...GOALS] as const;
+const MOVE_REASONS = [...REPAIRS, ...GOALS] as const;
 export type MoveReason = (typeof MOVE_REASONS)[number];
 
 export const REASON_LABELS: Readonly<Record<MoveReason, string>> = {

@@ -9,7 +9,7 @@ import { parseSpan } from "./spans";
 export const PRESETS = ["spark", "jenkins"] as const;
 export type Preset = (typeof PRESETS)[number];
 
-export const VARIATIONS = ["exponential", "uniform", "fixed"] as const;
+const VARIATIONS = ["exponential", "uniform", "fixed"] as const;
 export type Variation = (typeof VARIATIONS)[number];
 
 const spanField = z
@@ -105,7 +105,6 @@ export const replaySchema = z.strictObject({
     .describe("The same seed gives the same arrivals and durations."),
 });
 
-export type ReplayInput = z.input<typeof replaySchema>;
 export type ReplayRequest = z.output<typeof replaySchema>;
 export type Stream = z.output<typeof streamSchema>;
 export type StreamInput = z.input<typeof streamSchema>;

@@ -47,7 +47,7 @@ export interface Scope {
 }
 
 export const SIDES = ["requests", "limits"] as const;
-export type Side = (typeof SIDES)[number];
+type Side = (typeof SIDES)[number];
 
 /** One key of a ResourceQuota, in the stored units of `resource`. */
 export interface QuotaEntry {

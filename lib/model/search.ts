@@ -1,7 +1,6 @@
 /** How well a name answers what was typed. The server ranks records by it, and the browser pages and actions. */
 
 export const SEARCHED_KINDS = ["role", "workload", "node", "cluster"] as const;
-export type SearchedKind = (typeof SEARCHED_KINDS)[number];
 
 /** The best first. */
 export const MATCHES = ["exact", "prefix", "word", "part"] as const;

@@ -2,7 +2,7 @@
 import type { Parsed } from "./refusal";
 
 export const TAINT_EFFECTS = ["NoSchedule", "NoExecute", "PreferNoSchedule"] as const;
-export type TaintEffect = (typeof TAINT_EFFECTS)[number];
+type TaintEffect = (typeof TAINT_EFFECTS)[number];
 
 export interface Taint {
   readonly key: string;

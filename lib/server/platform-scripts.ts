@@ -13,7 +13,7 @@ import { envelopeSchema, parseCommands } from "./changes";
 import { withinMemory } from "./memory";
 import type { Service } from "./service";
 
-export function quotaYamlFor(state: ClusterState, commands: readonly Command[]): Script {
+function quotaYamlFor(state: ClusterState, commands: readonly Command[]): Script {
   const last = new Map(
     commands.flatMap((command) =>
       command.type === "setQuota" ? [[command.role, command] as const] : [],

@@ -13,14 +13,14 @@ export const headerSchema = z.looseObject({
   takenAt: z.string().optional(),
 });
 
-export const chunkSchema = z.strictObject({
+const chunkSchema = z.strictObject({
   table: z.string(),
   columns: z.array(z.string()),
   /** Checked against the table's columns by the restore. */
   rows: z.array(z.unknown()),
 });
 
-export const endSchema = z.strictObject({
+const endSchema = z.strictObject({
   end: z.literal(true),
   /** Of every earlier line, each with its line feed. */
   sha256: z.string(),

@@ -5,7 +5,7 @@ import { specReader, specWriter } from "./specs";
 import type { Version } from "./store";
 
 export const LOGGED_REVISIONS = 200;
-export const MOST_LOGGED_RECORDS = 2_000;
+const MOST_LOGGED_RECORDS = 2_000;
 const MOST_LOGGED_CHARACTERS = 1024 * 1024;
 
 /** Leaves a gap for a large commit: whoever missed it does as well to load the cluster again. */

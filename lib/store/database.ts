@@ -8,7 +8,7 @@ export type Work<Result> = (session: Session) => Promise<Result>;
 export type Transact = <Result>(work: Work<Result>) => Promise<Result>;
 
 /** Runs several statements, inside the transaction. */
-export type RunScript = (script: string) => Promise<unknown>;
+type RunScript = (script: string) => Promise<unknown>;
 
 export type ColumnType = "text" | "integer" | "bigint";
 

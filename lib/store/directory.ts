@@ -10,7 +10,7 @@ import { type SignInAdapter, signInAdapter } from "./sign-in-adapter";
 /** better-auth's name for a password. */
 const PASSWORD = "credential";
 
-export interface Person {
+interface Person {
   readonly id: string;
   readonly name: string;
   readonly email: string;
@@ -19,7 +19,7 @@ export interface Person {
   readonly hasPassword: boolean;
 }
 
-export interface PersonChange extends Pick<Person, "name" | "email"> {
+interface PersonChange extends Pick<Person, "name" | "email"> {
   readonly holder: Holder;
   /** A new one ends the person's sessions. */
   readonly passwordHash?: string;

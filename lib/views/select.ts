@@ -10,7 +10,7 @@ export interface Ordering<Row> {
   readonly reversed?: number;
 }
 
-export function compareKeys(one: SortKey, two: SortKey, reversed?: number): number {
+function compareKeys(one: SortKey, two: SortKey, reversed?: number): number {
   for (let at = 0; at < one.length && at < two.length; at++) {
     const left = one[at] as string | number;
     const right = two[at] as string | number;

@@ -10,7 +10,7 @@ export interface Reachable {
   readonly url: string;
 }
 
-export interface AuditItem {
+interface AuditItem {
   readonly revision: number;
   readonly actor: string;
   readonly reason?: string;

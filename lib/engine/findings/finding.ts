@@ -19,7 +19,6 @@ export const SEVERITY_OF = {
 } as const;
 
 export type FindingKind = keyof typeof SEVERITY_OF;
-export type Severity = (typeof SEVERITY_OF)[FindingKind];
 export const FINDING_KINDS = Object.keys(SEVERITY_OF) as FindingKind[];
 
 export const SUBJECT_KINDS = ["node", "role", "workload", "reservation"] as const;

@@ -15,7 +15,7 @@ const MULTIPLES: Record<Variation, (fraction: number) => number> = {
   fixed: () => 1,
 };
 
-export function requireReplayable(jobs: number, tasks: number, field?: string): void {
+function requireReplayable(jobs: number, tasks: number, field?: string): void {
   requireAtMost(jobs, LIMITS.replayJobs, "jobs in a replay", field);
   requireAtMost(tasks, LIMITS.replayTasks, "tasks in a replay", field);
 }

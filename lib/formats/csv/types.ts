@@ -4,7 +4,7 @@ import type { SourcedCommand } from "../commands";
 export type DecimalMark = "point" | "comma";
 export type DateOrder = "dmy" | "mdy";
 
-export interface KeyColumn {
+interface KeyColumn {
   readonly name: string;
   readonly matches: (header: string) => boolean;
 }

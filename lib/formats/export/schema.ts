@@ -55,7 +55,7 @@ export const FORMAT = "apportion-cluster";
 export const VERSION = 1;
 export const TASKS_PER_RUN = 1_000;
 
-export type Identity = Pick<ClusterRecord, "id" | "incarnation" | "revision" | "demo">;
+type Identity = Pick<ClusterRecord, "id" | "incarnation" | "revision" | "demo">;
 
 /** All of a cluster but what the server that holds it decides. */
 export interface ExportedRecords extends Omit<ClusterRecords, "cluster"> {

@@ -41,7 +41,7 @@ export const whole = z.int().min(0);
 export const time = whole.max(LATEST_DATE);
 /** Far enough below the largest exact integer that counting on from it stays exact. */
 export const counter = whole.max(2 ** 48);
-export const amount = whole.max(LIMITS.amount, pastLimit(LIMITS.amount, "units in one amount"));
+const amount = whole.max(LIMITS.amount, pastLimit(LIMITS.amount, "units in one amount"));
 export const amounts = byResource(amount);
 export const limits = byResource(z.union([amount, z.literal(UNLIMITED)]));
 /** A platform may report them in more ranges than a command can give. */

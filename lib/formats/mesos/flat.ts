@@ -10,7 +10,7 @@ import { double } from "./protobuf";
 import type { Resources } from "./reported";
 
 /** Undefined for a name that has no place here. */
-export function ourName(name: string): string | undefined {
+function ourName(name: string): string | undefined {
   const ours = name.endsWith("_revocable") ? undefined : fromMesosName(name);
   return ours === undefined || resourceNameProblem(ours) ? undefined : ours;
 }

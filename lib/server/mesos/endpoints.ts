@@ -22,7 +22,7 @@ import { requireManaged } from "../write-path";
 import { jsonReply, textReply } from "./replies";
 import { applyCall } from "./writes";
 
-export interface Visit {
+interface Visit {
   readonly request: Request;
   readonly query: Readonly<Record<string, string>>;
   readonly service: Service;

@@ -2,7 +2,7 @@ import { Refusal } from "@/lib/model/refusal";
 import type { Store } from "@/lib/store/store";
 
 /** What befalls the next commit: a failure on either side of it, or other work that gets in first. */
-export type Mishap = "fails-before" | "fails-after" | (() => Promise<void>);
+type Mishap = "fails-before" | "fails-after" | (() => Promise<void>);
 
 export interface UnreliableStore extends Store {
   mishap?: Mishap;

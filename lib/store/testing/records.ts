@@ -43,7 +43,7 @@ export function node(name: string, fields: Partial<NodeRecord> = {}): NodeRecord
   };
 }
 
-export function workload(name: string, fields: Partial<WorkloadRecord> = {}): WorkloadRecord {
+function workload(name: string, fields: Partial<WorkloadRecord> = {}): WorkloadRecord {
   return {
     name,
     role: "eng/ci",
@@ -138,7 +138,7 @@ export function importOf(nodeCount: number) {
   };
 }
 
-export function sortedBy<Value>(values: readonly Value[], keyOf: (value: Value) => string) {
+function sortedBy<Value>(values: readonly Value[], keyOf: (value: Value) => string) {
   return values.toSorted((left, right) => (keyOf(left) < keyOf(right) ? -1 : 1));
 }
 

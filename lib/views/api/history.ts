@@ -15,7 +15,7 @@ import type { Parameters } from "@/lib/model/paths";
 import { Refusal } from "@/lib/model/refusal";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 
-export const PERIODS = {
+const PERIODS = {
   "2h": 2 * HOUR,
   "24h": DAY,
   "7d": 7 * DAY,

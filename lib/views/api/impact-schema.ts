@@ -35,7 +35,7 @@ export type Totals = z.output<typeof totalsSchema>;
 
 const findings = z.object({ count: z.int(), first: z.array(findingSchema) });
 
-export const impactSchema = z
+const impactSchema = z
   .object({
     note: z.string().optional().describe("Why no task starts, stops or moves, if none does."),
     caveat: z.string().optional().describe("On a mirror, the work that only may fit, and why."),

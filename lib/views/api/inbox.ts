@@ -13,7 +13,7 @@ import { linkTo } from "../links";
 import { behind } from "../seen";
 import { requestItem, requestSchema } from "./quota-requests";
 
-export const WARNING_DAYS = 3;
+const WARNING_DAYS = 3;
 const ANSWERS_COUNT_FOR = 14 * DAY;
 const LAPSES_LISTED = 100;
 
@@ -24,7 +24,6 @@ const lapseSchema = z.object({
   message: z.string(),
   link: z.string(),
 });
-export type Lapse = z.output<typeof lapseSchema>;
 
 export const inboxSchema = z
   .object({

@@ -33,7 +33,7 @@ export const limitsSchema = z
     description: "Apportion computes these; the runtime imposes them.",
   });
 
-export function limitsOfTask(state: ClusterState, task: TaskRecord): RuntimeLimits {
+function limitsOfTask(state: ClusterState, task: TaskRecord): RuntimeLimits {
   const { record } = state.workloads.get(task.workload) as WorkloadBook;
   return runtimeLimitsOf(asTask(record, task.index), state.nodes.get(task.node ?? ""));
 }

@@ -57,7 +57,7 @@ export const replayResultSchema = z
 export type ReplayResult = z.output<typeof replayResultSchema>;
 export type TrialItem = z.output<typeof trialSchema>;
 export type RoleTrialItem = z.output<typeof roleSchema>;
-export type Waits = z.output<typeof waitsSchema>;
+type Waits = z.output<typeof waitsSchema>;
 
 const rounded = (value: number): number => Number(value.toPrecision(6));
 const inSeconds = (milliseconds: number): number => Math.round(milliseconds) / SECOND;

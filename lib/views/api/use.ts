@@ -38,7 +38,7 @@ export interface UseRow extends Measured {
   readonly book: WorkloadBook;
 }
 
-export function unusedOf({ used, requests }: Use, resource: string): number {
+function unusedOf({ used, requests }: Use, resource: string): number {
   return amountOf(requests, resource) - (used[resource] ?? amountOf(requests, resource));
 }
 

@@ -14,7 +14,7 @@ export function sumOf(holdings: readonly Holding[]): Holding {
 }
 
 /** Equal reservations are one in Mesos. */
-export function merged(pools: readonly Pool[]): Pool[] {
+function merged(pools: readonly Pool[]): Pool[] {
   const byKey = new Map<string, Pool>();
   for (const pool of pools) {
     const key = `${pool.user} ${stackKey(pool.stack)}`;
@@ -24,7 +24,7 @@ export function merged(pools: readonly Pool[]): Pool[] {
 }
 
 /** Mesos has no word for an unlimited amount, so that is left out. */
-export function wholeOf({ accounts, record }: NodeBook): Holding {
+function wholeOf({ accounts, record }: NodeBook): Holding {
   const finite = [...accounts].filter(([, { capacity }]) => capacity > 0 && capacity < Infinity);
   const resources = Object.fromEntries(finite.map(([name, { capacity }]) => [name, capacity]));
   return { resources, ports: record.ports };

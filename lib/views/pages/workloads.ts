@@ -58,7 +58,7 @@ export function workloadRowOf(workload: WorkloadBook, palette: Palette): Workloa
   };
 }
 
-export interface TaskCount {
+interface TaskCount {
   readonly role: RoleRef;
   readonly running: number;
   readonly pending: number;

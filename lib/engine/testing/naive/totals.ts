@@ -40,7 +40,7 @@ export const tasksOn = (world: World, node: string) =>
 export const reservationsOn = (world: World, node: string) =>
   world.reservations.filter((reservation) => reservation.node === node);
 
-export const heldPorts = (world: World, node: string) =>
+const heldPorts = (world: World, node: string) =>
   tasksOn(world, node).flatMap((task) => task.workload.ports);
 
 export const runningUnder = (world: World, role: string) =>

@@ -19,9 +19,9 @@ export interface Node {
   upgradeDomain?: string;
 }
 
-export type NodeType = Pick<Node, "name" | "capacity" | "machine" | "labels">;
+type NodeType = Pick<Node, "name" | "capacity" | "machine" | "labels">;
 
-export interface Role {
+interface Role {
   path: string;
   weight: number;
   quotas: Quota[];
