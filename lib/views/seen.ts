@@ -104,6 +104,7 @@ function project(whole: ClusterState, sight: Sight): SeenState {
   return {
     cluster: whole.cluster,
     room: whole.room,
+    isAtRest: false,
     nodes,
     roles,
     reservations,

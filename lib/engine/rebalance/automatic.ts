@@ -22,7 +22,7 @@ function touchedBy(base: ClusterState, state: ClusterState): Set<string> {
   const touched = new Set(state.workloads.differencesFrom(base.workloads).map(({ key }) => key));
   for (const { before, after } of state.nodes.eachDifferenceFrom(base.nodes)) {
     if (before?.record !== after?.record)
-      after?.tasks.forEach((task) => touched.add(task.workload));
+      for (const task of after?.tasks ?? []) touched.add(task.workload);
   }
   return touched;
 }
