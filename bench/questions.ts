@@ -33,7 +33,7 @@ async function waitingWorkloads(server: TestServer, contended: boolean): Promise
     await edit(server, { type: "putWorkload", name: "huge", requests: { cpu: 1_000 } });
   }
   const { text } = await timed(
-    server.url + apiPath(CLUSTER, "workloads", { status: "waiting", limit: 1_000 }),
+    server.url + apiPath(CLUSTER, "workloads", { status: "pending", limit: 1_000 }),
   );
   return (JSON.parse(text) as { items: WorkloadItem[] }).items.map(({ name }) => name);
 }

@@ -200,6 +200,7 @@ test("each refusal is JSON, with its status and its place", async ({ api }) => {
     "nodes?limit=1001",
     "nodes?limit=0",
     "nodes?cursor=x",
+    "nodes?stat=down",
     `audit?cursor=${farCursor}`,
   ]) {
     expect((await api.send("GET", `${api.cluster}/${route}`)).status, route).toBe(400);

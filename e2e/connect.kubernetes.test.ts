@@ -258,17 +258,16 @@ async function scenario(plane: ControlPlane) {
         SOON,
       )
       .toBeGreaterThan(0);
-    const { consumed, waiting, resourceQuotas } = await role();
+    const { consumed, pendingRequests, resourceQuotas } = await role();
     for (const [resource, key] of [
       ["cpu", "requests.cpu"],
       ["gpu", "requests.nvidia.com/gpu"],
       ["pods", "pods"],
     ]) {
       const { hard, used } = resourceQuotas.find((one) => one.key === key);
-      expect(limit[resource!] - consumed[resource!] - (waiting[resource!] ?? 0)).toBeCloseTo(
-        hard - used,
-        6,
-      );
+      expect(
+        limit[resource!] - consumed[resource!] - (pendingRequests[resource!] ?? 0),
+      ).toBeCloseTo(hard - used, 6);
     }
   }
 }

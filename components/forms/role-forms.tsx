@@ -24,8 +24,8 @@ function QuotaFields({ role: given, quota }: { role?: string; quota?: Quota }): 
     const capacity = resources.find(({ name }) => name === resource)?.capacity ?? 0;
     const cluster = `cluster has ${formatAmount(resource, capacity)}.`;
     if (!role) return `The ${cluster}`;
-    const waiting = role.waiting[resource]
-      ? `, waits for ${formatPublic(resource, role.waiting[resource])}`
+    const waiting = role.pendingRequests[resource]
+      ? `, waits for ${formatPublic(resource, role.pendingRequests[resource])}`
       : "";
     return `Consumes ${formatPublic(resource, role.consumed[resource] ?? 0)}${waiting}; the ${cluster}`;
   };

@@ -101,10 +101,11 @@ export function UsageReport(props: Props): ReactNode {
       (most) => roles.filter(({ role }) => depthOf(role) <= most).length <= MOST_ROWS,
     ) ?? 1;
   const shown = roles.filter(({ role }) => depthOf(role) <= depth).slice(0, MOST_ROWS);
+  const { period, from, to } = address.parameters;
   const actions = (
     <div className="flex gap-2 print:hidden">
       <PrintButton />
-      <ExportLink cluster={cluster} list="report" parameters={address.parameters} />
+      <ExportLink cluster={cluster} list="report" parameters={{ period, from, to }} />
     </div>
   );
   return (

@@ -12,7 +12,7 @@ export const FINDING_LABELS: Readonly<Record<FindingKind, string>> = {
   "role-past-limit": "Role past its limit",
   "role-near-limit": "Role near its limit",
   "limits-over-capacity": "Limits over capacity",
-  "work-waiting": "Waiting work",
+  "work-pending": "Waiting work",
   "uncapped-beside-governed": "Uncapped beside governed",
   "placement-broken": "Constraint or taint broken",
   "replicas-crowded": "Replicas too close",

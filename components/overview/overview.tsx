@@ -140,7 +140,7 @@ function NearestLimit({ cluster, view: { nearestLimit } }: Props): ReactNode {
 
 function Waiting({ cluster, view: { waiting, waitingWorkloads, waitingFor } }: Props): ReactNode {
   const all = waitingWorkloads > 0 && (
-    <Link href={clusterPath(cluster, ["workloads"], { status: "waiting" })} className="link">
+    <Link href={clusterPath(cluster, ["workloads"], { status: "pending" })} className="link">
       {counted(waitingWorkloads, "workload")}
     </Link>
   );

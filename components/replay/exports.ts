@@ -4,14 +4,14 @@ import type { ReplayResult } from "@/lib/views/api/replay";
 
 export function rolesCsv({ policies }: ReplayResult): string {
   const waits = ["wait p50 (s)", "wait p95 (s)", "mean wait of those started (s)"];
-  const rest = ["time at limit (s)", "mean share", "peak share", "most waiting"];
+  const rest = ["time at limit (s)", "mean share", "peak share", "most pending"];
   return writeCsv(
     ["policy", "role", "tasks", "never started", "refused", ...waits, ...rest],
     policies.flatMap(({ name, roles }) =>
       roles.map((one) => [
         ...[name, one.role, one.tasks, one.neverStarted, one.refused],
         ...[one.waitP50 ?? "never", one.waitP95 ?? "never", one.waitMean],
-        ...[one.timeAtLimit, one.meanShare, one.peakShare, one.peakWaiting],
+        ...[one.timeAtLimit, one.meanShare, one.peakShare, one.peakPending],
       ]),
     ),
   );
@@ -23,10 +23,10 @@ export function timelineCsv({ policies, step }: ReplayResult): string {
     name,
     columns: [
       ...use.map(({ resource, series }) => ({ header: `use of ${resource}`, values: series })),
-      ...roles.flatMap(({ role, share, limit, waiting }) => [
+      ...roles.flatMap(({ role, share, limit, pending }) => [
         { header: `share of ${role}`, values: share },
         { header: `limit of ${role}`, values: limit },
-        { header: `waiting in ${role}`, values: waiting },
+        { header: `pending in ${role}`, values: pending },
       ]),
     ],
   }));

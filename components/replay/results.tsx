@@ -39,7 +39,7 @@ function ResultCards({ result }: { result: ReplayResult }): ReactNode {
   const limits = trials.flatMap(({ limit }) =>
     limit.filter((one): one is number => one !== null && one <= LIMIT_IN_SIGHT * peakShare),
   );
-  const mostWaiting = Math.max(...trials.flatMap(({ waiting }) => waiting));
+  const mostWaiting = Math.max(...trials.flatMap(({ pending }) => pending));
   const used = (policies[0]?.use ?? [])
     .map(({ resource }, at) => ({ resource, uses: policies.flatMap(({ use }) => use[at] ?? []) }))
     .filter(({ uses }) => uses.some(({ peak }) => peak > 0));
@@ -115,9 +115,9 @@ function ResultCards({ result }: { result: ReplayResult }): ReactNode {
                   result={result}
                   highest={mostWaiting}
                   format={(tasks) => formatNumber(tasks, tasks < 10 ? 2 : 0)}
-                  curves={each.map(({ waiting, peakWaiting }) => ({
-                    values: waiting,
-                    summary: `at most ${counted(peakWaiting, "task")}`,
+                  curves={each.map(({ pending, peakPending }) => ({
+                    values: pending,
+                    summary: `at most ${counted(peakPending, "task")}`,
                   }))}
                 />
               ))}

@@ -113,7 +113,7 @@ function Waits({ cluster, view: { role, waits, waitingWorkloads } }: Props): Rea
   if (waits.length === 0) return null;
   const all = (
     <Link
-      href={clusterPath(cluster, ["workloads"], { role: role.path, status: "waiting" })}
+      href={clusterPath(cluster, ["workloads"], { role: role.path, status: "pending" })}
       className="link"
     >
       {counted(waitingWorkloads, "workload")}

@@ -59,18 +59,18 @@ function Lead({ view: { total, limits } }: Props): ReactNode {
 function RoleCell({ cluster, row }: { cluster: string; row: RoleRow }): ReactNode {
   const { role, running, pending, quota } = row;
   const level = depthOf(role.path) - 1;
-  const tasks = (status: string, count: number, className: string): ReactNode => (
+  const tasks = (status: "running" | "pending", count: number, className: string): ReactNode => (
     <Link
       href={clusterPath(cluster, ["workloads"], { role: role.path, status })}
       className={`whitespace-nowrap hover:underline ${className}`}
     >
-      {formatNumber(count)} {status}
+      {formatNumber(count)} {status === "pending" ? "waiting" : status}
     </Link>
   );
   return (
     <TreeName role={role} level={level} href={clusterPath(cluster, ["roles", role.path])}>
       {tasks("running", running, "")}
-      {pending > 0 && tasks("waiting", pending, "text-warning")}
+      {pending > 0 && tasks("pending", pending, "text-warning")}
       {quota?.expiresAt !== undefined && (
         <span>
           Quota lapses <Time at={quota.expiresAt} />

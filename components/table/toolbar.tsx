@@ -1,5 +1,6 @@
 import { Download, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { heededBy, type ListName } from "@/lib/model/lists";
 import { apiPath, type Parameters } from "@/lib/model/paths";
 import { buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
@@ -20,18 +21,14 @@ const LINKED_FILTERS = {
 
 interface ExportProps {
   cluster: string;
-  list: string;
+  list: ListName | "report";
+  /** Only those that its route takes. */
   parameters: Parameters;
 }
 
 /** Every row that passes the filters, not only this page of them. */
 export function ExportLink({ cluster, list, parameters }: ExportProps): ReactNode {
-  const href = apiPath(cluster, list, {
-    ...parameters,
-    page: undefined,
-    show: undefined,
-    format: "csv",
-  });
+  const href = apiPath(cluster, list, { ...parameters, format: "csv" });
   return (
     <a href={href} download className={buttonClass("plain", "ml-auto")}>
       <Download /> Export CSV
@@ -42,7 +39,7 @@ export function ExportLink({ cluster, list, parameters }: ExportProps): ReactNod
 interface ToolbarProps {
   cluster: string;
   /** The API's name for the table. */
-  list: string;
+  list: ListName;
   address: Address;
   children: ReactNode;
 }
@@ -65,7 +62,7 @@ export function Toolbar({ cluster, list, address, children }: ToolbarProps): Rea
             </Link>
           ),
       )}
-      <ExportLink cluster={cluster} list={list} parameters={address.parameters} />
+      <ExportLink cluster={cluster} list={list} parameters={heededBy(list, address.parameters)} />
     </div>
   );
 }

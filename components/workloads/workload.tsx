@@ -5,6 +5,7 @@ import { isNothing, resourcesIn } from "@/lib/model/amounts";
 import { isSameData } from "@/lib/model/equal";
 import { counted, describeAmounts, formatNumber } from "@/lib/model/format";
 import { describeHolding } from "@/lib/model/holdings";
+import { heededBy } from "@/lib/model/lists";
 import { clusterPath } from "@/lib/model/paths";
 import { EVERY_NODE } from "@/lib/model/records";
 import { resourceLabel } from "@/lib/model/resources";
@@ -32,7 +33,7 @@ type Props = ViewProps<WorkloadView>;
 
 const STATUSES = [
   { value: "", label: "Running or waiting" },
-  { value: "waiting", label: "Waiting" },
+  { value: "pending", label: "Waiting" },
   { value: "running", label: "Running" },
 ];
 
@@ -231,7 +232,7 @@ export function WorkloadDetail(props: Props & { explanation: Explanation }): Rea
       <ExportLink
         cluster={cluster}
         list="tasks"
-        parameters={{ ...address.parameters, workload: name }}
+        parameters={{ ...heededBy("tasks", address.parameters), workload: name }}
       />
     </div>
   );

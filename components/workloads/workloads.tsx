@@ -23,7 +23,7 @@ type Props = ViewProps<WorkloadsView>;
 
 const STATUSES = [
   { value: "", label: "Running or waiting" },
-  { value: "waiting", label: "With tasks waiting" },
+  { value: "pending", label: "With tasks waiting" },
   { value: "running", label: "With tasks running" },
 ];
 
@@ -48,7 +48,7 @@ function Lead({ address, view: { table, running, pending, waitingWorkloads } }: 
         "Nothing is waiting."
       ) : (
         <>
-          <Link href={changed(address, { status: "waiting" })} className="link">
+          <Link href={changed(address, { status: "pending" })} className="link">
             <b>{counted(pending, "task")}</b>
           </Link>{" "}
           of {counted(waitingWorkloads, "workload")} {pending === 1 ? "is" : "are"} waiting.

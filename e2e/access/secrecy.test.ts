@@ -95,13 +95,7 @@ function* everythingAskable(): Generator<[string, string, object?]> {
     workloads: [...OWN, "owed", "web?show=0"],
     plan: [draft],
   };
-  const sorts = [
-    "",
-    "?format=csv",
-    "?group=scheduler",
-    "?sort=-requested.cpu&node=n2",
-    "?role=org",
-  ];
+  const sorts = ["", "?format=csv", "?group=scheduler", "?node=n2", "?role=org"];
   const folders = [
     ...PAGES,
     ...ROUTES.flatMap((route) => (route.startsWith("GET ") ? route.slice(4) : [])),

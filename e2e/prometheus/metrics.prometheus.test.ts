@@ -40,7 +40,7 @@ test("the metrics pass promtool, have every series that a rule reads, and keep n
   expect(text).toContain(
     'apportion_role_consumed{cluster="demo",role="ci/jenkins",resource="cpu"} 38\n',
   );
-  expect(text).toContain('apportion_role_waiting_tasks{cluster="demo",role="ci/jenkins"} 5\n');
+  expect(text).toContain('apportion_role_pending_tasks{cluster="demo",role="ci/jenkins"} 5\n');
   for (const [name] of readFileSync(inProject("docs/prometheus/alerts.yml"), "utf8").matchAll(
     /apportion_\w+/g,
   )) {

@@ -1,10 +1,9 @@
 /** The flags that narrow or order a list. Each list offers only those that the server heeds for it. */
 import { InvalidArgumentError, Option } from "commander";
+import { isSortOf } from "@/lib/model/lists";
 import type { Parameters } from "@/lib/model/paths";
 import { NODE_STATES } from "@/lib/model/records";
 import { valueFlag } from "./flags";
-
-const OF_RESOURCE = ".RESOURCE";
 
 export const FILTERS = {
   search: () => valueFlag("--search <words>", "only those with these words in a name or label"),
@@ -26,17 +25,16 @@ export type FilterFlags = Partial<
     Record<"running" | "pending", boolean>
 >;
 
-/** The server falls back to its usual order for a column that it does not know, so this checks. */
 export function sortFlag(columns: readonly string[]): Option {
   const choices = columns.join(", ");
   return new Option("--sort <column>", `one of ${choices}; a leading - reverses it`).argParser(
     (value) => {
-      if (columns.includes(value.replace(/^-/, "").replace(/\..+/, OF_RESOURCE))) return value;
+      if (isSortOf(columns, value)) return value;
       throw new InvalidArgumentError(`Choose from ${choices}.`);
     },
   );
 }
 
 export function queryOf({ search, running, pending, ...same }: FilterFlags): Parameters {
-  return { ...same, q: search, status: pending ? "waiting" : running ? "running" : undefined };
+  return { ...same, q: search, status: pending ? "pending" : running ? "running" : undefined };
 }

@@ -1,5 +1,6 @@
 /** The lists that `get` prints. Each is named as its route is. */
 import { csvLines } from "@/lib/model/csv-writing";
+import { LIST_TERMS } from "@/lib/model/lists";
 import type { ClusterItem } from "@/lib/views/api/schemas";
 import * as columns from "./columns";
 import type { FilterName } from "./list-filters";
@@ -44,7 +45,7 @@ export const LISTS: readonly List[] = [
     example: "--state active --sort -requested.cpu --limit 10",
     columns: columns.nodeColumns,
     filters: ["search", "node", "state", "role", "workload", "finding"],
-    sorts: ["name", "tasks", "requested.RESOURCE", "limits.RESOURCE", "free.RESOURCE"],
+    sorts: LIST_TERMS.nodes.sorts,
   }),
   list({
     name: "roles",
@@ -52,7 +53,7 @@ export const LISTS: readonly List[] = [
     example: "--pending",
     columns: columns.roleColumns,
     filters: ["search", "role", "pending"],
-    sorts: ["weight", "running", "pending", "limit", "consumed.RESOURCE"],
+    sorts: LIST_TERMS.roles.sorts,
   }),
   list({
     name: "shares",
@@ -67,7 +68,7 @@ export const LISTS: readonly List[] = [
     example: "--sort -idle.cpu",
     columns: columns.reservationColumns,
     filters: ["search", "id", "role", "node"],
-    sorts: ["id", "node", "role", "expiresAt", "idle.RESOURCE"],
+    sorts: LIST_TERMS.reservations.sorts,
   }),
   list({
     name: "workloads",
@@ -75,7 +76,7 @@ export const LISTS: readonly List[] = [
     example: "--role web --pending",
     columns: columns.workloadColumns,
     filters: ["search", "workload", "role", "node", "running", "pending"],
-    sorts: ["name", "role", "running", "pending", "requests.RESOURCE"],
+    sorts: LIST_TERMS.workloads.sorts,
   }),
   list({
     name: "tasks",
@@ -83,7 +84,7 @@ export const LISTS: readonly List[] = [
     example: "--node node-7 --csv",
     columns: columns.taskColumns,
     filters: ["search", "workload", "role", "node", "running", "pending"],
-    sorts: ["workload", "index", "node"],
+    sorts: LIST_TERMS.tasks.sorts,
   }),
   list({
     name: "findings",

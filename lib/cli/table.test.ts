@@ -23,7 +23,7 @@ test("aligns text left and figures right, by the width that a terminal gives the
 });
 
 test("gives amounts their units, and tells a limit of zero from none", () => {
-  const amounts = { guarantee: {}, requested: {}, waiting: {}, owed: {} };
+  const amounts = { guarantee: {}, requested: {}, pendingRequests: {}, owed: {} };
   const consumed = { memory: 1536, cpu: 0.5, gpu: 0 };
   const role = { path: "ci", weight: 1, running: 1, pending: 0, consumed, limit: { gpu: 0 } };
   const [, line] = tableLines(roleColumns(), [{ ...amounts, ...role }]);

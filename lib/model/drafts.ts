@@ -1,11 +1,10 @@
 /** A draft holds intentions, which become commands against the cluster as it is each time. */
 import { z } from "zod";
 import { type CommandInput, commandSchema } from "./commands";
-import { amountsField, nameField, roleField, textField } from "./fields";
+import { amountsField, countField, nameField, roleField, textField } from "./fields";
 import { LIMITS } from "./limits";
 
 export const QUOTA_PARTS = ["both", "guarantee", "limit"] as const;
-const NOT_A_COUNT = `This is a whole number from 1 to ${LIMITS.nodesPerStep}`;
 
 export const stepSchema = z.discriminatedUnion("kind", [
   z
@@ -29,7 +28,7 @@ export const stepSchema = z.discriminatedUnion("kind", [
     .strictObject({
       kind: z.literal("addNodes"),
       like: nameField.describe("The node to copy."),
-      count: z.int(NOT_A_COUNT).min(1, NOT_A_COUNT).max(LIMITS.nodesPerStep, NOT_A_COUNT),
+      count: countField(LIMITS.nodesPerStep, "nodes in a step"),
     })
     .describe("Adds nodes with the size, labels and domains of one that is there."),
   z

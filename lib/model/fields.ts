@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { type Amounts, type Limits, UNLIMITED } from "./amounts";
 import { parseConstraint } from "./constraint";
+import { formatNumber } from "./format";
 import { LIMITS } from "./limits";
 import { HIGHEST_PORT, mergePorts } from "./ports";
 import { parseQuantity } from "./quantity";
@@ -44,6 +45,15 @@ export const roleField = checkedText(rolePathProblem).meta({
   description: "A path such as `eng/ci`, or `*`.",
 });
 
+/** `noun` is what is counted, in the plural. */
+export function countField(most: number, noun: string): z.ZodInt {
+  const notACount = `The ${noun} are a whole number from 1`;
+  return z
+    .int(notACount)
+    .min(1, notACount)
+    .max(most, `Past the limit of ${formatNumber(most)} ${noun}`);
+}
+
 export const clusterIdField = z
   .string()
   .regex(
@@ -51,30 +61,40 @@ export const clusterIdField = z
     "A cluster id has up to 63 letters, digits, dots, dashes and underscores, and starts with a letter or digit",
   );
 
-/** A map that refuses too many entries before reading any, and never drops one in silence. */
-function boundedMap<Value extends z.ZodType>(
-  value: Value,
+/**
+ * Refuses a map of too many entries before reading any, and never drops one in silence. Any
+ * transform belongs inside: around this, it would make the API's description call the field optional.
+ */
+function boundedMap<Output, Input>(
+  map: z.ZodType<Output, Input>,
   most: number,
   noun: string,
-): z.ZodType<Record<string, z.output<Value>>, Record<string, z.input<Value>>> {
-  return z.preprocess(
-    (input: Record<string, z.input<Value>>, context) => {
-      const keys = typeof input === "object" && input !== null ? Object.keys(input) : [];
-      if (keys.length > most) context.addIssue(`Past the limit of ${most} ${noun}`);
-      if (keys.includes("__proto__")) context.addIssue(`"__proto__" cannot be a key`);
-      return input;
-    },
-    z.record(z.string(), value),
+): z.ZodType<Output, Input> {
+  return z.preprocess((input: Input, context) => {
+    const keys = typeof input === "object" && input !== null ? Object.keys(input) : [];
+    if (keys.length > most) context.addIssue(`Past the limit of ${most} ${noun}`);
+    if (keys.includes("__proto__")) context.addIssue(`"__proto__" cannot be a key`);
+    return input;
+  }, map);
+}
+
+type Quantities = Record<string, string | number>;
+
+function quantitiesField<Output>(
+  read: (input: Quantities, context: z.RefinementCtx) => Output,
+): z.ZodType<Output, Quantities> {
+  const quantity = z.union(
+    [z.number(), z.string()],
+    'An amount is a number, or text such as "500m" or "4GiB"',
+  );
+  return boundedMap(
+    z.record(z.string(), quantity).transform(read),
+    LIMITS.resourceNames,
+    "resources",
   );
 }
 
-const quantities = boundedMap(
-  z.union([z.number(), z.string()], 'An amount is a number, or text such as "500m" or "4GiB"'),
-  LIMITS.resourceNames,
-  "resources",
-);
-
-function readAmounts(input: Record<string, string | number>, context: z.RefinementCtx): Amounts {
+function readAmounts(input: Quantities, context: z.RefinementCtx): Amounts {
   const amounts: Record<string, number> = {};
   for (const resource of Object.keys(input).sort(compareResources)) {
     const nameIsBad = resourceNameProblem(resource);
@@ -86,23 +106,25 @@ function readAmounts(input: Record<string, string | number>, context: z.Refineme
   return amounts;
 }
 
-export const amountsField = quantities.transform(readAmounts).meta({
+function readLimits(input: Quantities, context: z.RefinementCtx): Limits {
+  const unlimited = Object.keys(input).filter(
+    (resource) => String(input[resource]).trim().toLowerCase() === UNLIMITED,
+  );
+  const each = <Value>(value: Value): Record<string, Value> =>
+    Object.fromEntries(unlimited.map((resource) => [resource, value]));
+  return {
+    ...readAmounts({ ...input, ...each(0) }, context),
+    ...each<typeof UNLIMITED>(UNLIMITED),
+  };
+}
+
+export const amountsField = quantitiesField(readAmounts).meta({
   description: 'Amounts by resource, in cores and MiB, or as text with a unit: "500m", "4GiB".',
 });
 
-export const limitsField = quantities
-  .transform((input, context): Limits => {
-    const unlimited = Object.keys(input).filter(
-      (resource) => String(input[resource]).trim().toLowerCase() === UNLIMITED,
-    );
-    const each = <Value>(value: Value): Record<string, Value> =>
-      Object.fromEntries(unlimited.map((resource) => [resource, value]));
-    return {
-      ...readAmounts({ ...input, ...each(0) }, context),
-      ...each<typeof UNLIMITED>(UNLIMITED),
-    };
-  })
-  .meta({ description: 'Amounts by resource, where a value may also be "unlimited".' });
+export const limitsField = quantitiesField(readLimits).meta({
+  description: 'Amounts by resource, where a value may also be "unlimited".',
+});
 
 const portField = z.int().min(1).max(HIGHEST_PORT);
 
@@ -115,14 +137,16 @@ export const portsField = z
   .max(LIMITS.portRanges, `Past the limit of ${LIMITS.portRanges} port ranges`)
   .transform((ranges) => mergePorts(ranges));
 
-export const labelsField = boundedMap(textField, LIMITS.labels, "labels").superRefine(
-  (labels, context) => {
-    for (const key of Object.keys(labels)) {
-      const message = nameProblem(key);
-      if (message) context.addIssue({ code: "custom", path: [key], message });
-    }
-  },
-);
+export const labelsField = boundedMap(
+  z.record(z.string(), textField),
+  LIMITS.labels,
+  "labels",
+).superRefine((labels, context) => {
+  for (const key of Object.keys(labels)) {
+    const message = nameProblem(key);
+    if (message) context.addIssue({ code: "custom", path: [key], message });
+  }
+});
 
 function constraintProblem(text: string): string | undefined {
   const parsed = text.length > LIMITS.textLength ? undefined : parseConstraint(text);

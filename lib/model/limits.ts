@@ -101,7 +101,7 @@ const OF_A_RECORD = {
   reservationsPerNode: 256,
   /** Steps in a draft */
   draftSteps: 100,
-  /** Nodes that one step adds; a higher `count` gets 400 */
+  /** Nodes that one step adds */
   nodesPerStep: 5_000,
   /** Grants of a person, a group or a token */
   grants: 500,

@@ -20,7 +20,7 @@ export interface QuotaChange {
 export interface RecentUse {
   readonly hours: number;
   readonly hoursAtLimit: number;
-  readonly waiting: number;
+  readonly pending: number;
   readonly resources: Readonly<Record<string, { now: number; mean: number; peak: number }>>;
 }
 

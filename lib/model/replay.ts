@@ -1,8 +1,7 @@
 /** What a replay is asked: a demand, and the policies to run it under. Times are milliseconds from its start. */
 import { z } from "zod";
 import { type CommandOf, commandSchema } from "./commands";
-import { amountsField, nameField, roleField } from "./fields";
-import { formatNumber } from "./format";
+import { amountsField, countField, nameField, roleField } from "./fields";
 import { LIMITS } from "./limits";
 import { parseSpan } from "./spans";
 
@@ -20,14 +19,6 @@ const spanField = z
     return span.ok ? span.value : 0;
   })
   .meta({ description: 'Seconds, or text with units: "10m", "1h 30m".' });
-
-function countField(most: number, noun: string): z.ZodInt {
-  const notACount = `The ${noun} are a whole number from 1`;
-  return z
-    .int(notACount)
-    .min(1, notACount)
-    .max(most, `Past the limit of ${formatNumber(most)} ${noun}`);
-}
 
 export const streamSchema = z
   .strictObject({

@@ -75,7 +75,7 @@ test("the demo has a story for each page", async () => {
   expect(found("uncapped-beside-governed")).toEqual(["general-a3"]);
 
   // Held by a limit, too large for any node, and short of room that is owed to another role.
-  expect(found("work-waiting")).toEqual(
+  expect(found("work-pending")).toEqual(
     expect.arrayContaining(["jenkins-agent", "pretrain", "finetune"]),
   );
   expect(role("ml/serving").owed.gpu).toBe(2);

@@ -365,7 +365,7 @@ test("odd objects that Kubernetes allows cost nobody else their mirror", async (
     memory: { uncapped: 1 },
     "resource:3dfx.com/card": { free: 1 },
   });
-  expect([explain("web/pod/odd").code, roles.web?.waiting.cpu]).toEqual(["too-large", 1]);
+  expect([explain("web/pod/odd").code, roles.web?.pendingRequests.cpu]).toEqual(["too-large", 1]);
 });
 
 test("a dump that could not be exported again is refused", async () => {

@@ -6,6 +6,7 @@ import { LIMITS } from "@/lib/model/limits";
 import { runToEnd } from "@/lib/model/steps";
 import { gate } from "@/lib/store/testing/scratch";
 import { createCluster } from "./changes";
+import { createDraft } from "./drafts";
 import { BodyBudget } from "./http/bodies";
 import { failureOf } from "./http/failure";
 import { RateLimit } from "./http/rate-limit";
@@ -47,6 +48,15 @@ test("a batch past a limit gets 413, and the limit's name", async () => {
   for (const [name, commands] of Object.entries(batches)) {
     expect.soft(await replyTo(() => change(commands))).toContain(`413 ${name}`);
   }
+});
+
+test("so does a draft, and its place reads as a command's does", async () => {
+  const { service } = await serviceWith(node("n1", "1"));
+  const steps = [{ kind: "addNodes", like: "n1", count: LIMITS.nodesPerStep + 1 }];
+  expect(await createDraft(service, "main", { name: "d", steps }).catch(failureOf)).toMatchObject({
+    status: 413,
+    body: { error: { message: "steps[0].count: Past the limit of 5,000 nodes in a step." } },
+  });
 });
 
 test("so does a file", async () => {

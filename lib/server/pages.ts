@@ -5,7 +5,7 @@ import { cache } from "react";
 import { accessTo, meets, type Need } from "@/lib/access/access";
 import type { ClusterState } from "@/lib/engine/state";
 import { clusterPath, type Parameters, queryString, SIGN_IN_PATH } from "@/lib/model/paths";
-import { type PageQuery, readPageQuery, type SearchParams } from "@/lib/views/query";
+import { type PageQuery, readPageQuery, type SearchParams, understoodOf } from "@/lib/views/query";
 import { ADDRESS_HEADER } from "./http/page-headers";
 import { getService } from "./runtime";
 import type { Service } from "./service";
@@ -55,7 +55,6 @@ export async function loadPage(
   const [{ cluster }, search] = await Promise.all([props.params, props.searchParams]);
   const service = await loadService();
   if (!meets(accessTo(service.caller, cluster), need)) notFound();
-  const given = Object.entries(search).filter(([, value]) => typeof value === "string");
   return {
     state: await loadCluster(cluster),
     query: readPageQuery(search),
@@ -63,7 +62,7 @@ export async function loadPage(
       cluster,
       address: {
         path: clusterPath(cluster, segments),
-        parameters: Object.fromEntries(given) as Parameters,
+        parameters: understoodOf(search),
       },
     },
     now: service.now(),

@@ -76,7 +76,7 @@ describe("a preview", () => {
     ]);
     expect([note, clear.first.map(({ kind }) => kind)]).toEqual([
       undefined,
-      ["role-near-limit", "work-waiting"],
+      ["role-near-limit", "work-pending"],
     ]);
   });
 

@@ -36,7 +36,7 @@ test("a temporary increase, from asking to lapsing", async () => {
     expiresAt: new Date(START + 5 * DAY).toISOString(),
   });
   expect(request.use).toMatchObject({
-    waiting: 3,
+    pending: 3,
     hoursAtLimit: 0.017,
     resources: { cpu: { now: 4, mean: 4, peak: 4 } },
   });

@@ -83,7 +83,7 @@ async function recentUse(service: Service, state: ClusterState, role: string): P
   return {
     hours: rounded(minutes / 60),
     hoursAtLimit: roles[0]?.hoursAtLimit ?? 0,
-    waiting: book?.pending ?? 0,
+    pending: book?.pending ?? 0,
     resources: Object.fromEntries(resources),
   };
 }

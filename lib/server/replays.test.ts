@@ -41,14 +41,14 @@ test("waits, time at the limit, shares and use are as worked out by hand", () =>
     waitMean: 90,
     timeAtLimit: 240,
     meanShare: 0.5,
-    peakWaiting: 6,
+    peakPending: 6,
   });
   expect(two).toMatchObject({ changedAt: [60], endedAt: 180, use: [{ mean: 0.666667, peak: 1 }] });
   expect(two.roles[0]).toMatchObject({ waitP50: 60, waitP95: 120, timeAtLimit: 120 });
   const eachMinute = (series) => [0, 30, 60, 90].map((at) => series[at]);
   expect(eachMinute(two.roles[0].share)).toEqual([0.5, 1, 0.5, 0]);
   expect(eachMinute(two.roles[0].limit)).toEqual([0.5, 1, 1, 1]);
-  expect(eachMinute(two.roles[0].waiting)).toEqual([6, 2, 0, 0]);
+  expect(eachMinute(two.roles[0].pending)).toEqual([6, 2, 0, 0]);
 });
 
 test("weights decide who goes first", () => {
@@ -89,7 +89,7 @@ test("where pending tasks count, a job past the limit is refused alone", () => {
   const state = fourCores(settings({ quotaCountsPending: true }), limit("a", "3"));
   const [trial] = replay(state, { demand: [batch("a", 2), batch("a", 2), batch("a", 1)] }).policies;
   expect(trial).toMatchObject({ tasks: 5, neverStarted: 2, refused: 2 });
-  expect(trial.roles[0].peakWaiting).toBe(0);
+  expect(trial.roles[0].peakPending).toBe(0);
 });
 
 test("the cluster's own work stays unless it is cleared, on a mirror too", () => {
@@ -155,8 +155,8 @@ describe("the presets", { timeout: 60_000 }, () => {
     const [fixed, raised] = result.policies.map(({ roles }) => roles[0]);
     expect(fixed.tasks).toBe(800);
     expect(raised.timeAtLimit).toBeLessThan(fixed.timeAtLimit / 3);
-    expect(raised.waiting.slice(0, 25)).toEqual(fixed.waiting.slice(0, 25));
-    expect(Math.max(...raised.waiting.slice(35))).toBe(0);
+    expect(raised.pending.slice(0, 25)).toEqual(fixed.pending.slice(0, 25));
+    expect(Math.max(...raised.pending.slice(35))).toBe(0);
     expect(replay(demo, { preset: "jenkins" })).toEqual(result);
     expect(replay(demo, { preset: "jenkins", seed: 2 })).not.toEqual(result);
   });

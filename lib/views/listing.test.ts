@@ -2,12 +2,17 @@ import { describe, expect, test } from "vitest";
 import { clusterWith, HOUR, hoursIn } from "@/lib/engine/testing/cluster";
 import * as make from "@/lib/engine/testing/commands";
 import { Random } from "@/lib/engine/testing/random";
+import { LIST_TERMS, type ListName, type ListTerms } from "@/lib/model/lists";
+import { listBursts } from "./api/burst";
 import { listFindings } from "./api/findings";
+import { listLimits } from "./api/limits";
 import { listNodes } from "./api/nodes";
 import { listReservations } from "./api/reservations";
 import { listRoles } from "./api/roles";
+import { listSchedulers } from "./api/schedulers";
 import { listShares } from "./api/shares";
 import { listTasks } from "./api/tasks";
+import { listUse } from "./api/use";
 import { listWorkloads } from "./api/workloads";
 import { apiPageOf, type Lister, type Listing } from "./listing";
 import { type Filter, filterSchema } from "./query";
@@ -69,7 +74,7 @@ const FILTERS = [
   { workload: "w2" },
   { id: "r3" },
   { state: "active" },
-  { status: "waiting" },
+  { status: "pending" },
   { status: "running" },
   { finding: "limits-over-capacity" },
   { group: "label:zone" },
@@ -78,24 +83,57 @@ const FILTERS = [
   { fits: '{"resources":{"memory":1}}' },
 ].map((query) => filterSchema.parse(query));
 
-const LISTS = {
-  nodes: [listNodes, "name tasks requested requested.cpu limits limits.memory free.cpu"],
-  roles: [listRoles, "path consumed.cpu limit weight running pending"],
-  shares: [listShares, "role"],
-  reservations: [listReservations, "id node role expiresAt idle.cpu idle.constructor"],
-  workloads: [listWorkloads, "name role running pending requests.memory"],
-  tasks: [listTasks, "workload node index"],
-  findings: [listFindings, "kind"],
-} as Record<string, [Lister<unknown, unknown>, string]>;
+const LISTERS = {
+  nodes: listNodes,
+  bursts: listBursts,
+  roles: listRoles,
+  shares: listShares,
+  reservations: listReservations,
+  workloads: listWorkloads,
+  tasks: listTasks,
+  limits: listLimits,
+  use: listUse,
+  schedulers: listSchedulers,
+  findings: listFindings,
+} as Record<ListName, Lister<unknown, unknown>>;
+
+function sortsOf(name: ListName) {
+  const { sorts = [] }: ListTerms = LIST_TERMS[name];
+  return sorts.map((sort) => sort.replace("RESOURCE", "cpu"));
+}
 
 const { state, now } = awkwardCluster();
 
-test.for(Object.keys(LISTS))(
+test.for(Object.keys(LISTERS) as ListName[])(
+  "%s reads just the parameters that it states",
+  (name) => {
+    const read = new Set<string | symbol>();
+    LISTERS[name](state, new Proxy({}, { get: (_, key) => void read.add(key) }), now);
+    const { filters, sorts, groups }: ListTerms = LIST_TERMS[name];
+    expect(read).toEqual(new Set([filters, sorts ? "sort" : [], groups ? "group" : []].flat()));
+  },
+);
+
+test.for(["nodes", "roles", "reservations", "workloads", "tasks"] as const)(
+  "each sort that %s states is an order of its own",
+  (name) => {
+    // CPU is the fullest here, so a column is the same with it and without.
+    const orders = sortsOf(name)
+      .filter((sort, _, all) => !all.includes(`${sort}.cpu`))
+      .map((sort) => {
+        const { rows, ordering } = LISTERS[name](state, { sort }, now);
+        return JSON.stringify(rows.map(ordering.keyOf));
+      });
+    expect(new Set(orders).size).toBe(orders.length);
+  },
+);
+
+test.for(["nodes", "roles", "shares", "reservations", "workloads", "tasks", "findings"] as const)(
   "pages of %s add up to a full sort, by any sort and filter",
   (name) => {
-    const [list, columns] = LISTS[name]!;
+    const list = LISTERS[name];
     expect(list(state, {}, now).rows.length).toBeGreaterThan(8);
-    for (const sort of columns.split(" ").flatMap((column) => [column, `-${column}`])) {
+    for (const sort of [undefined, ...sortsOf(name).flatMap((column) => [column, `-${column}`])]) {
       for (const filter of FILTERS) {
         const listing = list(state, { ...filter, sort }, now);
         const [whole, asked] = [fullySorted(listing), JSON.stringify({ ...filter, sort })];
@@ -135,7 +173,8 @@ describe("known orders and filters", () => {
   test("roles stay a tree", () => {
     expect(roles({})).toEqual(["db", "eng", "eng/big", "eng/ci", "eng-ops"]);
     expect(roles({ sort: "-running" })).toEqual(["eng-ops", "eng", "eng/ci", "eng/big", "db"]);
-    expect(roles({ status: "waiting" })).toEqual(["eng", "eng/big"]);
+    expect(roles({ status: "pending" })).toEqual(["eng", "eng/big"]);
+    expect(roles({ status: "running" })).toEqual(["eng", "eng/ci", "eng-ops"]);
   });
 
   test("a filter that names nothing gives no rows", () => {

@@ -42,7 +42,7 @@ export const SERIES = {
   role_limit_used_ratio: ["How much of a limit above 0 is used.", "cluster", "role", "resource"],
   role_weight: ["The role's weight among its siblings.", "cluster", "role"],
   role_running_tasks: ["Running tasks of the role's subtree.", "cluster", "role"],
-  role_waiting_tasks: ["Pending tasks of the role's subtree.", "cluster", "role"],
+  role_pending_tasks: ["Pending tasks of the role's subtree.", "cluster", "role"],
   role_oldest_wait_seconds: ["How long the longest waiting of them has waited.", "cluster", "role"],
   database_up: ["1 while the database answers."],
   event_streams: ["Open event streams."],
@@ -93,7 +93,7 @@ export function* measureCluster(state: ClusterState, now: number, set: SetSeries
     const { path } = role;
     set("role_weight", weightOf(role), id, path);
     set("role_running_tasks", role.running, id, path);
-    set("role_waiting_tasks", role.pending, id, path);
+    set("role_pending_tasks", role.pending, id, path);
     set(
       "role_oldest_wait_seconds",
       Math.max(0, now - (queues.get(path)?.since ?? now)) / 1000,

@@ -9,6 +9,7 @@ import {
   tolerationsField,
 } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
+import type { Parameters } from "@/lib/model/paths";
 import { NODE_STATES, type PlacementRules } from "@/lib/model/records";
 
 const text = z.string().max(LIMITS.textLength);
@@ -23,39 +24,34 @@ export const jsonText = text.transform((source, context): unknown => {
   }
 });
 
+/** Which of these a list heeds is in `LIST_TERMS`. */
 export const filterSchema = z
   .object({
-    q: text.describe("Text to look for in names, roles and labels."),
-    sort: text.describe("A column to sort by; a leading `-` reverses it."),
+    q: text.describe("Words to look for in names, roles and labels."),
+    sort: text,
+    group: text,
     role: text.describe("Only what belongs to this role or to one below it."),
-    node: text.describe("Only what is on this node."),
-    workload: text.describe("Only this workload, or the nodes that it runs on."),
-    scheduler: text.describe("Workloads, tasks and schedulers: only this scheduler's."),
-    resource: resourceNameField.describe("Shares: the resource to divide; `cpu` by default."),
-    id: text.describe("Reservations: only this one."),
-    nodeType: text.describe("Nodes: only those of this type."),
-    state: z.enum(NODE_STATES).describe("Nodes: only those in this state."),
-    status: z.enum(["running", "waiting"]).describe("Workloads and tasks: only those with this."),
+    node: text.describe("Only this node, or what is on it."),
+    workload: text.describe("Only this workload, its tasks, or the nodes that it runs on."),
+    scheduler: text.describe("Only this scheduler's."),
+    resource: resourceNameField.describe("The resource to divide; `cpu` by default."),
+    id: text.describe("Only this one."),
+    nodeType: text.describe("Only nodes of this type."),
+    state: z.enum(NODE_STATES).describe("Only nodes in this state."),
+    status: z.enum(["running", "pending"]).describe("Only such tasks, or what has some."),
     oversized: z
       .enum(["true", "false"])
-      .describe("Use: only the workloads that request far more than they use."),
+      .describe("Only the workloads that request far more than they use, or only the others."),
     finding: z
       .enum(FINDING_KINDS)
       .describe("Only findings of this kind, or the nodes that have one."),
-    group: text.describe(
-      "Nodes: group by `state`, `faultDomain`, `upgradeDomain`, `nodeType` or `label:KEY`. Workloads: by `scheduler`.",
-    ),
-    constraint: constraintField.describe(
-      "Nodes: only those that work with this constraint may use.",
-    ),
+    constraint: constraintField.describe("Only nodes that work with this constraint may use."),
     tolerations: jsonText
       .pipe(tolerationsField)
-      .describe("Nodes: only those that work with these tolerations, as JSON, may use."),
+      .describe("Only nodes that work with these tolerations, as JSON, may use."),
     fits: jsonText
-      .pipe(z.object({ resources: amountsField, ports: portsField.optional() }))
-      .describe(
-        "Nodes: only active ones with room for this reservation, JSON `{resources, ports?}`.",
-      ),
+      .pipe(z.strictObject({ resources: amountsField, ports: portsField.optional() }))
+      .describe("Only active nodes with room for this reservation, JSON `{resources, ports?}`."),
   })
   .partial();
 
@@ -67,14 +63,18 @@ export type PageQuery = Filter & { readonly page: number; readonly show?: string
 export type SearchParams = Readonly<Record<string, string | string[] | undefined>>;
 
 /** A link that has gone stale or been mistyped still opens the page, less what is not understood. */
-export function readPageQuery(params: SearchParams): PageQuery {
-  const given = Object.entries(params).filter(([, value]) => typeof value === "string" && value);
-  const understood = given.filter(
-    ([name, value]) => filterSchema.safeParse({ [name]: value }).success,
+export function understoodOf(params: SearchParams): Parameters {
+  const understood = Object.entries(params).filter(
+    ([name, value]) =>
+      typeof value === "string" && value && filterSchema.safeParse({ [name]: value }).success,
   );
+  return Object.fromEntries(understood) as Parameters;
+}
+
+export function readPageQuery(params: SearchParams): PageQuery {
   const page = Number(params.page);
   return {
-    ...filterSchema.parse(Object.fromEntries(understood)),
+    ...filterSchema.parse(understoodOf(params)),
     page: Number.isSafeInteger(page) ? page : 1,
     show: typeof params.show === "string" ? params.show : undefined,
   };

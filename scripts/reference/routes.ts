@@ -123,7 +123,7 @@ export function routesPage(): string[] {
   });
   return [
     "# Routes",
-    `\`C\` is ${code(CLUSTER)}. [The API](../api.md) has the conventions, examples and the filters that each list heeds. \`GET ${API_ROOT}/openapi.json\` describes the replies in full.`,
+    `\`C\` is ${code(CLUSTER)}. [The API](../api.md) has the conventions and examples. \`GET ${API_ROOT}/openapi.json\` describes the replies in full.`,
     `${NOTATION} A query or a form writes yes and no as the text \`true\` and \`false\`.`,
     table(
       ["Route", "For"],

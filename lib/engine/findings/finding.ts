@@ -7,7 +7,7 @@ export const SEVERITY_OF = {
   "placement-broken": "warning",
   "replicas-crowded": "warning",
   "limits-over-capacity": "warning",
-  "work-waiting": "warning",
+  "work-pending": "warning",
   "uncapped-beside-governed": "warning",
   "enforcement-without-capacity": "warning",
   "capacity-unknown": "warning",

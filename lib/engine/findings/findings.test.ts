@@ -93,7 +93,7 @@ test("waiting work", () => {
     work("big", "9"),
     workload("proxy", { replicas: 2, ports: ports(2000) }),
   );
-  expect(said(cluster, "work-waiting")).toEqual([
+  expect(said(cluster, "work-pending")).toEqual([
     "big (big) has 1 task waiting, for 9 cores.",
     "proxy (*) has 1 of its 2 tasks waiting.",
     "web (web) has 3 of its 5 tasks waiting, for 3 cores and 3 GiB of memory in all.",

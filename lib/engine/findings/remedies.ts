@@ -8,7 +8,7 @@ export const REMEDY_OF: Readonly<Record<FindingKind, string>> = {
   "placement-broken": "Rebalance to move those tasks, or change the node's labels or taints.",
   "replicas-crowded": "Rebalance to spread them, or add nodes in the other domains.",
   "limits-over-capacity": "Lower those limits, or raise the requests towards them.",
-  "work-waiting": "Its page says why, and offers fixes that have been tried.",
+  "work-pending": "Its page says why, and offers fixes that have been tried.",
   "uncapped-beside-governed":
     "Give them limits, or keep them on nodes of their own with a constraint or a taint.",
   "enforcement-without-capacity": "Give the node or its type a machine size or a capacity.",

@@ -28,7 +28,7 @@ function describeWaiting(workload: WorkloadBook): string {
 
 export function waitingFinding(workload: WorkloadBook): Finding {
   return {
-    kind: "work-waiting",
+    kind: "work-pending",
     subject: { kind: "workload", name: workload.record.name },
     extent: workload.pending,
     describe: () => describeWaiting(workload),

@@ -3,7 +3,7 @@ import { BY_NAME } from "@/lib/views/pages/directory";
 import { pageOf } from "@/lib/views/select";
 import { Administration } from "../identity/administration";
 import { readRecord, requireNoQuery } from "./input";
-import { pageQuerySchema, readQuery } from "./lists";
+import { pageQuerySchema, readQuery } from "./query";
 import { type Route, route } from "./route";
 
 export function adminList(list: "people" | "groups" | "tokens"): Route<object> {

@@ -4,8 +4,11 @@ import type { Failure } from "@/lib/views/api/schemas";
 import { log } from "../log";
 
 function placeOf({ place: { command, field } }: Refusal): string {
-  const parts = [command === undefined ? "" : `commands[${command}]`, field];
-  const place = parts.filter(Boolean).join(".");
+  const parts = [command === undefined ? "" : `commands.${command}`, field];
+  const place = parts
+    .filter(Boolean)
+    .join(".")
+    .replace(/\.(\d+)(?=\.|$)/g, "[$1]");
   return place && `${place}: `;
 }
 

@@ -1,39 +1,41 @@
 import { z } from "zod";
-import { LIMITS } from "@/lib/model/limits";
-import { parseOrRefuse } from "@/lib/model/parse";
+import { isGroupOf, isSortOf, LIST_TERMS, type ListName, type ListTerms } from "@/lib/model/lists";
 import { apiPageOf, type Cell, type Lister, type Listing, sortedRows } from "@/lib/views/listing";
-import { filterSchema } from "@/lib/views/query";
+import { type Filter, filterSchema } from "@/lib/views/query";
 import { csvDownload } from "./downloads";
+import { formatQuerySchema, pageQuerySchema, readQuery } from "./query";
 import { type ClusterCall, clusterRoute, type Route } from "./route";
 
-const NOT_A_LIMIT = `This is a whole number from 1 to ${LIMITS.pageSize}`;
+const inCode = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(", ");
 
-export const pageQuerySchema = z.object({
-  limit: z.coerce
-    .number(NOT_A_LIMIT)
-    .int(NOT_A_LIMIT)
-    .min(1, NOT_A_LIMIT)
-    .max(LIMITS.pageSize, NOT_A_LIMIT)
-    .default(100),
-  cursor: z.string().optional().describe("The `next` of the reply before."),
-});
-
-export const formatQuerySchema = z.object({
-  format: z.enum(["json", "csv"]).default("json").describe("CSV gives every row, unpaged."),
-});
-
-export const listQuerySchema = filterSchema
-  .extend(pageQuerySchema.shape)
-  .extend(formatQuerySchema.shape);
-
-/** A parameter left empty, as a form or a script's first cursor leaves it, counts as not given. */
-export function readQuery<Schema extends z.ZodType>(
-  schema: Schema,
-  query: Readonly<Record<string, string>>,
-): z.output<Schema> {
-  const given = Object.entries(query).filter(([, value]) => value !== "");
-  return parseOrRefuse(schema, Object.fromEntries(given));
+function sortField(sorts: readonly string[]): z.ZodType<string | undefined> {
+  return z
+    .string()
+    .refine((sort) => isSortOf(sorts, sort), `This list sorts by ${sorts.join(", ")}`)
+    .optional()
+    .describe(`One of ${inCode(sorts)}. A leading \`-\` reverses it.`);
 }
+
+function groupField(groups: readonly string[]): z.ZodType<string | undefined> {
+  return z
+    .string()
+    .refine((group) => isGroupOf(groups, group), `This list groups by ${groups.join(", ")}`)
+    .optional()
+    .describe(`Keeps together the rows that share this: ${inCode(groups)}.`);
+}
+
+export function listQuerySchema(name: ListName): z.ZodObject {
+  const { sorts, groups }: ListTerms = LIST_TERMS[name];
+  return z.object({
+    ...Object.fromEntries(LIST_TERMS[name].filters.map((one) => [one, filterSchema.shape[one]])),
+    ...(sorts && { sort: sortField(sorts) }),
+    ...(groups && { group: groupField(groups) }),
+    ...pageQuerySchema.shape,
+    ...formatQuerySchema.shape,
+  });
+}
+
+type ListQuery = Filter & z.output<typeof pageQuerySchema> & z.output<typeof formatQuerySchema>;
 
 function* rowsOf<Row, Item>(listing: Listing<Row, Item>): Generator<Cell[]> {
   const columns = listing.columns();
@@ -42,11 +44,12 @@ function* rowsOf<Row, Item>(listing: Listing<Row, Item>): Generator<Cell[]> {
 }
 
 export function listRoute<Row, Item>(
-  name: string,
+  name: ListName,
   list: Lister<Row, Item>,
 ): Route<ClusterCall["params"]> {
+  const schema = listQuerySchema(name);
   return clusterRoute(async ({ params, query, service }) => {
-    const asked = readQuery(listQuerySchema, query);
+    const asked = readQuery(schema, query) as ListQuery;
     const listing = list(await service.get(params.cluster), asked, service.now());
     return asked.format === "json"
       ? apiPageOf(listing, asked)

@@ -14,8 +14,8 @@ import {
   tokenBodySchema,
 } from "../identity/schemas";
 import { writeQuerySchema } from "./input";
-import { pageQuerySchema } from "./lists";
 import { operation, pageOf, path, taking } from "./openapi-parts";
+import { pageQuerySchema } from "./query";
 
 export function accessPaths(cluster: string): ZodOpenApiPathsObject {
   const paged = { requestParams: { query: pageQuerySchema } };

@@ -2,12 +2,15 @@
 import { z } from "zod";
 import {
   createDocument,
+  type ZodOpenApiObject,
+  type ZodOpenApiPathsObject,
   type ZodOpenApiResponseObject,
   type ZodOpenApiSchemaObject,
 } from "zod-openapi";
 import { exportSchema } from "@/lib/formats/export/schema";
 import { draftBodySchema } from "@/lib/model/drafts";
 import { CSV_KINDS } from "@/lib/model/imports";
+import type { ListName } from "@/lib/model/lists";
 import { API_ROOT } from "@/lib/model/paths";
 import { replaySchema } from "@/lib/model/replay";
 import { burstSchema } from "@/lib/views/api/burst";
@@ -33,10 +36,11 @@ import { FILE_FIELDS, importOptionsSchema } from "../imports";
 import { replayFormSchema } from "../replays";
 import { undoSchema } from "../undo";
 import { writeHeadersSchema, writeQuerySchema } from "./input";
-import { formatQuerySchema, listQuerySchema, pageQuerySchema } from "./lists";
+import { listQuerySchema } from "./lists";
 import { accessPaths } from "./openapi-access";
 import { JSON_TYPE, type Operation, operation, pageOf, path, taking } from "./openapi-parts";
 import { shellPaths } from "./openapi-shell";
+import { formatQuerySchema, pageQuerySchema } from "./query";
 
 /** For a route that takes `format`. */
 function orCsv(get: Operation): { get: Operation } {
@@ -45,13 +49,30 @@ function orCsv(get: Operation): { get: Operation } {
   return { get: { ...get, responses: { ...get.responses, 200: { ...reply, content } } } };
 }
 
-function list(summary: string, item: z.ZodType): { get: Operation } {
-  return orCsv(
-    operation(summary, pageOf(item), { requestParams: { path, query: listQuerySchema } }),
+const LISTS: Record<ListName, [summary: string, item: z.ZodType]> = {
+  nodes: ["Nodes", replies.nodeSchema],
+  bursts: ["What each node's tasks get if all burst at once", burstSchema],
+  roles: ["Roles, each after its parent", replies.roleSchema],
+  shares: ["What each role is due of one resource", replies.shareSchema],
+  reservations: ["Reservations", replies.reservationSchema],
+  workloads: ["Workloads", replies.workloadSchema],
+  tasks: ["Tasks", replies.taskSchema],
+  limits: ["What each task's limits become in the runtime", limitsSchema],
+  use: ["Measured use beside requests and limits", useSchema],
+  schedulers: ["Schedulers, each with its roles", schedulerSchema],
+  findings: ["Findings, the worst first", replies.findingSchema],
+};
+
+function listPaths(cluster: string): ZodOpenApiPathsObject {
+  return Object.fromEntries(
+    Object.entries(LISTS).map(([name, [summary, item]]) => {
+      const requestParams = { path, query: listQuerySchema(name as ListName) };
+      return [`${cluster}/${name}`, orCsv(operation(summary, pageOf(item), { requestParams }))];
+    }),
   );
 }
 
-export function openApiDocument(): object {
+export function apiDescription(): ZodOpenApiObject {
   const cluster = `${API_ROOT}/clusters/{id}`;
   const files = Object.fromEntries(
     FILE_FIELDS.map((field) => [field, z.array(z.file()).optional()]),
@@ -60,7 +81,7 @@ export function openApiDocument(): object {
   const exportFile = z.toJSONSchema(exportSchema, { io: "input" }) as ZodOpenApiSchemaObject;
   const inCluster = { requestParams: { path } };
   const inDraft = { requestParams: { path: path.extend({ draft: z.string() }) } };
-  return createDocument({
+  return {
     openapi: "3.1.0",
     info: { title: "Apportion", version: packageJson.version },
     components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
@@ -69,6 +90,7 @@ export function openApiDocument(): object {
     paths: {
       ...accessPaths(cluster),
       ...shellPaths(cluster),
+      ...listPaths(cluster),
       [`${API_ROOT}/health`]: {
         get: operation("Whether the database answers", z.object({ status: z.literal("ok") }), {
           security: [],
@@ -99,22 +121,11 @@ export function openApiDocument(): object {
           inCluster,
         ),
       },
-      [`${cluster}/nodes`]: list("Nodes", replies.nodeSchema),
-      [`${cluster}/roles`]: list("Roles, each after its parent", replies.roleSchema),
-      [`${cluster}/shares`]: list("What each role is due of one resource", replies.shareSchema),
-      [`${cluster}/reservations`]: list("Reservations", replies.reservationSchema),
-      [`${cluster}/workloads`]: list("Workloads", replies.workloadSchema),
-      [`${cluster}/use`]: list("Measured use beside requests and limits", useSchema),
-      [`${cluster}/schedulers`]: list("Schedulers, each with its roles", schedulerSchema),
-      [`${cluster}/tasks`]: list("Tasks", replies.taskSchema),
-      [`${cluster}/limits`]: list("What each task's limits become in the runtime", limitsSchema),
-      [`${cluster}/bursts`]: list("What each node's tasks get if all burst at once", burstSchema),
       [`${cluster}/matches`]: {
         get: operation("How many nodes a constraint and tolerations allow", matchesSchema, {
           requestParams: { path, query: matchesQuerySchema },
         }),
       },
-      [`${cluster}/findings`]: list("Findings, the worst first", replies.findingSchema),
       [`${cluster}/audit`]: {
         get: operation("Who changed what, the newest first", pageOf(replies.auditSchema), {
           requestParams: { path, query: pageQuerySchema },
@@ -247,5 +258,9 @@ export function openApiDocument(): object {
         ),
       },
     },
-  });
+  };
+}
+
+export function openApiDocument(): object {
+  return createDocument(apiDescription());
 }

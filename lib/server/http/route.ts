@@ -8,6 +8,7 @@ import type { Service } from "../service";
 import { noSuchCluster } from "../write-path";
 import { failureResponse } from "./failure";
 import { guardRefusal } from "./guards";
+import { queryOf } from "./query";
 
 export interface Call<Params> {
   readonly request: Request;
@@ -63,7 +64,7 @@ export function route<Params = object>(
           "Sign in, or send a valid token as Authorization: Bearer TOKEN.",
         );
       runtime().rateLimits.of(caller.id).admit(performance.now());
-      const query = Object.fromEntries(new URL(request.url).searchParams);
+      const query = queryOf(request);
       const params = await context.params;
       const reply = await handle({ request, params, query, service: trusted.as(caller) });
       return reply instanceof Response ? reply : jsonResponse(reply);

@@ -79,7 +79,7 @@ function* roleRows(
     null,
   ];
   yield row("running", "tasks", ({ running }) => running);
-  yield row("waiting", "tasks", ({ pending }) => pending);
+  yield row("pending", "tasks", ({ pending }) => pending);
   yield row("due with everyone busy", "cores", ({ dueBusy }) => dueBusy);
   for (const measure of ["consumed", "guarantee", "limit", "left"] as const) {
     for (const name in { ...before?.[measure], ...after?.[measure] }) {

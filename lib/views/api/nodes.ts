@@ -13,6 +13,7 @@ import {
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
 import { publicAmounts } from "@/lib/model/amounts";
 import { formatLabels } from "@/lib/model/csv-notation";
+import { LABEL_GROUP } from "@/lib/model/lists";
 import { naturalKey } from "@/lib/model/order";
 import { containsPorts } from "@/lib/model/ports";
 import type { NodeRecord } from "@/lib/model/records";
@@ -44,8 +45,6 @@ export function nodeLoad(
   }
   return load;
 }
-
-export const LABEL_GROUP = "label:";
 
 /** The node's value for the filter's `group`, or "" if it has none. */
 export function groupOf(record: NodeRecord, group: string): string {

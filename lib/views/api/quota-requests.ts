@@ -55,7 +55,7 @@ export const requestSchema = z
       .object({
         hours: z.number(),
         hoursAtLimit: z.number(),
-        waiting: z.int(),
+        pending: z.int(),
         resources: z.record(
           z.string(),
           z.object({ now: z.number(), mean: z.number(), peak: z.number() }),

@@ -14,7 +14,7 @@ const percentile = z.number().nullable().describe("Null if the task at that rank
 
 const waitsSchema = z.object({
   tasks: z.int(),
-  neverStarted: z.int().describe("Still waiting at the end, or refused."),
+  neverStarted: z.int().describe("Still pending at the end, or refused."),
   refused: z.int().describe("By a limit, where pending tasks count against it."),
   waitP50: percentile,
   waitP95: percentile,
@@ -26,12 +26,12 @@ const roleSchema = waitsSchema.extend({
   timeAtLimit: z.number(),
   meanShare: z.number(),
   peakShare: z.number(),
-  peakWaiting: z.int(),
+  peakPending: z.int(),
   share: series,
   limit: z
     .array(z.number().nullable())
     .describe("Its own limit on the resource that it asks most of, as a share. Null for none."),
-  waiting: series,
+  pending: series,
 });
 
 const trialSchema = waitsSchema.extend({
@@ -88,10 +88,10 @@ function roleItem(log: RoleLog, ownEnd: number, end: number): RoleTrialItem {
     timeAtLimit: inSeconds(log.atLimit.mean(ownEnd) * ownEnd),
     meanShare: rounded(log.share.mean(ownEnd)),
     peakShare: rounded(log.share.peak),
-    peakWaiting: log.waiting.peak,
+    peakPending: log.waiting.peak,
     share: log.share.means(end, PARTS).map(rounded),
     limit: log.limit.means(end, PARTS).map((share) => (share < Infinity ? rounded(share) : null)),
-    waiting: log.waiting.means(end, PARTS).map(rounded),
+    pending: log.waiting.means(end, PARTS).map(rounded),
   };
 }
 

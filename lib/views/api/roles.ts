@@ -32,12 +32,10 @@ export function tightestLimit(
 
 /** The matches with their ancestors, so that the rows are still a tree. */
 function rolesPassing(state: ClusterState, filter: Filter): RoleBook[] {
+  const { role = ROOT_ROLE, status } = filter;
   const matches = textMatcher(filter);
   const found = namedRoles(state).filter(
-    ({ path, pending }) =>
-      isWithin(path, filter.role ?? ROOT_ROLE) &&
-      (filter.status !== "waiting" || pending > 0) &&
-      matches(() => [path]),
+    (one) => isWithin(one.path, role) && (!status || one[status] > 0) && matches(() => [one.path]),
   );
   const shown = new Set(found.flatMap(({ path }) => lineageOf(path)));
   return namedRoles(state).filter(({ path }) => shown.has(path));
@@ -71,7 +69,7 @@ export function listRoles(state: ClusterState, filter: Filter): Listing<RoleBook
   const measures = {
     requested: (account) => account.requested,
     consumed,
-    waiting: (account) => account.waiting,
+    pending: (account) => account.waiting,
     owed: (account) => account.owed,
     "limits of tasks": (account) => account.limits,
   } satisfies Record<string, (account: RoleAccount) => number>;
@@ -92,7 +90,7 @@ export function listRoles(state: ClusterState, filter: Filter): Listing<RoleBook
         GOVERNED_RESOURCES.map((one) => [one, role.running - roleAccount(role, one).capped]),
       ),
       rules: role.record?.rules,
-      waiting: totals(role, "waiting"),
+      pendingRequests: totals(role, "pending"),
       owed: totals(role, "owed"),
       running: role.running,
       pending: role.pending,
@@ -102,7 +100,7 @@ export function listRoles(state: ClusterState, filter: Filter): Listing<RoleBook
       ["weight", ({ record }) => record?.weight ?? null],
       computed(["effective weight", weightOf]),
       computed(["running tasks", ({ running }) => running]),
-      computed(["waiting tasks", ({ pending }) => pending]),
+      computed(["pending tasks", ({ pending }) => pending]),
       ...resources.flatMap((resource): Column<RoleBook>[] => [
         ...(["guarantee", "limit"] as const).map((part) =>
           writtenColumn(resource, part, (role: RoleBook) => quotaInForce(role.record)?.[part]),

@@ -54,14 +54,13 @@ export function listSchedulers(
   state: ClusterState,
   filter: Filter,
 ): Listing<SchedulerRow, z.output<typeof schedulerSchema>> {
+  const { scheduler: only, role: within = ROOT_ROLE } = filter;
   const [matches, resources] = [textMatcher(filter), resourceNames(state)];
   const rows = schedulersOf(state)
     .flatMap(rowsOf)
     .filter(
       ({ scheduler: { name }, role = ROOT_ROLE }) =>
-        name === (filter.scheduler ?? name) &&
-        isWithin(role, filter.role ?? ROOT_ROLE) &&
-        matches(() => [name, role]),
+        name === (only ?? name) && isWithin(role, within) && matches(() => [name, role]),
     );
   return {
     rows,
@@ -72,7 +71,11 @@ export function listSchedulers(
         scheduler: scheduler.name,
         host: scheduler.host?.record.name,
         parent: scheduler.host?.record.scheduler,
-        ...{ role, ...counts, requested: publicAmounts(requested), guarantee, limit },
+        role,
+        ...counts,
+        requested: publicAmounts(requested),
+        guarantee,
+        limit,
         left: publicAmounts(leftFor(state, role, resources)),
       };
     },
@@ -81,7 +84,7 @@ export function listSchedulers(
       ["runs under", ({ scheduler }) => scheduler.host?.record.scheduler ?? null],
       ["role", ({ role }) => role ?? null],
       ["running", ({ running }) => running],
-      ["waiting", ({ pending }) => pending],
+      ["pending", ({ pending }) => pending],
       ...resources.flatMap((name) => [
         amountColumn<SchedulerRow>(name, "requested", ({ requested }) => requested[name] ?? 0),
         amountColumn<SchedulerRow>(name, "left", ({ role }) => leftFor(state, role, [name])[name]),

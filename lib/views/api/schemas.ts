@@ -131,7 +131,7 @@ export const roleSchema = z
     uncapped: z
       .record(z.string(), z.int())
       .describe("For CPU and memory, running tasks with no ceiling."),
-    waiting: amounts.describe("The requests of pending tasks."),
+    pendingRequests: amounts.describe("The requests of pending tasks."),
     owed: amounts.describe("What is held back to meet its subtree's guarantees."),
     running: z.int(),
     pending: z.int(),

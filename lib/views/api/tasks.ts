@@ -25,7 +25,7 @@ export function listTasks(state: ClusterState, filter: Filter): Listing<TaskReco
   const passes = (task: TaskRecord | undefined): task is TaskRecord =>
     task !== undefined &&
     (!node || task.node === node) &&
-    (!status || (status === "waiting") === (task.node === null));
+    (!status || (status === "pending") === (task.node === null));
   let rows: TaskRecord[] | undefined;
   const allRows = (): TaskRecord[] => {
     const tasks: TaskRecord[] = [];

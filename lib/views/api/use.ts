@@ -77,7 +77,8 @@ function publicUse({ used, requests, limits }: Use): Use {
 
 /** By default, the most unused CPU first. */
 export function listUse(state: ClusterState, filter: Filter): Listing<UseRow, UseItem> {
-  const { column, resource, descending } = sortOf({ sort: filter.sort ?? "-unused.cpu" });
+  const { sort = "-unused.cpu", oversized } = filter;
+  const { column, resource, descending } = sortOf({ sort });
   const valueOf = (row: UseRow): string | number =>
     column === "unused"
       ? unusedOf(row, resource)
@@ -87,18 +88,16 @@ export function listUse(state: ClusterState, filter: Filter): Listing<UseRow, Us
   return {
     rows: workloadsPassing(state, filter)
       .flatMap((book) => (book.record.measured ? [{ ...book.record.measured, book }] : []))
-      .filter((row) => filter.oversized !== "true" || oversizedIn(row).length > 0),
+      .filter((row) => !oversized || (oversized === "true") === oversizedIn(row).length > 0),
     ordering: {
       keyOf: (row) => [valueOf(row), nameKey(row.book.record)],
       reversed: descending ? 0 : undefined,
     },
     itemOf: (row) => ({
-      ...{
-        workload: row.book.record.name,
-        role: row.book.record.role,
-        tasks: row.tasks,
-        running: row.book.running,
-      },
+      workload: row.book.record.name,
+      role: row.book.record.role,
+      tasks: row.tasks,
+      running: row.book.running,
       ...publicUse(row),
       oversized: oversizedIn(row),
       containers: row.containers.map((one) => ({ name: one.name, ...publicUse(one) })),

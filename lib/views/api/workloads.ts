@@ -33,7 +33,7 @@ export function workloadsPassing(state: ClusterState, filter: Filter): WorkloadB
   return candidates.filter(
     ({ record, running, pending }) =>
       (!workload || isWithin(record.role, role)) &&
-      (!status || (status === "waiting" ? pending : running) > 0) &&
+      (!status || (status === "pending" ? pending : running) > 0) &&
       (!scheduler || record.scheduler === scheduler) &&
       (!node || onNode.has(record.name)) &&
       matches(() => [record.name, record.role]),
@@ -85,7 +85,7 @@ export function listWorkloads(
       ["role", ({ record }) => record.role],
       ["replicas", ({ record }) => record.replicas],
       computed(["running", ({ running }) => running]),
-      computed(["waiting", ({ pending }) => pending]),
+      computed(["pending", ({ pending }) => pending]),
       ...resourceNames(state).flatMap((name): Column<WorkloadBook>[] => [
         writtenColumn(name, "request", ({ record }) => record.requests),
         writtenColumn(name, "limit", ({ record }) => record.limits),

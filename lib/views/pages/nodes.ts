@@ -1,9 +1,10 @@
 import type { FindingKind } from "@/lib/engine/findings/finding";
 import { inactiveNodes, nodeAccount, resourceNames } from "@/lib/engine/read";
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
+import { LABEL_GROUP } from "@/lib/model/lists";
 import { compareText } from "@/lib/model/order";
 import type { NodeState } from "@/lib/model/records";
-import { groupOf, hasFinding, LABEL_GROUP, listNodes, nodeLoad, nodeOrdering } from "../api/nodes";
+import { groupOf, hasFinding, listNodes, nodeLoad, nodeOrdering } from "../api/nodes";
 import { sortedRows } from "../listing";
 import { type PageQuery, sortOf } from "../query";
 import { type TablePage, tablePageOf } from "../select";

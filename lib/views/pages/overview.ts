@@ -31,7 +31,7 @@ export interface OverviewView {
 export function overviewView(state: ClusterState, now: number): OverviewView {
   const [palette, resources] = [paletteOf(state), resourceNames(state)];
   const findings = findingsOf(state, now);
-  const waiting = listWorkloads(state, { status: "waiting", sort: "-pending" });
+  const waiting = listWorkloads(state, { status: "pending", sort: "-pending" });
   return {
     nodes: state.nodes.size,
     ...taskCounts(state),

@@ -1,7 +1,7 @@
 import { apiPath } from "@/lib/model/paths";
 import { createCluster } from "@/lib/server/changes";
 import { readJson, requireNoQuery } from "@/lib/server/http/input";
-import { pageQuerySchema, readQuery } from "@/lib/server/http/lists";
+import { pageQuerySchema, readQuery } from "@/lib/server/http/query";
 import { methods, route } from "@/lib/server/http/route";
 import { clusterItem } from "@/lib/views/api/cluster";
 import { pageOf } from "@/lib/views/select";

@@ -1,4 +1,4 @@
-import { pageQuerySchema, readQuery } from "@/lib/server/http/lists";
+import { pageQuerySchema, readQuery } from "@/lib/server/http/query";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 import { readTrail } from "@/lib/server/trail";
 import { auditPage, auditStart } from "@/lib/views/api/audit";

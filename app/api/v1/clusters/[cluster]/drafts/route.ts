@@ -1,6 +1,6 @@
 import { createDraft, listDrafts } from "@/lib/server/drafts";
 import { readRecord, requireNoQuery } from "@/lib/server/http/input";
-import { pageQuerySchema, readQuery } from "@/lib/server/http/lists";
+import { pageQuerySchema, readQuery } from "@/lib/server/http/query";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 import { draftItem, NEWEST_FIRST } from "@/lib/views/api/drafts";
 import { pageOf } from "@/lib/views/select";

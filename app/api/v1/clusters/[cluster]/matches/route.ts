@@ -1,4 +1,4 @@
-import { readQuery } from "@/lib/server/http/lists";
+import { readQuery } from "@/lib/server/http/query";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 import { matchesOf, matchesQuerySchema } from "@/lib/views/api/matches";
 

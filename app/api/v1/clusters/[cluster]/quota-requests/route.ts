@@ -1,5 +1,5 @@
 import { readRecord, requireNoQuery } from "@/lib/server/http/input";
-import { pageQuerySchema, readQuery } from "@/lib/server/http/lists";
+import { pageQuerySchema, readQuery } from "@/lib/server/http/query";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 import { askForQuota, listRequests } from "@/lib/server/quota-requests";
 import { requestItem } from "@/lib/views/api/quota-requests";

@@ -1,7 +1,7 @@
 import { tryDraft } from "@/lib/server/draft-trials";
 import { getDraft } from "@/lib/server/drafts";
 import { csvDownload } from "@/lib/server/http/downloads";
-import { formatQuerySchema, readQuery } from "@/lib/server/http/lists";
+import { formatQuerySchema, readQuery } from "@/lib/server/http/query";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 import { trialRows } from "@/lib/views/api/drafts";
 
