@@ -11,6 +11,7 @@ import {
   visit,
   workload,
 } from "./testing/pages";
+import { ADMIN_TOKEN, callAs, PASSWORD, startSignInServer } from "./testing/sign-in";
 
 const banner = (page: Page) => page.getByRole("region", { name: "Viewing as a lead" });
 const TEAMS = [node("n1"), workload("web", "eng", 1), workload("ledger", "finance", 1)];
@@ -71,4 +72,38 @@ test("the account menu and the search lead there too", async ({ page, api }) => 
   await search("view as finance");
   await page.keyboard.press("Enter");
   await expect(banner(page)).toContainText("as a lead of finance");
+});
+
+test("with sign-in on, a write is the real person's, and the view ends with their grant", async ({
+  playwright,
+}) => {
+  const server = await startSignInServer();
+  const request = await playwright.request.newContext({ baseURL: `${server.url}/api/v1/` });
+  try {
+    const admin = callAs(server.url, ADMIN_TOKEN);
+    const who = { name: "op", email: "op@example.com" };
+    const holding = (grant: object) => ({ ...who, grants: [{ cluster: "demo", ...grant }] });
+    const added = await admin("POST", "/api/v1/people", {
+      ...holding({ level: "operator" }),
+      password: PASSWORD,
+    });
+    await request.post("session", { data: { email: who.email, password: PASSWORD } });
+    await request.put("session/view", { data: { cluster: "demo", role: "ci" } });
+    const get = async (path: string) => (await request.get(`clusters/demo/${path}`)).json();
+    const scale = { commands: [{ type: "scaleWorkload", workload: "jenkins-agent", replicas: 3 }] };
+    expect((await get("search?q=kafka")).total).toBe(0);
+    expect((await request.post("clusters/demo/changes", { data: scale })).status()).toBe(200);
+    expect((await get("audit")).items[0].actor).toBe("op <op@example.com>");
+
+    await admin(
+      "PUT",
+      `/api/v1/people/${JSON.parse(added.text).id}`,
+      holding({ level: "viewer", role: "kafka" }),
+    );
+    expect((await get("search?q=jenkins")).total).toBe(0);
+    expect((await request.post("clusters/demo/changes", { data: scale })).status()).toBe(403);
+  } finally {
+    await request.dispose();
+    await server.stop();
+  }
 });
