@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { counted, formatNumber } from "@/lib/model/format";
-import { HOUR } from "@/lib/model/history";
 import { clusterPath } from "@/lib/model/paths";
 import { resourceLabel } from "@/lib/model/resources";
 import { depthOf } from "@/lib/model/role-path";
+import { HOUR } from "@/lib/model/spans";
 import type { Report, ReportLine } from "@/lib/views/api/report";
 import type { RoleRef } from "@/lib/views/pages/palette";
 import { spanText } from "../replay/figures";

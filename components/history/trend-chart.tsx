@@ -13,7 +13,7 @@ import {
   YAxis,
 } from "recharts";
 import { type DisplayUnit, formatNumber } from "@/lib/model/format";
-import { DAY } from "@/lib/model/history";
+import { DAY } from "@/lib/model/spans";
 import type { History, Point } from "@/lib/views/api/history";
 
 interface Props {

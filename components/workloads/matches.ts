@@ -16,7 +16,10 @@ export function describeMatches(matches: Matches): string {
     barred.length > 0 &&
       `It can start on ${formatNumber(usableNodes(matches))}: ${listed(barred)}.`,
     unknownProperties.length > 0 &&
-      `No node has ${listed(unknownProperties.map((name) => `"${name}"`)).replace(" and ", " or ")}.`,
+      `No node has ${listed(
+        unknownProperties.map((name) => `"${name}"`),
+        "or",
+      )}.`,
   ]
     .filter(Boolean)
     .join(" ");

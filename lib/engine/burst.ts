@@ -1,9 +1,9 @@
 /** What if everything on a node bursts at once. docs/noisy-neighbours.md gives the model. */
 import { amountOf } from "@/lib/model/amounts";
+import { compareTasks } from "@/lib/model/order";
 import type { TaskKey } from "@/lib/model/records";
 import type { Settings } from "@/lib/model/settings";
 import { systemNeed } from "./capacity";
-import { compareTasks } from "./commands/processes";
 import { nodeAccount } from "./read";
 import type { NodeBook } from "./state";
 

@@ -10,7 +10,8 @@ import { resourceNoun } from "@/lib/model/resources";
 import { putNodeOf, setQuotaOf } from "@/lib/model/restate";
 import { nodeNamed } from "./commands/edit";
 import { propertyOf } from "./eligibility";
-import { newNodeNames, quotaOf } from "./fixes/proposal";
+import { newNodeNames } from "./fixes/proposal";
+import { quotaOf } from "./read";
 import type { ClusterState } from "./state";
 
 type StepOf<Kind> = Extract<DraftStep, { kind: Kind }>;

@@ -1,7 +1,7 @@
 /** How many more tasks of one kind would run, and what stops the next. Each figure is a run of placement. */
 import { addAmounts, amountsFrom, resourcesIn } from "@/lib/model/amounts";
 import type { CommandInput } from "@/lib/model/commands";
-import { parseCommand } from "@/lib/model/parse";
+import { parseCommand, parseProposed } from "@/lib/model/parse";
 import { NO_PORTS } from "@/lib/model/ports";
 import { EVERY_NODE, type WorkloadRecord } from "@/lib/model/records";
 import { isRefusal, Refusal } from "@/lib/model/refusal";
@@ -11,9 +11,9 @@ import { type Steps, unlessRefused } from "@/lib/model/steps";
 import { baselineOf, decide, edit, placed } from "./decide";
 import { type Diagnosis, diagnose } from "./explain/diagnosis";
 import { boundless } from "./fixes/growth";
-import { NO_PROPOSAL, type Proposal, quotaOf, stepsOf } from "./fixes/proposal";
+import { NO_PROPOSAL, type Proposal, stepsOf } from "./fixes/proposal";
 import { type Allowance, allowanceFor } from "./namespace-quotas";
-import { lineageBooks, tasksOf } from "./read";
+import { firstPending, lineageBooks, quotaOf } from "./read";
 import { ruleBreachOf } from "./request-rules";
 import type { ClusterState, WorkloadBook } from "./state";
 import { taskSpecOf } from "./task-spec";
@@ -88,11 +88,7 @@ class Question {
       ...stepsOf(this.state, proposal, true).flatMap(({ commands }) => commands),
       put,
     ];
-    const { draft } = yield* edit(
-      this.state,
-      inputs.map((input) => parseCommand(input)),
-      this.now,
-    );
+    const { draft } = yield* edit(this.state, parseProposed(inputs), this.now);
     return yield* placed(draft, this.now, { lastTried: 0 }, { workload, alone: true });
   }
 }
@@ -203,7 +199,7 @@ function* roomFor(
   const byQuota = isLimited
     ? (byAdmission ?? (yield* quotaAllowance(question, state, record, count + waiting)) - waiting)
     : undefined;
-  const pending = tasksOf(after.workloads.get(record.name)).find(({ node }) => node === null);
+  const pending = firstPending(after.workloads.get(record.name));
   return {
     fit,
     // A task that joins a process, or finds a reservation, may take less than one placed alone.

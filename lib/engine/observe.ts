@@ -88,8 +88,16 @@ class TaskMatcher {
       while (taken.has(index)) index++;
       taken.add(index);
       this.put.push({
-        ...{ workload: record.name, index, submission, spec, node, pinnedTo: null, draws },
-        ...{ guest: false, submittedAt: startedAt, startedAt: node === null ? null : startedAt },
+        workload: record.name,
+        index,
+        submission,
+        spec,
+        node,
+        pinnedTo: null,
+        draws,
+        guest: false,
+        submittedAt: startedAt,
+        startedAt: node === null ? null : startedAt,
       });
     });
     this.drop([...known.values()].flat().filter((task) => !taken.has(task.index)));

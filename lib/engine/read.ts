@@ -116,6 +116,13 @@ export function quotaInForce(record: RoleRecord | undefined): Quota | undefined 
   return record?.quotas.at(-1);
 }
 
+const NO_QUOTA: Quota = { guarantee: {}, limit: {} };
+
+/** The one in force, or a blank one. */
+export function quotaOf(state: ClusterState, role: string): Quota {
+  return quotaInForce(state.roles.get(role)?.record) ?? NO_QUOTA;
+}
+
 export function weightOf(role: RoleBook): number {
   return role.record?.weight ?? 1;
 }
@@ -144,6 +151,10 @@ export function workloadsWithin(state: ClusterState, role: string): WorkloadBook
 
 export function tasksOf(workload: WorkloadBook | undefined): TaskRecord[] {
   return workload?.slots.filter((task) => task !== undefined) ?? [];
+}
+
+export function firstPending(workload: WorkloadBook | undefined): TaskRecord | undefined {
+  return workload?.slots.find((task) => task?.node === null);
 }
 
 export function reservationsOn(state: ClusterState, node: NodeBook): ReservationBook[] {

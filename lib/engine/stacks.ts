@@ -1,5 +1,5 @@
 /** Moving room between the reservations of a node, which go by their stacks of claims. */
-import { addAmounts, NO_AMOUNTS } from "@/lib/model/amounts";
+import { withoutZeros } from "@/lib/model/amounts";
 import { stackKey, stackOf } from "@/lib/model/claims";
 import { commonHolding, holdingBeyond, holdsNothing, joinHoldings } from "@/lib/model/holdings";
 import { subtractPorts } from "@/lib/model/ports";
@@ -24,7 +24,7 @@ export function lasts({ record }: ReservationBook): boolean {
 
 export function idleHolding(reservation: ReservationBook, node: NodeBook): Holding {
   return {
-    resources: addAmounts(idleOf(reservation), NO_AMOUNTS),
+    resources: withoutZeros(idleOf(reservation)),
     ports: subtractPorts(reservation.record.ports, node.usedPorts),
   };
 }

@@ -44,6 +44,10 @@ export function addAmounts(left: Amounts, right: Amounts, times: number = 1): Am
   return sum;
 }
 
+export function withoutZeros(amounts: Amounts): Amounts {
+  return addAmounts(amounts, NO_AMOUNTS);
+}
+
 export function isNothing(amounts: Amounts): boolean {
   return Object.values(amounts).every((amount) => amount === 0);
 }

@@ -18,8 +18,9 @@ export function counted(count: number, singular: string, plural: string = `${sin
 }
 
 /** "a", "a and b", "a, b and c". */
-export function listed(parts: readonly string[]): string {
-  return parts.length < 2 ? parts.join("") : `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}`;
+export function listed(parts: readonly string[], last: "and" | "or" = "and"): string {
+  if (parts.length < 2) return parts.join("");
+  return `${parts.slice(0, -1).join(", ")} ${last} ${parts.at(-1)}`;
 }
 
 /** Reads 0% or 100% only when it is exactly so. */

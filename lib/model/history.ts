@@ -3,11 +3,8 @@
  * dropped once they are old, so that what is kept thins out and still has its sums and peaks.
  */
 import { ROOT_ROLE } from "./role-path";
+import { DAY, HOUR, MINUTE } from "./spans";
 import { joinWaits, type Waits } from "./waits";
-
-export const MINUTE = 60_000;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
 
 /** From the finest. A span is in minutes. */
 export const TIERS = [

@@ -14,13 +14,26 @@ export const LABEL_GROUP = "label:";
 
 const NODES = {
   filters: [
-    ...(["q", "node", "state", "role", "workload", "finding"] as const),
-    ...(["nodeType", "constraint", "tolerations", "fits"] as const),
+    "q",
+    "node",
+    "state",
+    "role",
+    "workload",
+    "finding",
+    "nodeType",
+    "constraint",
+    "tolerations",
+    "fits",
   ],
   // With no resource, `requested` and `limits` go by the fullest.
   sorts: [
-    ...["name", "tasks", "requested", "requested.RESOURCE"],
-    ...["limits", "limits.RESOURCE", "free.RESOURCE"],
+    "name",
+    "tasks",
+    "requested",
+    "requested.RESOURCE",
+    "limits",
+    "limits.RESOURCE",
+    "free.RESOURCE",
   ],
   groups: ["state", "faultDomain", "upgradeDomain", "nodeType", `${LABEL_GROUP}KEY`],
 } as const;

@@ -1,6 +1,12 @@
+import type { TaskKey } from "./records";
+
 /** Orders by UTF-16 code unit, which unlike a locale's order is the same on every machine. */
 export function compareText(left: string, right: string): number {
   return left < right ? -1 : left > right ? 1 : 0;
+}
+
+export function compareTasks(one: TaskKey, two: TaskKey): number {
+  return compareText(one.workload, two.workload) || one.index - two.index;
 }
 
 const KEYS_KEPT = 50_000;

@@ -27,3 +27,8 @@ export function parseOrRefuse<Schema extends z.ZodType>(
 export function parseCommand(input: unknown, position?: number): Command {
   return parseOrRefuse(commandSchema, input, position);
 }
+
+/** For the few commands that the engine itself proposes. */
+export function parseProposed(inputs: readonly unknown[]): Command[] {
+  return inputs.map((input) => parseCommand(input));
+}

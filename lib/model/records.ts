@@ -11,6 +11,11 @@ import type { Taint, Toleration } from "./taints";
 export const NODE_STATES = ["active", "cordoned", "drained", "down"] as const;
 export type NodeState = (typeof NODE_STATES)[number];
 
+/** Unlike a cordoned node, which keeps what it has. */
+export function runsNothing(state: NodeState): boolean {
+  return state === "drained" || state === "down";
+}
+
 export const RESERVATION_KINDS = ["dynamic", "static"] as const;
 export type ReservationKind = (typeof RESERVATION_KINDS)[number];
 

@@ -4,8 +4,8 @@ import { LIMITS } from "./limits";
 import type { Parsed } from "./refusal";
 
 export const SECOND = 1_000;
-const MINUTE = 60 * SECOND;
-const HOUR = 60 * MINUTE;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 const UNITS: readonly (readonly [RegExp, number])[] = [

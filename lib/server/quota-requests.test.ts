@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { START } from "@/lib/engine/testing/cluster";
 import * as c from "@/lib/engine/testing/commands";
-import { DAY } from "@/lib/model/history";
 import { LIMITS } from "@/lib/model/limits";
+import { DAY } from "@/lib/model/spans";
 import { answerRequest, askForQuota, listRequests, readInbox } from "./quota-requests";
 import { sampleCluster } from "./sampler";
 import type { Service } from "./service";

@@ -3,16 +3,9 @@ import { sampleOf } from "@/lib/engine/sample";
 import type { ClusterState } from "@/lib/engine/state";
 import { shortened } from "@/lib/formats/report";
 import type { AuditEntry } from "@/lib/model/audit";
-import {
-  bucketOf,
-  Buckets,
-  joinTallies,
-  MINUTE,
-  SHARDS,
-  type Tally,
-  TIERS,
-} from "@/lib/model/history";
+import { bucketOf, Buckets, joinTallies, SHARDS, type Tally, TIERS } from "@/lib/model/history";
 import { lineageOf, ROOT_ROLE } from "@/lib/model/role-path";
+import { MINUTE } from "@/lib/model/spans";
 import { pace } from "@/lib/model/steps";
 import type { Store } from "@/lib/store/store";
 import { breathing } from "./breathe";

@@ -1,4 +1,4 @@
-import { DAY } from "@/lib/model/history";
+import { DAY } from "@/lib/model/spans";
 import type { Session } from "./database";
 
 const NOTICES = "notices";

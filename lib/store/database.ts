@@ -1,5 +1,5 @@
 import type { Sql } from "@prisma/client/runtime/client";
-import { DAY, MINUTE } from "@/lib/model/history";
+import { DAY, MINUTE } from "@/lib/model/spans";
 import type { Prisma } from "./generated/sqlite/client";
 
 /** Both dialects' clients come from one schema, so SQLite's types serve for both. */

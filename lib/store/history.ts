@@ -1,4 +1,5 @@
-import { type HistoryMark, type HistoryRow, MINUTE, SHARDS, TIERS } from "@/lib/model/history";
+import { type HistoryMark, type HistoryRow, SHARDS, TIERS } from "@/lib/model/history";
+import { MINUTE } from "@/lib/model/spans";
 import { Bulk } from "./bulk";
 import { holdCluster } from "./cluster-row";
 import type { Dialect, Session } from "./database";

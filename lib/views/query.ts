@@ -11,6 +11,7 @@ import {
 import { LIMITS } from "@/lib/model/limits";
 import type { Parameters } from "@/lib/model/paths";
 import { NODE_STATES, type PlacementRules } from "@/lib/model/records";
+import { wordsIn } from "@/lib/model/search";
 
 const text = z.string().max(LIMITS.textLength);
 
@@ -86,8 +87,8 @@ export function eligibilityOf({ constraint, tolerations }: Filter): PlacementRul
 }
 
 /** A test for the filter's `q`: every word of it must occur in one of the texts, in any case. */
-export function textMatcher({ q }: Filter): (texts: () => readonly string[]) => boolean {
-  const words = q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+export function textMatcher({ q = "" }: Filter): (texts: () => readonly string[]) => boolean {
+  const words = wordsIn(q);
   if (words.length === 0) return () => true;
   return (texts) => {
     const haystack = texts().join("\n").toLowerCase();

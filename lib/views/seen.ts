@@ -35,7 +35,13 @@ function remembering<Key extends object, Value>(make: (key: Key) => Value): (key
 /** The constraint and tolerations stay for the node's findings, which do not quote them. */
 const anonymousSpec = remembering(
   ({ requests, limits, capped, ports, constraint, tolerations, process }: TaskSpec): TaskSpec => ({
-    ...{ role: OTHERS, requests, limits, capped, ports, constraint, tolerations },
+    role: OTHERS,
+    requests,
+    limits,
+    capped,
+    ports,
+    constraint,
+    tolerations,
     process: process && OTHERS,
   }),
 );
@@ -119,9 +125,11 @@ const projections = remembering((_whole: ClusterState) => new Map<string, SeenSt
 export function seenBy(whole: ClusterState, sight: Sight): ClusterState {
   if (isWhole(sight)) return whole;
   const [known, key] = [projections(whole), sight.join(" ")];
-  const seen = known.get(key) ?? project(whole, sight);
-  if (known.size === SIGHTS_KEPT) known.clear();
-  known.set(key, seen);
+  let seen = known.get(key);
+  if (!seen) {
+    if (known.size === SIGHTS_KEPT) known.clear();
+    known.set(key, (seen = project(whole, sight)));
+  }
   return seen;
 }
 

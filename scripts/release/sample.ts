@@ -1,5 +1,5 @@
 /** Fills a database with every kind of record, and says what it then holds. */
-import { DAY, MINUTE } from "@/lib/model/history";
+import { DAY, MINUTE } from "@/lib/model/spans";
 import { createDemo } from "@/lib/server/demo-controls";
 import { sampleCluster } from "@/lib/server/sampler";
 import type { Store } from "@/lib/store/store";

@@ -5,13 +5,12 @@ import { isRefusal, Refusal } from "@/lib/model/refusal";
 import { resourceNoun } from "@/lib/model/resources";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import type { Steps } from "@/lib/model/steps";
-import { rederiveCapacities } from "../books/nodes";
 import { deriveAlike } from "../capacity";
 import { resourceNames } from "../read";
 import { rebalance } from "../rebalance/command";
 import type { Draft } from "../state";
 import { startDaemons } from "./bound-tasks";
-import { type Editing, requireAtMost } from "./edit";
+import { type Editing, refreshCapacities, requireAtMost } from "./edit";
 import { coverChangedNodes } from "./every-node";
 import { moveTask } from "./move-task";
 import { putNodeType, removeNodeType } from "./node-types";
@@ -101,7 +100,7 @@ export function* applyCommands(editing: Editing, commands: readonly Command[]): 
       requireWithinLimits(draft);
       yield;
     }
-    if (editing.capacitiesAreStale) yield* rederiveCapacities(draft);
+    yield* refreshCapacities(editing);
     // Nodes and work may each name few resources, and yet too many between them.
     const named = draft.room.size + (draft.roles.get(ROOT_ROLE)?.accounts.size ?? 0);
     if (named > LIMITS.resourceNames) requireFewResources(resourceNames(draft).length);

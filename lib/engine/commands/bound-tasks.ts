@@ -1,6 +1,6 @@
 /** Tasks that a platform binds to their node: they end with it, and daemons start on a new one. */
 import { compareText } from "@/lib/model/order";
-import type { TaskRecord } from "@/lib/model/records";
+import { runsNothing, type TaskRecord } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
 import { writeTask } from "../books/tasks";
 import { writeWorkload } from "../books/workloads";
@@ -43,7 +43,7 @@ export function* startDaemons({ base, draft, now }: Editing): Steps<void> {
     .differencesFrom(base.nodes)
     .filter(
       ({ before, after }) =>
-        after && isActive(after) && (!before || ["drained", "down"].includes(before.record.state)),
+        after && isActive(after) && (!before || runsNothing(before.record.state)),
     )
     .map(({ key }) => key)
     .sort(compareText);
@@ -58,8 +58,16 @@ export function* startDaemons({ base, draft, now }: Editing): Steps<void> {
       if (!fits || !mayStartOn(spec, node.record)) return;
       const index = workloadNamed(draft, workload).slots.length;
       writeTask(draft, {
-        ...{ workload, index, submission, spec, node: name, pinnedTo: null, draws: [] },
-        ...{ guest: false, submittedAt: now, startedAt: now },
+        workload,
+        index,
+        submission,
+        spec,
+        node: name,
+        pinnedTo: null,
+        draws: [],
+        guest: false,
+        submittedAt: now,
+        startedAt: now,
       });
     });
     recount(draft, workload);

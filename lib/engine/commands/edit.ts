@@ -3,6 +3,8 @@ import { formatNumber } from "@/lib/model/format";
 import type { TaskKey, TaskRecord, TaskSpec } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
 import type { Sight } from "@/lib/model/sight";
+import type { Steps } from "@/lib/model/steps";
+import { rederiveCapacities } from "../books/nodes";
 import type { Rebalancing } from "../rebalance/shift";
 import type { ClusterState, Draft, NodeBook, ReservationBook, WorkloadBook } from "../state";
 import type { ProcessRoster } from "./processes";
@@ -33,6 +35,12 @@ export interface Editing {
   readonly rebalancings: Rebalancing[];
   /** By what their workloads have written. */
   readonly specs: Map<string, TaskSpec>;
+}
+
+/** For whatever must judge room on any node, and for the end of the batch. */
+export function* refreshCapacities(editing: Editing): Steps<void> {
+  if (editing.capacitiesAreStale) yield* rederiveCapacities(editing.draft);
+  editing.capacitiesAreStale = false;
 }
 
 export function noSuch(noun: string, name: string, field: string): Refusal {

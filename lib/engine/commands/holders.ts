@@ -1,7 +1,7 @@
 /** Names who is in the way on a node, for refusals. */
 import { amountOf } from "@/lib/model/amounts";
 import { counted, formatAmount } from "@/lib/model/format";
-import { compareText } from "@/lib/model/order";
+import { compareTasks, compareText } from "@/lib/model/order";
 import {
   describePorts,
   formatPorts,
@@ -18,7 +18,6 @@ import { drawnIn } from "../placement/fit";
 import { reservationsOn } from "../read";
 import type { NodeBook } from "../state";
 import type { Editing } from "./edit";
-import { compareTasks } from "./processes";
 
 const HOLDERS_NAMED = 3;
 

@@ -1,12 +1,11 @@
 import type { CommandOf } from "@/lib/model/commands";
 import { Refusal } from "@/lib/model/refusal";
 import type { Steps } from "@/lib/model/steps";
-import { rederiveCapacities } from "../books/nodes";
 import { writeTask } from "../books/tasks";
 import { Examiner } from "../explain/examiner";
 import { describeMiss } from "../explain/misses";
 import { keepsSlacks, slacksOf } from "../rebalance/slacks";
-import { type Editing, nodeNamed, taskNamed } from "./edit";
+import { type Editing, nodeNamed, refreshCapacities, taskNamed } from "./edit";
 import { sendBack } from "./tasks";
 
 export function* moveTask(editing: Editing, command: CommandOf<"moveTask">): Steps<void> {
@@ -21,7 +20,7 @@ export function* moveTask(editing: Editing, command: CommandOf<"moveTask">): Ste
     throw new Refusal("no-room", `${title} belongs to its node, and cannot move.`, {
       field: "node",
     });
-  if (editing.capacitiesAreStale) yield* rederiveCapacities(draft);
+  yield* refreshCapacities(editing);
 
   const slacks = slacksOf(draft, task.spec);
   yield* sendBack(editing, [task]);

@@ -2,6 +2,7 @@ import type { CommandOf } from "@/lib/model/commands";
 import { withoutUnset } from "@/lib/model/equal";
 import { LIMITS } from "@/lib/model/limits";
 import { DEFAULT_NODE_PORTS } from "@/lib/model/ports";
+import { runsNothing } from "@/lib/model/records";
 import { PODS_PER_NODE } from "@/lib/model/reported";
 import type { Steps } from "@/lib/model/steps";
 import { eraseNode, writeNode } from "../books/nodes";
@@ -47,8 +48,7 @@ export function labelNode({ draft }: Editing, command: CommandOf<"labelNode">): 
 export function* setNodeState(editing: Editing, command: CommandOf<"setNodeState">): Steps<void> {
   const { draft } = editing;
   const { record, tasks } = nodeNamed(draft, command.node);
-  if (command.state === "drained" || command.state === "down")
-    yield* clearNode(editing, [...tasks]);
+  if (runsNothing(command.state)) yield* clearNode(editing, [...tasks]);
   const gracePeriod = command.state === "drained" ? command.gracePeriod : undefined;
   writeNode(draft, withoutUnset({ ...record, state: command.state, gracePeriod }));
 }

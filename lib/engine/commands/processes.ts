@@ -1,12 +1,8 @@
-import { compareText } from "@/lib/model/order";
+import { compareTasks } from "@/lib/model/order";
 import type { TaskKey, TaskRecord, TaskSpec } from "@/lib/model/records";
 import { processKeyOf } from "../charges";
 import { Heap, type HeapItem } from "../heap";
 import type { ClusterState } from "../state";
-
-export function compareTasks(one: TaskKey, two: TaskKey): number {
-  return compareText(one.workload, two.workload) || one.index - two.index;
-}
 
 type Members = Heap<TaskKey & HeapItem>;
 

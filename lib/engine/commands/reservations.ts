@@ -1,4 +1,4 @@
-import { addAmounts, amountOf, NO_AMOUNTS } from "@/lib/model/amounts";
+import { amountOf, NO_AMOUNTS, withoutZeros } from "@/lib/model/amounts";
 import { claimOf, stackOf, stackProblem } from "@/lib/model/claims";
 import type { CommandOf } from "@/lib/model/commands";
 import { withoutUnset } from "@/lib/model/equal";
@@ -117,7 +117,7 @@ export function reserve(editing: Editing, command: CommandOf<"reserve">): void {
     node,
     role,
     kind: command.kind ?? "dynamic",
-    resources: addAmounts(command.resources, NO_AMOUNTS),
+    resources: withoutZeros(command.resources),
     ports: command.ports ?? NO_PORTS,
     labels: command.labels ?? {},
     principal,
@@ -152,7 +152,7 @@ export function updateReservation(editing: Editing, command: CommandOf<"updateRe
   const record: ReservationRecord = withoutUnset({
     ...old,
     role: command.role ?? old.role,
-    resources: addAmounts(command.resources ?? old.resources, NO_AMOUNTS),
+    resources: withoutZeros(command.resources ?? old.resources),
     ports: command.ports ?? old.ports,
     labels: command.labels ?? old.labels,
     principal: keptUnlessGiven(command.principal, old.principal),
@@ -201,7 +201,7 @@ export function unreserve({ draft, now }: Editing, command: CommandOf<"unreserve
   if (kept === 0 && stack[0]?.kind === "static" && node.record.state !== "drained") {
     throw staticRefusal(`What ${old.id} refines`, old.node);
   }
-  const part = { resources: addAmounts(resources, NO_AMOUNTS), ports };
+  const part = { resources: withoutZeros(resources), ports };
   requireUseKept(reservation, node, { ...old, ...holdingBeyond(old, part) });
   shrinkReservation(draft, old, part);
   giveBack(draft, old.node, stack.slice(0, kept), part, now);

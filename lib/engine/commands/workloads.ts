@@ -3,6 +3,7 @@ import { withoutUnset } from "@/lib/model/equal";
 import { LIMITS } from "@/lib/model/limits";
 import {
   EVERY_NODE,
+  runsNothing,
   type TaskRecord,
   type TaskSpec,
   type WorkloadRecord,
@@ -104,7 +105,7 @@ function* submitMissing(editing: Editing, name: string, spec: TaskSpec): Steps<v
 function* recordOn(editing: Editing, workload: string, name: string): Steps<void> {
   const { draft, now, processes } = editing;
   const { state } = nodeNamed(draft, name).record;
-  if (state === "drained" || state === "down") {
+  if (runsNothing(state)) {
     const message = `${workload} cannot be running on ${name}, which is ${state}.`;
     throw new Refusal("node-state", message, { field: "node" });
   }

@@ -7,11 +7,11 @@ import type { Sight } from "@/lib/model/sight";
 import type { Steps } from "@/lib/model/steps";
 import type { Plan } from "../decide";
 import {
+  firstPending,
   namedRoles,
   resourceNames,
   roleAccount,
   taskCounts,
-  tasksOf,
   weightOf,
   workloadsWithin,
 } from "../read";
@@ -25,7 +25,7 @@ export function* reasonToWait(
   workload: string,
   sight: Sight,
 ): Steps<string | undefined> {
-  const task = tasksOf(state.workloads.get(workload)).find(({ node }) => node === null);
+  const task = firstPending(state.workloads.get(workload));
   return task && reasonsOf(yield* diagnose(state, task), sight)[0]?.message;
 }
 
@@ -40,7 +40,7 @@ function afterWeight(state: ClusterState, path: string): string {
     const used = resourceNames(state).filter(
       (name) => name === "cpu" || roleAccount(parent, name).requested > 0,
     );
-    return `Nobody is competing for ${listed(used.map(resourceNoun)).replace(/ and (?=\S+$)/, " or ")}: no work of ${path} or its siblings is waiting.`;
+    return `Nobody is competing for ${listed(used.map(resourceNoun), "or")}: no work of ${path} or its siblings is waiting.`;
   }
   return "Nothing is evicted for a weight, so the shares move as tasks end and waiting work takes their room.";
 }

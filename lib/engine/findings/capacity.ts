@@ -39,7 +39,7 @@ function withoutCapacity(node: NodeBook, { enforceCapacities }: Settings): NodeF
     (one) => unlimited.includes(one) || (capacityIn(one) === 0 && manual[one] === undefined),
   );
   const lacks = (resources: readonly string[]): string =>
-    `${name} has no ${listed(resources.map(resourceNoun)).replace(" and ", " or ")} capacity`;
+    `${name} has no ${listed(resources.map(resourceNoun), "or")} capacity`;
   const findings: NodeFinding[] = [];
   if (unlimited.length > 0) {
     const describe = (): string =>

@@ -53,7 +53,7 @@ function describeUncapped(node: NodeBook, resources: readonly string[]): string 
     resources.some((resource) => !spec.capped.includes(resource)),
   );
   const names = firstAndOthers(uncapped.map(({ workload }) => workload));
-  const nouns = listed(resources.map(resourceNoun)).replace(" and ", " or ");
+  const nouns = listed(resources.map(resourceNoun), "or");
   const governed = Math.max(...resources.map((resource) => nodeAccount(node, resource).capped));
   return `${node.record.name} runs ${counted(uncapped.length, "task")} with no ${nouns} limit (${names}), which can starve the ${counted(governed, "governed task")} there.`;
 }

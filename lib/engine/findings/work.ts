@@ -2,11 +2,10 @@ import { addAmounts, type Amounts, isNothing } from "@/lib/model/amounts";
 import { counted, describeAmounts, formatDuration, formatNumber } from "@/lib/model/format";
 import { describeHolding } from "@/lib/model/holdings";
 import type { TaskSpec } from "@/lib/model/records";
+import { HOUR } from "@/lib/model/spans";
 import { tasksOf } from "../read";
 import type { ClusterState, ReservationBook, WorkloadBook } from "../state";
 import type { Finding } from "./finding";
-
-const HOUR = 3_600_000;
 
 function describeWaiting(workload: WorkloadBook): string {
   const { record, running, pending } = workload;

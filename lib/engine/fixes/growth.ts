@@ -1,16 +1,16 @@
 /** How a proposal grows until the task can start: by what is still in its way, or by what others take first. */
 import {
   addAmounts,
-  type Amounts,
   amountOf,
+  type Amounts,
   amountsFrom,
   publicAmounts,
   resourcesIn,
+  withoutZeros,
 } from "@/lib/model/amounts";
 import { describeHolding, holdsNothing } from "@/lib/model/holdings";
 import { LIMITS } from "@/lib/model/limits";
 import { subtractPorts } from "@/lib/model/ports";
-import type { TaskSpec } from "@/lib/model/records";
 import { DEFAULT_ROLE, ROOT_ROLE } from "@/lib/model/role-path";
 import { chargesOf } from "../charges";
 import { mayStartOn } from "../eligibility";
@@ -23,15 +23,12 @@ import {
   lineageBooks,
   nodeAccount,
   nodeFree,
+  quotaOf,
   reservationsOn,
   roleAccount,
 } from "../read";
 import type { ClusterState, NodeBook } from "../state";
-import { newNodeName, type NewNode, type Proposal, quotaOf, withQuota } from "./proposal";
-
-function needsOf({ requests }: TaskSpec): Amounts {
-  return addAmounts(requests, {});
-}
+import { newNodeName, type NewNode, type Proposal, withQuota } from "./proposal";
 
 /** Just large enough for the task. Undefined if a node like any of the present ones would not do. */
 export function nodeFor({
@@ -46,7 +43,11 @@ export function nodeFor({
   const like = (eligible[0] ?? verdicts.find(({ node }) => mayStartOn(spec, node.record)))?.node
     .record;
   if (spec.constraint !== undefined && !like) return undefined;
-  return { like: hasRules ? like : undefined, ports: spec.ports, size: needsOf(spec) };
+  return {
+    like: hasRules ? like : undefined,
+    ports: spec.ports,
+    size: withoutZeros(spec.requests),
+  };
 }
 
 /** Adds what the diagnosis of the proposal's state still finds in the way. Undefined at a dead end. */

@@ -2,11 +2,10 @@
 import { amountOf } from "@/lib/model/amounts";
 import type { InputOf } from "@/lib/model/commands";
 import { listed } from "@/lib/model/format";
-import { compareText } from "@/lib/model/order";
+import { compareTasks, compareText } from "@/lib/model/order";
 import { portsOverlap } from "@/lib/model/ports";
 import type { TaskRecord } from "@/lib/model/records";
 import { type Steps, unlessRefused } from "@/lib/model/steps";
-import { compareTasks } from "../commands/processes";
 import { edit } from "../decide";
 import type { Diagnosis } from "../explain/diagnosis";
 import { Examiner, type Verdict } from "../explain/examiner";

@@ -7,7 +7,7 @@ import { DEFAULT_NODE_PORTS, mergePorts, type Ports, subtractPorts } from "@/lib
 import type { NodeRecord, Quota } from "@/lib/model/records";
 import { resourceNoun } from "@/lib/model/resources";
 import { setQuotaOf } from "@/lib/model/restate";
-import { quotaInForce } from "../read";
+import { quotaOf } from "../read";
 import type { ClusterState } from "../state";
 
 export interface Step {
@@ -37,14 +37,9 @@ export interface Proposal {
 }
 
 export const NO_PROPOSAL: Proposal = { steps: [], quotas: new Map() };
-const NO_QUOTA: Quota = { guarantee: {}, limit: {} };
 
 export function proposing(step: Step): Proposal {
   return { ...NO_PROPOSAL, steps: [step] };
-}
-
-export function quotaOf(state: ClusterState, role: string): Quota {
-  return quotaInForce(state.roles.get(role)?.record) ?? NO_QUOTA;
 }
 
 export function withQuota(proposal: Proposal, role: string, quota: Quota): Proposal {
@@ -86,15 +81,13 @@ function nodeStep(state: ClusterState, { like, ports, size }: NewNode): Step {
     summary: `add a node${holdsNothing(holding) ? "" : ` with ${describeHolding(holding)}`}${kind}`,
     commands: [
       {
-        ...{
-          type: "putNode",
-          name: newNodeName(state),
-          labels,
-          faultDomain,
-          upgradeDomain,
-          nodeType,
-          os,
-        },
+        type: "putNode",
+        name: newNodeName(state),
+        labels,
+        faultDomain,
+        upgradeDomain,
+        nodeType,
+        os,
         capacity: publicAmounts(capacity),
         machine: publicAmounts(
           Object.fromEntries(typed.map((name) => [name, amountOf(capacity, name)])),

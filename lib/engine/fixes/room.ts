@@ -6,15 +6,8 @@ import { putNodeOf } from "@/lib/model/restate";
 import { isWithin } from "@/lib/model/role-path";
 import { owedBelow } from "../explain/creditors";
 import type { Diagnosis } from "../explain/diagnosis";
-import { isActive, nodeAccount } from "../read";
-import {
-  NO_PROPOSAL,
-  type Proposal,
-  proposing,
-  quotaOf,
-  withQuota,
-  writtenCapacity,
-} from "./proposal";
+import { isActive, nodeAccount, quotaOf } from "../read";
+import { NO_PROPOSAL, type Proposal, proposing, withQuota, writtenCapacity } from "./proposal";
 
 export function activations({ examiner, verdicts }: Diagnosis): Proposal[] {
   return verdicts

@@ -1,7 +1,7 @@
 /** Looks for the smallest edits that start a waiting task. Each that it offers has been tried by the engine. */
 import type { Effects } from "@/lib/model/audit";
 import type { Command, CommandInput } from "@/lib/model/commands";
-import { parseCommand } from "@/lib/model/parse";
+import { parseProposed } from "@/lib/model/parse";
 import type { TaskRecord } from "@/lib/model/records";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import { type Steps, unlessRefused } from "@/lib/model/steps";
@@ -36,18 +36,10 @@ const FEWEST_TRIALS = 4;
 /** Whether a fix that works is of use to whoever asks. */
 export type FixFilter = (commands: readonly Command[], plan: Plan) => Steps<boolean>;
 
-function* anyFix(): Steps<boolean> {
-  return true;
-}
-
 interface Applied {
   readonly draft: Draft;
   readonly commands: readonly Command[];
   readonly force: boolean;
-}
-
-function parsed(inputs: readonly CommandInput[]): Command[] {
-  return inputs.map((input) => parseCommand(input));
 }
 
 class Search {
@@ -130,7 +122,9 @@ class Search {
     const { state, now } = this;
     for (const force of proposal.quotas.size > 0 ? [false, true] : [false]) {
       const applied = yield* unlessRefused(function* (): Steps<Applied> {
-        const commands = parsed(stepsOf(state, proposal, force).flatMap((step) => step.commands));
+        const commands = parseProposed(
+          stepsOf(state, proposal, force).flatMap((step) => step.commands),
+        );
         const { draft } = yield* edit(state, commands, now);
         yield* tidyBooks(draft);
         return { draft, commands, force };
@@ -172,11 +166,7 @@ class Search {
 }
 
 /** The least disruptive first. Empty if the bounded search finds none. */
-export function* fixesFor(
-  diagnosis: Diagnosis,
-  now: number,
-  isWanted: FixFilter = anyFix,
-): Steps<Fix[]> {
+export function* fixesFor(diagnosis: Diagnosis, now: number, isWanted: FixFilter): Steps<Fix[]> {
   const search = new Search(diagnosis, now, isWanted);
   const needsNode = !diagnosis.seat || diagnosis.breaches.some(({ role }) => role === ROOT_ROLE);
   const ofRoom = [

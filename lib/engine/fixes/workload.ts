@@ -65,7 +65,8 @@ export function shrinkings(diagnosis: Diagnosis): Proposal[] {
   );
   return changing(record, [
     {
-      summary: `lower ${listed(parts)}`, // A platform's containers only say what its total was made of.
+      summary: `lower ${listed(parts)}`,
+      // A platform's containers only say what its total was made of.
       fields: {
         requests: { ...record.requests, ...smaller },
         ...(record.traits && { containers: [] }),

@@ -3,12 +3,12 @@
  * their loads in flat arrays. Searches read this to choose moves. It follows the books, and never
  * decides what is allowed.
  */
+import { compareTasks } from "@/lib/model/order";
 import type { TaskKey, TaskRecord, TaskSpec } from "@/lib/model/records";
 import { compareResources } from "@/lib/model/resources";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
 import { chargesOf, processKeyOf } from "../charges";
-import { compareTasks } from "../commands/processes";
 import { isTied } from "../read";
 import type { Ceiling, ClusterState, NodeBook } from "../state";
 import { censusOf, FIGURES_PER_RESOURCE, figuresOf, requestsNothing, upgradingIn } from "./census";

@@ -3,8 +3,7 @@ import { listed } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import { Refusal } from "@/lib/model/refusal";
 import type { Steps } from "@/lib/model/steps";
-import { rederiveCapacities } from "../books/nodes";
-import { type Editing, requireAtMost } from "../commands/edit";
+import { type Editing, refreshCapacities, requireAtMost } from "../commands/edit";
 import { resourceNames } from "../read";
 import { Board } from "./board";
 import { Budget } from "./budget";
@@ -44,8 +43,7 @@ export function* rebalance(editing: Editing, command: CommandOf<"rebalance">): S
   const { draft, rebalancings } = editing;
   const { goal, resources = [], maxMoves = Infinity, force = false } = command;
   requireAtMost(rebalancings.length + 1, LIMITS.rebalancesPerBatch, "rebalances in a batch");
-  if (editing.capacitiesAreStale) yield* rederiveCapacities(draft);
-  editing.capacitiesAreStale = false;
+  yield* refreshCapacities(editing);
   const known = resourceNames(draft);
   const unknown = resources.find((resource) => !known.includes(resource));
   if (unknown !== undefined) {

@@ -1,6 +1,6 @@
 /** Two ready replays, each sized to the cluster by asking the engine how many of its tasks fit. */
 import { type Amounts, amountOf, amountsFrom, publicAmounts } from "@/lib/model/amounts";
-import { parseCommand } from "@/lib/model/parse";
+import { parseProposed } from "@/lib/model/parse";
 import type { PolicyInput, Preset, StreamInput } from "@/lib/model/replay";
 import { GOVERNED_RESOURCES, scaleOf } from "@/lib/model/resources";
 import type { Steps } from "@/lib/model/steps";
@@ -59,11 +59,7 @@ function* sized(
         requests: times(size, 1),
       },
     ];
-    const { state } = yield* decide(
-      stage,
-      commands.map((input) => parseCommand(input)),
-      now,
-    );
+    const { state } = yield* decide(stage, parseProposed(commands), now);
     const fit = state.workloads.get("probe")?.running ?? 0;
     if (fit >= LEAST_AT_ONCE || halvings === MOST_HALVINGS) return { size, fit: Math.max(1, fit) };
   }

@@ -1,6 +1,6 @@
 /** The groups that the provider gave at a person's last sign-in through it. */
 import { nameField } from "@/lib/model/fields";
-import { DAY } from "@/lib/model/history";
+import { DAY } from "@/lib/model/spans";
 
 export const SESSION_MS = 7 * DAY;
 

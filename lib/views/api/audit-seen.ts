@@ -62,7 +62,10 @@ export function entrySeen(entry: AuditEntry, sight: Sight): AuditEntry | undefin
     return { revision, at, actor, summary: entry.summary, reason: entry.reason, detail };
   const more = edits.length > NAMED ? [counted(edits.length - NAMED, "more record")] : [];
   return {
-    ...{ revision, at, actor: edits.some(isOwn) ? actor : OTHERS, isPart: true },
+    revision,
+    at,
+    actor: edits.some(isOwn) ? actor : OTHERS,
+    isPart: true,
     summary: `Changed ${listed([...edits.slice(0, NAMED).map(titleOf), ...more])}`,
     detail: { commands: [], commandCount: 0, edits, editCount: edits.length, tasks: detail.tasks },
   };

@@ -9,7 +9,7 @@ import { reasonsOf } from "@/lib/engine/explain/reasons";
 import { cordonedSeatOf, notModelled, unmodelledIn } from "@/lib/engine/explain/unmodelled";
 import { whereaboutsOf } from "@/lib/engine/explain/whereabouts";
 import { SUBJECT_KINDS } from "@/lib/engine/findings/finding";
-import { tasksOf } from "@/lib/engine/read";
+import { firstPending } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import { publicAmounts } from "@/lib/model/amounts";
 import { tasksIn } from "@/lib/model/audit";
@@ -134,22 +134,17 @@ export function* explanationOf(
   asker?: Access,
 ): Steps<Explanation> {
   const [book, { whole: state, sight }] = [workloadNamed(seen, workload), behind(seen)];
-  const task =
-    index === undefined
-      ? tasksOf(book).find(({ node }) => node === null)
-      : taskNamed(state, { workload, index });
+  const task = index === undefined ? firstPending(book) : taskNamed(state, { workload, index });
   const calm = {
-    ...{
-      workload,
-      index: task?.index,
-      code: null,
-      causes: [],
-      reasons: [],
-      funnel: [],
-      nearest: [],
-      fixes: [],
-      requests: [],
-    },
+    workload,
+    index: task?.index,
+    code: null,
+    causes: [],
+    reasons: [],
+    funnel: [],
+    nearest: [],
+    fixes: [],
+    requests: [],
     ahead: { tasks: 0, workloads: 0, first: [] },
   };
   if (!task) return { ...calm, message: `No task of ${workload} is waiting.` };

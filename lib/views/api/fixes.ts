@@ -4,14 +4,14 @@ import { authorizeCommands } from "@/lib/access/commands";
 import { authorizePlan } from "@/lib/access/enlargement";
 import type { Plan } from "@/lib/engine/decide";
 import type { Diagnosis } from "@/lib/engine/explain/diagnosis";
-import { quotaOf } from "@/lib/engine/fixes/proposal";
 import { type Fix, fixesFor } from "@/lib/engine/fixes/search";
+import { quotaOf } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import { amountsFrom, type PublicAmounts, publicAmounts, resourcesIn } from "@/lib/model/amounts";
 import { type Effect, tasksIn } from "@/lib/model/audit";
 import type { Command } from "@/lib/model/commands";
 import { counted, listed } from "@/lib/model/format";
-import { parseCommand } from "@/lib/model/parse";
+import { parseProposed } from "@/lib/model/parse";
 import { covers, isWhole, type Sight } from "@/lib/model/sight";
 import { type Steps, unlessRefused } from "@/lib/model/steps";
 import { effectsSeen } from "../seen";
@@ -88,11 +88,7 @@ export function* fixesSeen(
   }
   const [fixes, requests]: [FixItem[], RequestItem[]] = [[], []];
   for (const fix of yield* fixesFor(diagnosis, now, isWanted)) {
-    const asked = askable(
-      lead,
-      state,
-      fix.commands.map((one) => parseCommand(one)),
-    );
+    const asked = askable(lead, state, parseProposed(fix.commands));
     if (asked) requests.push({ summary: fix.summary, starts: fix.starts, ...asked });
     else fixes.push(fixItem(fix, examiner.task.workload, sight));
   }

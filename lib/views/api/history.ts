@@ -1,19 +1,11 @@
 /** History as series for charts, and as a report for a period. */
 import { z } from "zod";
 import { roleField, timeField } from "@/lib/model/fields";
-import {
-  bucketOf,
-  DAY,
-  HOUR,
-  type HistoryRow,
-  MINUTE,
-  rounded,
-  type Tally,
-  TIERS,
-} from "@/lib/model/history";
+import { bucketOf, type HistoryRow, rounded, type Tally, TIERS } from "@/lib/model/history";
 import type { Parameters } from "@/lib/model/paths";
 import { Refusal } from "@/lib/model/refusal";
 import { ROOT_ROLE } from "@/lib/model/role-path";
+import { DAY, HOUR, MINUTE } from "@/lib/model/spans";
 
 const PERIODS = {
   "2h": 2 * HOUR,

@@ -1,6 +1,6 @@
 /** Quota requests as the API takes and gives them, and what one comes to as commands. */
 import { z } from "zod";
-import { quotaOf } from "@/lib/engine/fixes/proposal";
+import { quotaOf } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import { publicAmounts, type PublicAmounts } from "@/lib/model/amounts";
 import type { InputOf } from "@/lib/model/commands";

@@ -82,7 +82,15 @@ export function workloadFields(
   const { name, role, replicas, ports, process, acceptedRoles, constraint, tolerations, apart } =
     record;
   return {
-    ...{ name, role, replicas, ports, process, acceptedRoles, constraint, tolerations, apart },
+    name,
+    role,
+    replicas,
+    ports,
+    process,
+    acceptedRoles,
+    constraint,
+    tolerations,
+    apart,
     spread: record.spread,
     partitions: record.partitions ?? 1,
     primaryRequests: record.primaryRequests && publicAmounts(record.primaryRequests),

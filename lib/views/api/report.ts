@@ -76,7 +76,9 @@ export function reportOf(totals: ReadonlyMap<string, Tally>, { from, to }: Perio
     ]),
   ];
   return {
-    ...{ from: isoMinute(from), to: isoMinute(to), simulated: whole.simulated ?? false },
+    from: isoMinute(from),
+    to: isoMinute(to),
+    simulated: whole.simulated ?? false,
     sampledHours: rounded((whole.minutes ?? 0) / 60),
     units: Object.fromEntries(
       resources.sort(compareResources).map((name) => [name, hourUnit(name)]),

@@ -39,7 +39,11 @@ export function standingsIn(state: ClusterState): (path: string) => Standing | n
     ledger.measureShare(ledger.tenant(path), false, share);
     const { guarantee, limit } = publicQuota(quotaInForce(role.record));
     return {
-      ...{ weight: weightOf(role), running: role.running, pending: role.pending, guarantee, limit },
+      weight: weightOf(role),
+      running: role.running,
+      pending: role.pending,
+      guarantee,
+      limit,
       consumed: publicAmounts(amountsFrom(resources, (name) => consumed(roleAccount(role, name)))),
       left: publicAmounts(leftFor(state, path, resources)),
       share: share.allocated / share.total,

@@ -3,7 +3,7 @@ import { resourceNames, workloadsWithin } from "@/lib/engine/read";
 import { schedulersOf } from "@/lib/engine/schedulers";
 import type { ClusterState, WorkloadBook } from "@/lib/engine/state";
 import { ceilingsOf, containerAmountsOf, taskSpecOf } from "@/lib/engine/task-spec";
-import { publicAmounts } from "@/lib/model/amounts";
+import { amountOf, publicAmounts } from "@/lib/model/amounts";
 import { formatPorts } from "@/lib/model/ports";
 import type { TaskSpec } from "@/lib/model/records";
 import { isWithin, ROOT_ROLE } from "@/lib/model/role-path";
@@ -65,7 +65,7 @@ export function listWorkloads(
   const { column, resource, descending } = sortOf(filter);
   const valueOf = (workload: WorkloadBook): string | number => {
     if (column === "running" || column === "pending") return workload[column];
-    if (column === "requests") return Number(specOf(workload).requests[resource]) || 0;
+    if (column === "requests") return amountOf(specOf(workload).requests, resource);
     return column === "role" ? workload.record.role : nameKey(workload.record);
   };
   const grouped = filter.group === "scheduler" ? schedulersOf(state) : [];

@@ -146,6 +146,9 @@ export function* olderFrameworks(state: ClusterState): Generator<object> {
     used_resources: used,
     offered_resources: flatResources({ resources: {}, ports: NO_PORTS }),
     tasks: olderTasks(state),
-    ...{ executors: [], offers: [], unreachable_tasks: [], completed_tasks: [] },
+    executors: [],
+    offers: [],
+    unreachable_tasks: [],
+    completed_tasks: [],
   };
 }

@@ -47,6 +47,8 @@ export function olderState(state: ClusterState): object {
     slaves: slaves(state, nodes, false),
     recovered_slaves: [],
     frameworks: olderFrameworks(state),
-    ...{ completed_frameworks: [], orphan_tasks: [], unregistered_frameworks: [] },
+    completed_frameworks: [],
+    orphan_tasks: [],
+    unregistered_frameworks: [],
   };
 }
