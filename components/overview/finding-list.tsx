@@ -13,6 +13,7 @@ export const FINDING_LABELS: Readonly<Record<FindingKind, string>> = {
   "role-near-limit": "Role near its limit",
   "limits-over-capacity": "Limits over capacity",
   "work-pending": "Waiting work",
+  "no-eligible-node": "No node to run on",
   "uncapped-beside-governed": "Uncapped beside governed",
   "placement-broken": "Constraint or taint broken",
   "replicas-crowded": "Replicas too close",

@@ -137,7 +137,9 @@ const setRequestRules = z
   .strictObject({
     type: z.literal("setRequestRules"),
     role: roleField,
-    require: requiredRequestsField.optional().describe("Each task must request some of these."),
+    require: requiredRequestsField
+      .optional()
+      .describe("Each task must request some of each of these."),
     maxLimitRatio: limitRatioField
       .optional()
       .describe("Each task needs CPU and memory limits of at most so many times its requests."),

@@ -131,6 +131,13 @@ test.each([
   expect(() => replay(fourCores(), body)).toThrow(message);
 });
 
+test("a job that breaks its role's rules is refused in plain words", () => {
+  const state = fourCores({ type: "setRequestRules", role: "a", require: ["memory"] });
+  expect(() => replay(state, { demand: [batch("a", 1)] })).toThrow(
+    "Work of a must request memory, and a job of the replay requests none.",
+  );
+});
+
 test("a bad file is refused by its line", () => {
   const file = { name: "log.csv", bytes: Buffer.from("arrival,duration,cpu\n0,soon,1\n") };
   expect(() => runToEnd(replaying(fourCores(), orderOfFiles([file], {}), START))).toThrow(

@@ -8,7 +8,7 @@ import type { Finding } from "./finding";
 import { nodeFindings } from "./nodes";
 import { placementFindings } from "./placement";
 import { roleFindings } from "./roles";
-import { reservationFindings, waitingFinding } from "./work";
+import { isNowhere, nowhereFinding, reservationFindings, waitingFinding } from "./work";
 
 const NONE: readonly Finding[] = [];
 
@@ -22,13 +22,16 @@ export function workloadFindings(
   workload: WorkloadBook,
   layouts: Layouts,
 ): readonly Finding[] {
+  if (isNowhere(workload)) return [nowhereFinding(workload)];
   const { record, pending } = workload;
   const placement = hasPlacementRules(record) ? placementFindings(state, workload, layouts) : NONE;
   return pending > 0 ? [waitingFinding(workload), ...placement] : placement;
 }
 
 const SUSPECTS = new Selection((workload: WorkloadBook) =>
-  workload.pending > 0 || hasPlacementRules(workload.record) ? [workload] : [],
+  workload.pending > 0 || isNowhere(workload) || hasPlacementRules(workload.record)
+    ? [workload]
+    : [],
 );
 
 /** Everything wrong or risky in the state, in no particular order. */

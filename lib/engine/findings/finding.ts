@@ -8,6 +8,7 @@ export const SEVERITY_OF = {
   "replicas-crowded": "warning",
   "limits-over-capacity": "warning",
   "work-pending": "warning",
+  "no-eligible-node": "warning",
   "uncapped-beside-governed": "warning",
   "enforcement-without-capacity": "warning",
   "capacity-unknown": "warning",
@@ -23,6 +24,7 @@ export const FINDING_KINDS = Object.keys(SEVERITY_OF) as FindingKind[];
 
 export const SUBJECT_KINDS = ["node", "role", "workload", "reservation"] as const;
 
+/** Its kind, subject and resource tell it from any other, which paging and previews count on. */
 export interface Finding {
   readonly kind: FindingKind;
   /** The record to look at. The root role stands for the cluster's roles as a whole. */

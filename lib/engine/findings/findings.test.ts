@@ -100,6 +100,16 @@ test("waiting work", () => {
   ]);
 });
 
+test("work for every node that may use none", () => {
+  const agent = workload("agent", { replicas: "everyNode", constraint: "zone == a" });
+  const cluster = clusterWith(node("n1", "4"), agent);
+  expect(said(cluster)).toEqual([
+    "agent (*) is meant for every node that meets zone == a, but no active node is open to it.",
+  ]);
+  cluster.apply(node("n1", "4", { labels: { zone: "a" } }));
+  expect(said(cluster)).toEqual([]);
+});
+
 test("a reservation that has been idle for long, counted from its last use", () => {
   const cluster = clusterWith(node("n1", "4"), reserve("n1", "db", "2", { ports: ports(5432) }));
   cluster.now += 24 * HOUR - 1;

@@ -91,3 +91,12 @@ test("a setting for one kind of node warns only on the other", () => {
     "setting-ignored: w sets KernelMemoryInMB and ShmSizeInMB, for Linux alone, but runs on 1 Windows node (n2).",
   ]);
 });
+
+test("settings for both kinds are one finding", () => {
+  const containers = [{ name: "code", settings: { shmSize: 64, cpuPercent: 5 } }];
+  const cluster = clusterWith(node("n1", "4", { os: "linux" }), node("n2", "4", { os: "windows" }));
+  cluster.apply(workload("w", { replicas: "everyNode", containers }));
+  expect(said(cluster)).toEqual([
+    expect.stringMatching(/ShmSizeInMB.*\(n2\)\. w sets CpuPercent.*\(n1\)\.$/),
+  ]);
+});

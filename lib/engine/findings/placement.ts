@@ -1,7 +1,12 @@
 /** Running tasks that are not where their workload's rules would have them. */
 import { CONTAINER_SETTINGS } from "@/lib/model/container-settings";
 import { counted, listed } from "@/lib/model/format";
-import type { NodeRecord, TaskRecord } from "@/lib/model/records";
+import {
+  type NodeRecord,
+  OPERATING_SYSTEMS,
+  type OperatingSystem,
+  type TaskRecord,
+} from "@/lib/model/records";
 import type { Crowding } from "../domains";
 import { mayStayOn, meetsConstraint } from "../eligibility";
 import type { Layouts } from "../layouts";
@@ -69,18 +74,20 @@ function ignoredSettings(state: ClusterState, workload: WorkloadBook): Finding[]
   const cases = running(state, workload).flatMap(([, node]) =>
     containers.flatMap((one) => ignoredOn(one, node).map((setting) => ({ node, setting }))),
   );
-  return (["linux", "windows"] as const).flatMap((only): Finding[] => {
+  if (cases.length === 0) return [];
+  const sentenceFor = (only: OperatingSystem): string[] => {
     const these = cases.filter(({ setting }) => CONTAINER_SETTINGS[setting].only === only);
+    if (these.length === 0) return [];
     const nodes = new Set(these.map(({ node }) => node.name));
     const attributes = new Set(these.map(({ setting }) => CONTAINER_SETTINGS[setting].attribute));
     const [meant, other] = only === "linux" ? ["Linux", "Windows"] : ["Windows", "Linux"];
-    const describe = (): string =>
-      `${name} sets ${listed([...attributes])}, for ${meant} alone, but runs on ${counted(nodes.size, `${other} node`)} (${firstAndOthers(nodes)}).`;
-    const subject = { kind: "workload", name } as const;
-    return nodes.size > 0
-      ? [{ kind: "setting-ignored", subject, extent: nodes.size, describe }]
-      : [];
-  });
+    return [
+      `${name} sets ${listed([...attributes])}, for ${meant} alone, but runs on ${counted(nodes.size, `${other} node`)} (${firstAndOthers(nodes)}).`,
+    ];
+  };
+  const describe = (): string => OPERATING_SYSTEMS.flatMap(sentenceFor).join(" ");
+  const extent = new Set(cases.map(({ node }) => node)).size;
+  return [{ kind: "setting-ignored", subject: { kind: "workload", name }, extent, describe }];
 }
 
 export function placementFindings(

@@ -9,6 +9,7 @@ export const REMEDY_OF: Readonly<Record<FindingKind, string>> = {
   "replicas-crowded": "Rebalance to spread them, or add nodes in the other domains.",
   "limits-over-capacity": "Lower those limits, or raise the requests towards them.",
   "work-pending": "Its page says why, and offers fixes that have been tried.",
+  "no-eligible-node": "Change its constraint or tolerations, or add a node that they allow.",
   "uncapped-beside-governed":
     "Give them limits, or keep them on nodes of their own with a constraint or a taint.",
   "enforcement-without-capacity": "Give the node or its type a machine size or a capacity.",

@@ -1,7 +1,7 @@
 import { addAmounts, type Amounts, isNothing } from "@/lib/model/amounts";
 import { counted, describeAmounts, formatDuration, formatNumber } from "@/lib/model/format";
 import { describeHolding } from "@/lib/model/holdings";
-import type { TaskSpec } from "@/lib/model/records";
+import { EVERY_NODE, type TaskSpec } from "@/lib/model/records";
 import { HOUR } from "@/lib/model/spans";
 import { tasksOf } from "../read";
 import type { ClusterState, ReservationBook, WorkloadBook } from "../state";
@@ -31,6 +31,22 @@ export function waitingFinding(workload: WorkloadBook): Finding {
     subject: { kind: "workload", name: workload.record.name },
     extent: workload.pending,
     describe: () => describeWaiting(workload),
+  };
+}
+
+/** It has no pending task either, so nothing else would show that it does not run. */
+export function isNowhere({ record, running, pending }: WorkloadBook): boolean {
+  return record.replicas === EVERY_NODE && running + pending === 0;
+}
+
+export function nowhereFinding({ record: { name, role, constraint } }: WorkloadBook): Finding {
+  const meeting = constraint === undefined ? "" : ` that meets ${constraint}`;
+  return {
+    kind: "no-eligible-node",
+    subject: { kind: "workload", name },
+    extent: 0,
+    describe: () =>
+      `${name} (${role}) is meant for every node${meeting}, but no active node is open to it.`,
   };
 }
 

@@ -4,11 +4,13 @@ import { formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { TaskRecord } from "@/lib/model/records";
 import { isRefusal, Refusal } from "@/lib/model/refusal";
-import type { Job, Policy } from "@/lib/model/replay";
+import type { Ask, Job, Policy } from "@/lib/model/replay";
 import { formatSpan } from "@/lib/model/spans";
 import type { Steps } from "@/lib/model/steps";
+import { asPods, workloadRecordOf } from "../commands/workload-record";
 import { nextExpiry } from "../expiry";
 import { Heap, type HeapItem } from "../heap";
+import { ruleBreachOf } from "../request-rules";
 import type { ClusterState } from "../state";
 import type { Arrival } from "./lines";
 import { Sandbox } from "./sandbox";
@@ -43,12 +45,18 @@ export function workloadNameOf(job: number): string {
   return ` job ${job}`;
 }
 
-const JOB_NAME = /(?<= ) job \d+/;
+/** The books would refuse it too, but under a name that means nothing, and only once its turn came. */
+function requireRulesKeptBy(state: ClusterState, ask: Ask): void {
+  const record = workloadRecordOf({ type: "putWorkload", name: "a job of the replay", ...ask });
+  const breach = ruleBreachOf(state, asPods(state, record));
+  if (breach) throw new Refusal("request-rules", breach.message);
+}
 
 export class Simulation {
   private readonly sandbox: Sandbox;
   private readonly live = new Map<string, LiveJob>();
   private readonly ends = new Heap<End>((one, two) => one.time - two.time);
+  private readonly asksSeen = new Set<Ask>();
   private readonly changeTimes: number[];
   private nextJob = 0;
   private nextLapse: number;
@@ -125,6 +133,8 @@ export class Simulation {
       job?.at === this.time;
       job = this.jobs[++this.nextJob]
     ) {
+      if (!this.asksSeen.has(job.ask)) requireRulesKeptBy(this.sandbox.state, job.ask);
+      this.asksSeen.add(job.ask);
       const count = job.durations.length;
       const workload = workloadNameOf(this.nextJob);
       const live = { job, workload, hasStarted: [], waiting: count, unfinished: count };
@@ -176,12 +186,7 @@ export class Simulation {
         `Under "${this.policy.name}", ${formatNumber(this.waitingJobs)} jobs are waiting after ${formatSpan(this.time)}, which takes the replay past the limit of ${formatNumber(LIMITS.replayTries)} tries to place one. Replay fewer jobs, or give them more room.`,
       );
     }
-    try {
-      this.noteStarts(yield* this.sandbox.turnOver(ends, arrivals, this.now));
-    } catch (error) {
-      if (!isRefusal(error)) throw error;
-      throw new Refusal(error.code, error.message.replace(JOB_NAME, "a job of the replay"));
-    }
+    this.noteStarts(yield* this.sandbox.turnOver(ends, arrivals, this.now));
   }
 
   private noteStarts(tasks: readonly TaskRecord[]): void {
