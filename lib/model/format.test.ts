@@ -60,7 +60,12 @@ test("a form shows memory in the unit that is exact", () => {
 
 test("counts, lists and durations", () => {
   expect([counted(1, "task"), counted(1_200, "task")]).toEqual(["1 task", "1,200 tasks"]);
-  expect([[], ["a"], ["a", "b", "c"]].map(listed)).toEqual(["", "a", "a, b and c"]);
+  expect([[], ["a"], ["a", "b", "c"]].map((parts) => listed(parts))).toEqual([
+    "",
+    "a",
+    "a, b and c",
+  ]);
+  expect(listed(["a and b", "c"], "or")).toBe("a and b or c");
   const durations = [-1, 59, 60, 47 * 3_600, 48 * 3_600].map((seconds) =>
     formatDuration(seconds * 1000),
   );

@@ -1,5 +1,5 @@
 import { chargesOf } from "@/lib/engine/charges";
-import { placementFindings } from "@/lib/engine/findings/placement";
+import { workloadFindings } from "@/lib/engine/findings/all";
 import { Layouts } from "@/lib/engine/layouts";
 import { isPrimary } from "@/lib/engine/partitions";
 import { drawnIn } from "@/lib/engine/placement/fit";
@@ -190,9 +190,10 @@ export function workloadView(
     isUneven: tasksOf(workload).some(
       ({ index, spec }) => !isPrimary(record, index) && !isSameData(spec.requests, usual.requests),
     ),
-    findings: placementFindings(state, workload, new Layouts(state)).map((one) =>
-      findingItem(state, one),
-    ),
+    // The page says more about its pending tasks than that finding does.
+    findings: workloadFindings(state, workload, new Layouts(state))
+      .filter(({ kind }) => kind !== "work-pending")
+      .map((one) => findingItem(state, one)),
     matches: matchesOf(state, record),
     primary: primary && { requests: primary.requests, limits: ceilingsOf(primary) },
     runtime: { node, limits: limitsView(record, state.nodes.get(node ?? "")) },
