@@ -92,6 +92,16 @@ test("a lead keeps a reservation longer only if it could be made anew", async ()
   await lead.change([c.amend("r1", { expiresAt: null })]);
 });
 
+test("nor, for a while or for good, on a node whose room no limit counts yet", async () => {
+  const { lead } = await leadOfEng(
+    c.reserve("n1", "eng", "50", inHours(1)),
+    c.nodeState("n1", "cordoned"),
+  );
+  for (const later of [{ expiresAt: null }, inHours(2)])
+    await expect(lead.change([c.amend("r1", later)])).rejects.toThrow("cordoned");
+  await lead.change([c.amend("r1", inHours(0.5))]);
+});
+
 describe("dividing a guarantee", () => {
   const divided = (...more: CommandInput[]) =>
     leadOfEng(c.guarantee("eng", "20"), c.guarantee("eng/a", "20"), ...more);
@@ -148,6 +158,14 @@ test("a lead's idempotency key never fetches someone else's reply", async () => 
   const options = { idempotencyKey: "k" };
   expect(JSON.stringify(await change([c.scale("eng", 0)], options))).toContain("sales");
   expect(JSON.stringify(await lead.change([c.scale("eng", 0)], options))).not.toContain("sales");
+});
+
+test("nor that of another lead who has the same name", async () => {
+  const { lead, as } = await leadOfEng();
+  const options = { idempotencyKey: "k" };
+  await lead.change([c.work("eng", "1")], options);
+  const { effects } = await as(["lead", "sales"]).change([c.work("sales", "1")], options);
+  expect(effects.started).toEqual([{ workload: "sales", role: "sales", count: 1 }]);
 });
 
 test("whatever a lead sends, the role stays within what it was given, and others' records stay as they are", async () => {

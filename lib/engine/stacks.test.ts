@@ -90,3 +90,17 @@ test("equal reservations merge on request, unless one expires", () => {
   cluster.apply(labelled({ x: "1" }, { expiresAt: hoursIn(1) }));
   expect(held(cluster)).toEqual(["r1 a 0/2", "r2 a 0/1", "r3 a 0/1"]);
 });
+
+test("a task that drew on a lapsed refinement and on what it refined has one draw left", () => {
+  const cluster = full();
+  cluster.apply(reserve("n", "a/b", "2", { ...UNDER_A, expiresAt: hoursIn(1) }), work("a/b", "3"));
+  cluster.passTo(1);
+  expect(cluster.tasks("a/b")[0].draws).toEqual([{ reservation: "r1", amounts: { cpu: 3e6 } }]);
+});
+
+test("of one role's reservations the oldest is drawn first, though r10 sorts before r2", () => {
+  const eleven = Array.from({ length: 11 }, () => reserve("n", "a", "1"));
+  const cluster = clusterWith(node("n", "11"), eleven, work("a", "3"));
+  const drawn = cluster.tasks("a")[0].draws.map(({ reservation }) => reservation);
+  expect(drawn).toEqual(["r1", "r2", "r3"]);
+});

@@ -117,3 +117,22 @@ test("a lead who also views the whole cluster gets a request where a fix is beyo
     "setQuota",
   );
 });
+
+test("callers who share only some of their grants do not share a view", async () => {
+  const { as, lead } = await tenants(c.work("eng/ci", "1"), c.work("sales", "1"));
+  const wider = as(["lead", "eng/ci"], ["viewer", "sales"]);
+  const seen = [await wider.state(), await lead.state(), await wider.state()];
+  expect(seen.map(({ workloads }) => workloads.size)).toEqual([2, 1, 2]);
+});
+
+test("a refinement shows whose reservation it refines, but not that one's principal or labels", async () => {
+  const claim = { role: "eng", principal: "finance", labels: { deal: "merger" } };
+  const { lead } = await tenants(
+    c.node("n1", "8"),
+    c.reserve("n1", "eng", "4", claim),
+    c.reserve("n1", "eng/ci", "2", { refines: [claim] }),
+  );
+  expect((await lead.state()).reservations.get("r2")?.record.refines).toEqual([
+    { role: "eng", kind: "dynamic", labels: {} },
+  ]);
+});

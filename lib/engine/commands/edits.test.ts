@@ -282,3 +282,11 @@ describe("reservations", () => {
     expect(idleSince()).toBe(START + HOUR);
   });
 });
+
+test("when a workload is sent back, a task that ran starts to wait, and one that waited goes on", () => {
+  const cluster = clusterWith(node("n", "2"), work("a", "2", 2));
+  const start = cluster.now;
+  cluster.now += 1_000;
+  cluster.apply(work("a", "3", 2));
+  expect(cluster.tasks("a").map(({ submittedAt }) => submittedAt - start)).toEqual([1_000, 0]);
+});
