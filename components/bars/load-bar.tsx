@@ -7,6 +7,7 @@ import {
   formatNumber,
   formatPart,
   formatPercent,
+  underHeading,
 } from "@/lib/model/format";
 import { compareText } from "@/lib/model/order";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
@@ -122,7 +123,7 @@ export function RequestedText({
       title={`${formatExact(resource, requested)} of ${formatExact(resource, capacity)}`}
       className={requested > capacity ? "font-medium text-danger" : undefined}
     >
-      {formatPart(resource, requested, capacity)}
+      {underHeading(resource, formatPart(resource, requested, capacity))}
     </span>
   );
 }

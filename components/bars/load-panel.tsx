@@ -1,12 +1,6 @@
 import type { ReactNode } from "react";
 import type { Amounts } from "@/lib/model/amounts";
-import {
-  displayUnit,
-  formatAmount,
-  formatFigure,
-  formatPercent,
-  unitWord,
-} from "@/lib/model/format";
+import { formatAmount, formatPercent, underHeading } from "@/lib/model/format";
 import { resourceLabel } from "@/lib/model/resources";
 import type { Load } from "@/lib/views/pages/load";
 import { Link } from "../ui/link";
@@ -35,7 +29,6 @@ export function LoadPanel({ loads, used, linkTo }: LoadPanelProps): ReactNode {
   const reach = reachOf(loads);
   return loads.map((load) => {
     const { resource, capacity, requested } = load;
-    const unit = displayUnit(resource, capacity < Infinity ? capacity : requested);
     const opening = (part: LoadPart, text: ReactNode): ReactNode =>
       linkTo ? (
         <Link href={linkTo(part, resource)} className="hover:underline">
@@ -52,7 +45,7 @@ export function LoadPanel({ loads, used, linkTo }: LoadPanelProps): ReactNode {
         className="grid gap-x-6 gap-y-2 border-t px-4 py-3.5 md:grid-cols-[14rem_1fr]"
       >
         <div>
-          <div className="flex items-baseline gap-2">
+          <div className="flex flex-wrap items-baseline gap-x-2">
             <h3 className="text-base font-medium wrap-anywhere">{resourceLabel(resource)}</h3>
             {capacity > 0 && capacity < Infinity && (
               <span className="text-muted">{formatPercent(requested / capacity)} requested</span>
@@ -78,9 +71,7 @@ export function LoadPanel({ loads, used, linkTo }: LoadPanelProps): ReactNode {
                 {opening(
                   part,
                   <span>
-                    {load[part] === Infinity
-                      ? "unlimited"
-                      : `${formatFigure(resource, load[part], unit)} ${unitWord(resource, load[part], unit)}`}{" "}
+                    {underHeading(resource, formatAmount(resource, load[part]))}{" "}
                     <span className="text-muted">{label}</span>
                   </span>,
                 )}

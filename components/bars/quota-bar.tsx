@@ -2,7 +2,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 
-import { formatAmount, formatPart } from "@/lib/model/format";
+import { formatAmount, formatPart, underHeading } from "@/lib/model/format";
 import type { RoleRef } from "@/lib/views/pages/palette";
 import type { QuotaUse } from "@/lib/views/pages/roles";
 import { roleColour } from "../ui/role";
@@ -81,7 +81,7 @@ export function QuotaText({
   if (limit === Infinity) {
     return (
       <span>
-        {formatAmount(resource, counted)}
+        {underHeading(resource, formatAmount(resource, counted))}
         <span className="text-muted">, no limit</span>
       </span>
     );
@@ -94,7 +94,7 @@ export function QuotaText({
         counted > limit ? "text-danger" : near && "text-warning",
       )}
     >
-      {formatPart(resource, counted, limit)}
+      {underHeading(resource, formatPart(resource, counted, limit))}
     </span>
   );
 }
@@ -109,7 +109,7 @@ export function QuotaDetails({
     ([what, amount]) =>
       amount > 0 && (
         <span key={what} className="whitespace-nowrap text-muted">
-          {formatAmount(resource, amount)} {what}
+          {underHeading(resource, formatAmount(resource, amount))} {what}
         </span>
       ),
   );

@@ -39,19 +39,25 @@ export function Stack({
   segments: readonly Segment[];
   scale: number;
 }): ReactNode {
+  const drawn = segments.filter(({ amount }) => amount > 0);
+  const percentOf = (amount: number): number => 100 * Math.min(1, amount / scale);
+  const total = drawn.reduce((sum, { amount }) => sum + percentOf(amount), 0);
+  // What a sliver needs to be seen comes out of its neighbours, so that the stack's end stays true.
   return (
-    <div className="absolute inset-0 flex overflow-hidden rounded-xs *:min-w-0.5 *:shrink-0 *:not-last:shadow-[inset_-1px_0_var(--color-surface)]">
-      {segments.map(
-        ({ amount, fill, colour, title }) =>
-          amount > 0 && (
-            <span
-              key={title}
-              title={title}
-              className={FILLS[fill]}
-              style={painted(colour, { width: along(amount, scale) })}
-            />
-          ),
-      )}
+    <div className="absolute inset-0 overflow-hidden rounded-xs">
+      <div
+        className="flex h-full min-w-0.5 *:min-w-0.5 *:not-last:shadow-[inset_-1px_0_var(--color-surface)]"
+        style={{ width: `${total.toFixed(2)}%` }}
+      >
+        {drawn.map(({ amount, fill, colour, title }) => (
+          <span
+            key={title}
+            title={title}
+            className={FILLS[fill]}
+            style={painted(colour, { width: along(percentOf(amount), total) })}
+          />
+        ))}
+      </div>
     </div>
   );
 }

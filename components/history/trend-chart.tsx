@@ -27,6 +27,7 @@ interface Props {
 const TICK = { fill: "var(--color-muted)", fontSize: 12 };
 /** More than this, and the marks would hide the picture. */
 const MOST_MARKS = 60;
+const FEWEST_BUCKETS = 4;
 
 function timeText(time: number, withDay: boolean, withHour: boolean): string {
   return new Date(time).toLocaleString("en-GB", {
@@ -42,7 +43,10 @@ export function TrendChart({
   colour,
   limitName,
 }: Props): ReactNode {
-  const [from, to, width] = [Date.parse(range.from), Date.parse(range.to), step * 1000];
+  const [to, width] = [Date.parse(range.to), step * 1000];
+  // A young cluster's few samples would be a sliver at the end of the whole period.
+  const first = Math.min(Date.parse(items[0]?.at ?? range.from), to - FEWEST_BUCKETS * width);
+  const from = Math.max(Date.parse(range.from), first);
   const byTime = new Map(items.map((point) => [Date.parse(point.at), point]));
   // Every bucket has a row at each edge, so that one with no sample breaks the lines.
   const rows = Array.from({ length: (2 * (to - from)) / width }, (_, at) => {
@@ -89,7 +93,8 @@ export function TrendChart({
         tickFormatter={(time: number) => timeText(time, isLong, !isLong)}
       />
       <YAxis
-        width={48}
+        width="auto"
+        niceTicks="snap125"
         axisLine={false}
         tickLine={false}
         tick={TICK}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { fromPublic } from "@/lib/model/amounts";
 import { counted, displayUnit, formatAmount } from "@/lib/model/format";
-import { compareResources, resourceLabel } from "@/lib/model/resources";
+import { compareResources, isBytes, resourceLabel } from "@/lib/model/resources";
 import type { History } from "@/lib/views/api/history";
 import { Legend } from "../bars/stack";
 import type { Address } from "../table/address";
@@ -44,10 +44,7 @@ function Figure({
       0,
     ) / minutes;
   const peak = Math.max(...items.map(({ resources }) => resources[resource]?.peak ?? 0));
-  const highest = Math.max(
-    ...items.map(({ resources }) => resources[resource]?.limit ?? resources[resource]?.peak ?? 0),
-  );
-  const unit = displayUnit(resource, fromPublic(resource, highest));
+  const unit = displayUnit(resource);
   const [meanText, peakText] = [mean, peak].map((amount) =>
     formatAmount(resource, fromPublic(resource, amount)),
   );
@@ -55,7 +52,8 @@ function Figure({
     <figure className="min-w-0">
       <figcaption className="mb-1.5 wrap-anywhere">
         <span className="font-medium">
-          {resourceLabel(resource)} requested, in {unit.name}
+          {resourceLabel(resource)} requested
+          {(resource === "cpu" || isBytes(resource)) && `, in ${unit.name}`}
         </span>
         <span className="block text-xs text-muted">
           {meanText} on average, {peakText} at the peak

@@ -1,10 +1,11 @@
+import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { counted, describeAmounts, formatNumber } from "@/lib/model/format";
 import { amountsFrom, isNothing, resourcesIn } from "@/lib/model/amounts";
 import { clusterPath } from "@/lib/model/paths";
 import { formatPorts, mergePorts } from "@/lib/model/ports";
 import { PODS } from "@/lib/model/reported";
-import { GOVERNED_RESOURCES, resourceLabel } from "@/lib/model/resources";
+import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { formatTaint } from "@/lib/model/taints";
 import type { NodeTaskRow, NodeView } from "@/lib/views/pages/node";
 import { roleLegend } from "../bars/load-bar";
@@ -21,7 +22,12 @@ import { Chips } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Card, Empty, Facts, Page } from "../ui/page";
 import { RoleName } from "../ui/role";
-import { describeReplica, describeSource, RequestAndLimit } from "../workloads/amounts";
+import {
+  describeReplica,
+  describeSource,
+  RequestAndLimit,
+  requestColumn,
+} from "../workloads/amounts";
 import { RuntimeLimitsCard } from "../workloads/runtime-limits";
 import { BurstCard } from "./burst";
 import { CapacitySteps } from "./capacity-steps";
@@ -75,8 +81,7 @@ function taskColumns({ cluster, view: { loads } }: Props): Column<NodeTaskRow>[]
       cell: (task) => <span className="text-muted">{describeSource(task)}</span>,
     },
     ...named.map(({ resource }): Column<NodeTaskRow> => ({
-      heading: `${resourceLabel(resource)} request / limit`,
-      kind: "number",
+      ...requestColumn(resource),
       cell: (task) => (
         <>
           <RequestAndLimit resource={resource} of={task} />
@@ -207,7 +212,10 @@ export function NodeDetail(props: Props): ReactNode {
         <Table
           label="Tasks"
           address={address}
-          columns={taskColumns(props).map((column) => ({ ...column, className: "align-top" }))}
+          columns={taskColumns(props).map((column) => ({
+            ...column,
+            className: clsx(column.className, "align-top"),
+          }))}
           items={table.items}
           keyOf={({ workload, index }) => `${index} ${workload}`}
           empty={

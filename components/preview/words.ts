@@ -38,7 +38,7 @@ export function amountPair(
   );
   const unit = displayUnit(resource, Math.max(...stored.map((amount) => Math.abs(amount ?? 0))));
   const [old = none, current = none] = stored.map((amount) =>
-    amount === undefined ? undefined : formatFigure(resource, amount, unit),
+    amount === undefined ? undefined : formatFigure(resource, amount),
   );
   const withUnit = (figure: string): string => (figure === none ? none : `${figure} ${unit.name}`);
   return {

@@ -105,6 +105,7 @@ export function ReservationTable({ cluster, address, resources, rows, empty }: P
     ...resources.map(columnOfUse),
     {
       heading: "Ports",
+      className: "md:min-w-28",
       cell: ({ record: { ports }, usedPorts }) =>
         ports.length === 0 ? (
           <span className="text-muted">none</span>

@@ -7,6 +7,7 @@ import {
   formatNumber,
   formatPart,
   listed,
+  underHeading,
 } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
 import type { RequestRules } from "@/lib/model/records";
@@ -171,7 +172,8 @@ function Users({
     ...resources.map(({ use: { resource } }): Column<RoleWorkload> => ({
       heading: `${resourceLabel(resource)} held`,
       kind: "number",
-      cell: ({ holds }) => formatAmount(resource, amountOf(holds, resource)),
+      cell: ({ holds }) =>
+        underHeading(resource, formatAmount(resource, amountOf(holds, resource))),
     })),
     {
       heading: "More that fit",

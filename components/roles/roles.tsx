@@ -85,14 +85,14 @@ function columnsOf(props: Props): Column<RoleRow>[] {
     {
       heading: "Role",
       kind: "name",
-      className: "md:w-60 md:min-w-48 align-top",
+      className: "md:min-w-48 align-top",
       cell: (row) => <RoleCell cluster={props.cluster} row={row} />,
     },
     ...props.view.resources.map((resource, at): Column<RoleRow> => ({
       heading: resourceLabel(resource),
       kind: "wide",
       sort: `-consumed.${resource}`,
-      className: "md:w-1/4 md:min-w-44 align-top",
+      className: "md:w-1/5 md:min-w-44 align-top",
       cell: ({ role, uses, tightest }) => {
         const use = uses[at];
         if (!use || (use.limit === Infinity && use.counted + use.waiting + use.guarantee === 0)) {

@@ -10,7 +10,8 @@ import { roleColour } from "../ui/role";
 import { MEASURES, type Share } from "./allot";
 
 export const ROLES_CHARTED = 12;
-const LABEL_LENGTH = 18;
+/** In pixels, of a label's average letter. */
+const LETTER_WIDTH = 8;
 
 /** The three measures differ in fill, as the roles differ in colour. */
 const LOOKS = {
@@ -33,20 +34,28 @@ export const SHARES_LEGEND = (
   />
 );
 
-function shortened(text: string): string {
-  return text.length > LABEL_LENGTH ? `…${text.slice(1 - LABEL_LENGTH)}` : text;
+function shortened(text: string, room: number): string {
+  const length = Math.floor(room / LETTER_WIDTH);
+  return text.length > length ? `…${text.slice(1 - length)}` : text;
+}
+
+interface TickProps {
+  x: number;
+  y: number;
+  room: number;
+  share: Share;
 }
 
 /** A role's name under its bars: its last segment, and above its weight the rest of its path. */
-function Tick({ x, y, share }: { x: number; y: number; share: Share }): ReactNode {
+function Tick({ x, y, room, share }: TickProps): ReactNode {
   const cut = share.label.lastIndexOf("/") + 1;
   return (
     <text x={x} y={y} textAnchor="middle" fontSize={12.5} fill="var(--color-muted)">
       <tspan x={x} dy={14}>
-        {shortened(share.label.slice(0, cut)) || "\u00a0"}
+        {shortened(share.label.slice(0, cut), room) || "\u00a0"}
       </tspan>
       <tspan x={x} dy={16} fontSize={14} fontWeight={500} fill="var(--color-ink)">
-        {shortened(share.label.slice(cut))}
+        {shortened(share.label.slice(cut), room)}
       </tspan>
       <tspan x={x} dy={17}>
         {share.label !== OTHERS && `weight ${formatNumber(share.weight, 6)}`}
@@ -63,10 +72,7 @@ export function SharesChart({
   shares: readonly Share[];
 }): ReactNode {
   const finite = (amount: number): number => (amount === Infinity ? 0 : amount);
-  const largest = Math.max(
-    ...shares.flatMap((share) => MEASURES.map(({ key }) => finite(share[key]))),
-  );
-  const unit = displayUnit(resource, largest);
+  const unit = displayUnit(resource);
   const drawBar = (
     measure: keyof typeof LOOKS,
     { x, y, width, height, payload }: BarShapeProps,
@@ -74,6 +80,10 @@ export function SharesChart({
     const share = payload as Share;
     const [colour, amount] = [roleColour(share.row.role), share[measure]];
     const figure = toPublic(resource, amount) / unit.size;
+    const label = amount === Infinity ? "∞" : formatNumber(figure, figure >= 10 ? 0 : 1);
+    const fontSize = width < 40 ? 11.5 : 14;
+    // One that would run into its neighbour's is left to the table.
+    const fits = label.length * fontSize * 0.55 <= width + 2;
     return (
       <g>
         <rect
@@ -89,14 +99,10 @@ export function SharesChart({
           x={x + width / 2}
           y={y - 6}
           textAnchor="middle"
-          fontSize={width < 40 ? 11.5 : 14}
+          fontSize={fontSize}
           fill={measure === "holding" ? "var(--color-ink)" : "var(--color-muted)"}
         >
-          {amount === Infinity
-            ? "∞"
-            : figure >= 10
-              ? formatNumber(figure)
-              : formatNumber(figure, 1)}
+          {fits && label}
         </text>
       </g>
     );
@@ -125,8 +131,17 @@ export function SharesChart({
           height={66}
           tickLine={false}
           stroke="var(--color-edge)"
-          tick={({ x, y, index }) =>
-            shares[index] ? <Tick x={Number(x)} y={Number(y) - 6} share={shares[index]} /> : <g />
+          tick={({ x, y, width, index }) =>
+            shares[index] ? (
+              <Tick
+                x={Number(x)}
+                y={Number(y) - 6}
+                room={Number(width) / shares.length}
+                share={shares[index]}
+              />
+            ) : (
+              <g />
+            )
           }
         />
         <YAxis

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { displayUnit, formatAmount, formatFigure, unitWord } from "@/lib/model/format";
+import { displayUnit, formatAmount, formatFigure } from "@/lib/model/format";
 import { parentOf } from "@/lib/model/role-path";
 import { covers } from "@/lib/model/sight";
 import { TreeName } from "../roles/tree-name";
@@ -42,10 +42,8 @@ interface Props {
 
 export function SharesTable({ address, resource, lines, drafts, onDraft }: Props): ReactNode {
   const { sight } = useCaller().access;
-  const amounts = lines.flatMap(({ share }) => MEASURES.map(({ key }) => share[key]));
-  const unit = displayUnit(resource, Math.max(0, ...amounts.filter(Number.isFinite)));
   const figure = (amount: number): string =>
-    amount === Infinity ? "unlimited" : formatFigure(resource, amount, unit);
+    amount === Infinity ? "unlimited" : formatFigure(resource, amount);
   const columns: Column<ShareLine>[] = [
     {
       heading: "Role",
@@ -98,7 +96,9 @@ export function SharesTable({ address, resource, lines, drafts, onDraft }: Props
           <span className={share[key] === saved[key] ? undefined : "font-medium text-accent"}>
             {figure(share[key])}
           </span>{" "}
-          <span className="text-muted">{unitWord(resource, share[key], unit)}</span>
+          <span className="text-muted">
+            {share[key] < Infinity && displayUnit(resource, share[key]).name}
+          </span>
         </>
       ),
     })),

@@ -72,7 +72,7 @@ function Lead({ view, shares }: { view: SharesView; shares: readonly Share[] }):
     <>
       <b>{counted(contesting.length, "role")}</b> want more {resourceNoun(resource)} than they are
       due
-      {among}, so weights decide: <b>{first.label}</b> is due the most,{" "}
+      {among}, so weights decide. Of these, <b>{first.label}</b> is due the most,{" "}
       <b>{formatAmount(resource, first.today)}</b>, and holds{" "}
       {formatAmount(resource, first.holding)}.
     </>

@@ -14,6 +14,8 @@ export interface Column<Item> {
   readonly sort?: string;
   /** `name` heads its row. `wide` takes a line of its own on a narrow screen. */
   readonly kind?: "name" | "number" | "wide" | "actions";
+  /** In rem, if its kind's usual width would be too little. */
+  readonly needs?: number;
   readonly className?: string;
   readonly cell: (item: Item) => ReactNode;
 }
@@ -24,6 +26,9 @@ const ALIGNMENT = {
   wide: "wide",
   actions: "md:w-0 text-right whitespace-nowrap",
 };
+
+/** In rem, the least width at which a column of each kind reads well. */
+const NEEDS = { name: 13, text: 9, number: 5.5, wide: 11.5, actions: 5 };
 
 function directionOf(
   address: Address | undefined,
@@ -104,8 +109,13 @@ export function Table<Item>(props: TableProps<Item>): ReactNode {
     ),
   }));
 
+  const needs = columns.reduce((sum, one) => sum + (one.needs ?? NEEDS[one.kind ?? "text"]), 0);
   return (
-    <div className="relative overflow-x-auto border-t">
+    // A container query takes no variable, but its `em` is the container's: see `stacked` in the styles.
+    <div
+      className="@container relative overflow-x-auto border-t"
+      style={{ fontSize: `${needs / 50}rem` }}
+    >
       <table aria-label={label} className="data-table">
         <thead>
           <tr>

@@ -14,7 +14,7 @@ interface PageProps {
 export function Page({ title, parent, lead, actions, children }: PageProps): ReactNode {
   return (
     <div className="mx-auto flex max-w-[100rem] flex-col gap-5 px-4 py-6 md:px-8 md:py-7">
-      <header className="flex flex-col gap-1.5">
+      <header className="flex flex-col gap-2">
         <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2">
           <div className="flex min-h-8 min-w-0 flex-wrap items-center gap-x-2 text-xl tracking-tight">
             {parent && (

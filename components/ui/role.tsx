@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { RoleRef } from "@/lib/views/pages/palette";
 import { Link } from "./link";
 
-const SHADES = ["", "black 22%", "white 42%", "white 14%", "black 45%"];
+const SHADES = ["", "black 18%", "white 42%", "white 18%", "black 34%"];
 
 const OTHER_ROLES_COLOUR = "var(--color-edge)";
 

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import type { Amounts } from "@/lib/model/amounts";
-import { formatAmount, formatPart, listed } from "@/lib/model/format";
-import { GOVERNED_RESOURCES } from "@/lib/model/resources";
+import { formatAmount, formatPart, listed, underHeading } from "@/lib/model/format";
+import { GOVERNED_RESOURCES, resourceLabel } from "@/lib/model/resources";
 import type { Replica } from "@/lib/views/api/tasks";
 import type { TaskSource } from "@/lib/views/pages/workloads";
+import type { Column } from "../table/table";
 
 interface Props {
   resource: string;
@@ -27,17 +28,23 @@ export function RequestAndLimit({ resource, of, container }: Props): ReactNode {
     }
     return (
       <>
-        {formatAmount(resource, request)} /{" "}
+        {underHeading(resource, formatAmount(resource, request))} /{" "}
         <span className={governed ? "text-warning" : undefined}>no limit</span>
       </>
     );
   }
-  if (request === undefined) return `limit ${formatAmount(resource, limit)}`;
+  if (request === undefined)
+    return `limit ${underHeading(resource, formatAmount(resource, limit))}`;
   return (
     <span className={limit === 0 ? "text-muted" : undefined}>
-      {formatPart(resource, request, limit, "/")}
+      {underHeading(resource, formatPart(resource, request, limit, "/"))}
     </span>
   );
+}
+
+/** All of a column of those but its cells. */
+export function requestColumn(resource: string): Omit<Column<never>, "cell"> {
+  return { heading: `${resourceLabel(resource)} request / limit`, kind: "number", needs: 8.5 };
 }
 
 /** Where a running task's room comes from. */

@@ -81,9 +81,9 @@ function Ahead({ cluster, explanation: { ahead } }: Props): ReactNode {
           <li key={workload}>
             <Link href={clusterPath(cluster, ["workloads", workload])} className="link">
               {workload}
-            </Link>{" "}
+            </Link>
             <span className="text-muted">
-              {counted(count, "task")} of {role}
+              , {counted(count, "task")} of {role}
             </span>
           </li>
         ))}
@@ -117,7 +117,7 @@ export function WhyItWaits(props: Props): ReactNode {
           </li>
         ))}
       </ul>
-      <div className="grid gap-x-10 gap-y-5 border-t p-4 lg:auto-cols-fr lg:grid-flow-col lg:grid-cols-[1.5fr]">
+      <div className="grid gap-x-10 gap-y-5 border-t p-4 lg:auto-cols-fr lg:grid-flow-col lg:grid-cols-[1.2fr]">
         <Funnel funnel={funnel} />
         <Nearest {...props} />
         <Ahead {...props} />

@@ -8,7 +8,6 @@ import { describeHolding } from "@/lib/model/holdings";
 import { heededBy } from "@/lib/model/lists";
 import { clusterPath } from "@/lib/model/paths";
 import { EVERY_NODE } from "@/lib/model/records";
-import { resourceLabel } from "@/lib/model/resources";
 import type { Explanation } from "@/lib/views/api/explanation";
 import type { TaskRow, WorkloadView } from "@/lib/views/pages/workloads";
 import { OpenForm } from "../forms/sheet-context";
@@ -24,7 +23,7 @@ import { Link } from "../ui/link";
 import { Card, Empty, Page } from "../ui/page";
 import { Time } from "../ui/time";
 import { UseCard } from "../use/use-card";
-import { describeReplica, describeSource, RequestAndLimit } from "./amounts";
+import { describeReplica, describeSource, RequestAndLimit, requestColumn } from "./amounts";
 import { PlacementCard } from "./placement";
 import { RuntimeLimitsCard } from "./runtime-limits";
 import { WhyHere, WhyItWaits } from "./why";
@@ -97,8 +96,7 @@ function Size({ view }: Props): ReactNode {
         ),
     },
     ...resources.map((resource): Column<ContainerAmounts> => ({
-      heading: `${resourceLabel(resource)} request / limit`,
-      kind: "number",
+      ...requestColumn(resource),
       cell: (row) => (
         <RequestAndLimit resource={resource} of={row} container={!tasks.includes(row)} />
       ),
@@ -249,7 +247,7 @@ export function WorkloadDetail(props: Props & { explanation: Explanation }): Rea
     >
       {explanation.index !== undefined && <Why cluster={cluster} explanation={explanation} />}
       <FindingsCard findings={findings} />
-      <div className="grid gap-5 xl:grid-cols-[2fr_1fr]">
+      <div className="grid items-start gap-5 xl:grid-cols-[2fr_1fr]">
         <Size {...props} />
         <PlacementCard cluster={cluster} view={view} />
       </div>

@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { counted, formatNumber } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
 import { EVERY_NODE } from "@/lib/model/records";
-import { resourceLabel } from "@/lib/model/resources";
 import type { WorkloadRow, WorkloadsView } from "@/lib/views/pages/workloads";
 import { Legend, NEUTRAL, Stack, Swatch } from "../bars/stack";
 import { OpenForm } from "../forms/sheet-context";
@@ -17,7 +16,7 @@ import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Card, Empty, Page } from "../ui/page";
 import { roleColour, RoleName } from "../ui/role";
-import { RequestAndLimit } from "./amounts";
+import { RequestAndLimit, requestColumn } from "./amounts";
 
 type Props = ViewProps<WorkloadsView>;
 
@@ -125,8 +124,7 @@ function columnsOf({ cluster, address, view: { resources } }: Props): Column<Wor
       cell: ({ pending }) => <WaitingCount count={pending} />,
     },
     ...resources.map((resource): Column<WorkloadRow> => ({
-      heading: `${resourceLabel(resource)} request / limit`,
-      kind: "number",
+      ...requestColumn(resource),
       sort: `-requests.${resource}`,
       cell: (workload) => <RequestAndLimit resource={resource} of={workload} />,
     })),

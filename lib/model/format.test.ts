@@ -21,9 +21,10 @@ test.each([
   ["cpu", 1, "0.000001 cores"],
   ["cpu", 125_514.26 * CORE, "125,514.3 cores"],
   ["cpu", Infinity, "unlimited"],
-  ["memory", 512 * MIB, "512 MiB"],
+  ["memory", 512 * MIB, "0.5 GiB"],
+  ["memory", 100 * MIB, "0.098 GiB"],
   ["memory", 1.5 * GIB, "1.5 GiB"],
-  ["disk", 20_480 * GIB, "20 TiB"],
+  ["disk", 20_480 * GIB, "20,480 GiB"],
   ["gpu", 2_000, "2 GPUs"],
   ["licences", 1_500, "1.5 licences"],
 ])("%s %d reads %s", (resource, amount, text) => {

@@ -1,5 +1,5 @@
 import { amountOf, type Amounts, fromPublic, resourcesIn, toPublic } from "./amounts";
-import { isBytes, resourceNoun } from "./resources";
+import { isBytes, resourceLabel, resourceNoun } from "./resources";
 
 const formatters = new Map<number, Intl.NumberFormat>();
 
@@ -37,38 +37,28 @@ export interface DisplayUnit {
   readonly size: number;
 }
 
-/** The unit in which amounts around `reference` read best. */
-export function displayUnit(resource: string, reference: number): DisplayUnit {
-  const value = Math.abs(toPublic(resource, reference));
-  if (isBytes(resource)) {
-    if (value >= 10 * 1024 ** 2) return { name: "TiB", size: 1024 ** 2 };
-    return value >= 1024 || value === 0 ? { name: "GiB", size: 1024 } : { name: "MiB", size: 1 };
-  }
+/** A resource has one unit wherever it is shown. `amount` decides only between "core" and "cores". */
+export function displayUnit(resource: string, amount: number = 0): DisplayUnit {
+  if (isBytes(resource)) return { name: "GiB", size: 1024 };
+  const value = Math.abs(toPublic(resource, amount));
   if (resource === "cpu") return { name: value === 1 ? "core" : "cores", size: 1 };
   if (resource === "gpu") return { name: value === 1 ? "GPU" : "GPUs", size: 1 };
   if (resource === "pods" && value === 1) return { name: "pod", size: 1 };
   return { name: resource, size: 1 };
 }
 
-/** The unit's word after this amount, in a column whose unit was chosen for another: "1 core". */
-export function unitWord(resource: string, amount: number, unit: DisplayUnit): string {
-  if (amount === Infinity) return "";
-  return isBytes(resource) ? unit.name : displayUnit(resource, amount).name;
-}
-
 /** The figure alone, with fewer decimals the larger it is; never 0 for something that is not. */
-export function formatFigure(resource: string, amount: number, unit: DisplayUnit): string {
-  const value = toPublic(resource, amount) / unit.size;
+export function formatFigure(resource: string, amount: number): string {
+  const value = toPublic(resource, amount) / displayUnit(resource).size;
   const size = Math.abs(value);
   if (size > 0 && size < 0.01) return formatNumber(value, 1 - Math.floor(Math.log10(size)));
-  return formatNumber(value, size >= 100 ? 1 : size >= 1 || isBytes(resource) ? 2 : 3);
+  return formatNumber(value, size >= 100 ? 1 : size >= 1 ? 2 : 3);
 }
 
 /** "4 cores", "1.5 GiB". */
 export function formatAmount(resource: string, amount: number): string {
   if (amount === Infinity) return "unlimited";
-  const unit = displayUnit(resource, amount);
-  return `${formatFigure(resource, amount, unit)} ${unit.name}`;
+  return `${formatFigure(resource, amount)} ${displayUnit(resource, amount).name}`;
 }
 
 /** Unrounded, in the API's unit: "612,028,416 MiB". */
@@ -87,13 +77,20 @@ export function formatPart(
 ): string {
   if (whole === Infinity) return `${formatAmount(resource, part)} ${separator} unlimited`;
   const unit = displayUnit(resource, whole || part);
-  let figures = [part, whole].map((amount) => formatFigure(resource, amount, unit));
+  let figures = [part, whole].map((amount) => formatFigure(resource, amount));
   for (let decimals = 2; part !== whole && figures[0] === figures[1]; decimals++) {
     figures = [part, whole].map((amount) =>
       formatNumber(toPublic(resource, amount) / unit.size, decimals),
     );
   }
   return `${figures[0]} ${separator} ${figures[1]} ${unit.name}`;
+}
+
+/** Under a heading that names a custom resource, its figures need not repeat the name as their unit. */
+export function underHeading(resource: string, figures: string): string {
+  return resourceLabel(resource) === resource && !isBytes(resource)
+    ? figures.replace(` ${resource}`, "")
+    : figures;
 }
 
 /** What a unit of bytes leaves unsaid: " of memory". Cores and GPUs speak for themselves. */

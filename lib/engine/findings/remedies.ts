@@ -4,7 +4,7 @@ export const REMEDY_OF: Readonly<Record<FindingKind, string>> = {
   "requests-over-capacity": "Rebalance to move tasks off it, or raise its capacity.",
   "guarantees-unbacked": "Add room, bring nodes back, or lower a guarantee.",
   "role-past-limit": "Raise the limit, or scale its work down.",
-  "role-near-limit": "Raise the limit before its work has to wait.",
+  "role-near-limit": "Raise the limit if it needs more: work that does not fit under it waits.",
   "placement-broken": "Rebalance to move those tasks, or change the node's labels or taints.",
   "replicas-crowded": "Rebalance to spread them, or add nodes in the other domains.",
   "limits-over-capacity": "Lower those limits, or raise the requests towards them.",
