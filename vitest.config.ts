@@ -4,6 +4,7 @@ const CORPUS = "{lib,e2e}/**/*.corpus.test.ts";
 const POSTGRES = "{lib,e2e}/**/*.postgres.test.ts";
 const PROMETHEUS = "e2e/**/*.prometheus.test.ts";
 const KUBERNETES = "e2e/**/*.kubernetes.test.ts";
+const FAULTS = "e2e/faults/*.test.ts";
 const PACKAGE = "e2e/package.test.ts";
 
 /** For tests that start a server several times, on a machine that may be busy. */
@@ -34,8 +35,12 @@ export default defineConfig({
           name: "server",
           ...WITH_SERVERS,
           include: ["e2e/**/*.test.ts"],
-          exclude: [CORPUS, POSTGRES, PROMETHEUS, KUBERNETES, PACKAGE],
+          exclude: [CORPUS, POSTGRES, PROMETHEUS, KUBERNETES, PACKAGE, FAULTS],
         },
+      },
+      {
+        extends: true,
+        test: { name: "faults", ...WITH_SERVERS, include: [FAULTS], exclude: [POSTGRES] },
       },
       { extends: true, test: { name: "package", include: [PACKAGE] } },
       { extends: true, test: { name: "prometheus", include: [PROMETHEUS] } },

@@ -87,7 +87,8 @@ test("a weight redraws the shares as it is typed, and is stored only when saved"
   await page.getByLabel("Weight of low").fill("0");
   await expect(page.getByText("The weight of low must be a number above 0.")).toBeVisible();
   await page.getByLabel("Weight of low").fill("1");
-  await page.getByRole("button", { name: "Save weights" }).click();
+  await save(await openForm(page, "Preview and save"), "Save weights");
+  await expect(page.getByRole("group", { name: "Weights not saved" })).toBeHidden();
   await expect(due("high")).toHaveText("9 cores");
   await expect(cell(row(page, "high"), "Holding now")).toHaveText("6 cores");
   expect((await api.get("/roles")).items[0]).toMatchObject({ path: "high", weight: 3 });

@@ -21,6 +21,15 @@ function vitest(project) {
  * @param {string} project
  * @returns {Promise<void>}
  */
+async function onBuild(project) {
+  await ensureBuilt();
+  await vitest(project);
+}
+
+/**
+ * @param {string} project
+ * @returns {Promise<void>}
+ */
 async function playwright(project) {
   const env = { CHROME_PATH: await ensureChromium() };
   await ensureBuilt();
@@ -32,30 +41,23 @@ async function playwright(project) {
 const SUITES = {
   async all() {
     await vitest("unit");
-    await ensureBuilt();
-    await vitest("server");
+    await onBuild("server");
     await playwright("browser");
   },
   unit: () => vitest("unit"),
   e2e: () => playwright("browser"),
-  async server() {
-    await ensureBuilt();
-    await vitest("server");
-  },
+  server: () => onBuild("server"),
+  faults: () => onBuild("faults"),
   async corpus() {
     const folder = path.resolve(ROOT, process.env.APPORTION_CORPUS || "../shared/data");
     if (!existsSync(folder)) {
       throw new Error(`There is no corpus in ${folder}. Set APPORTION_CORPUS to its folder.`);
     }
     process.env.APPORTION_CORPUS = folder;
-    await ensureBuilt();
-    await vitest("corpus");
+    await onBuild("corpus");
     await playwright("corpus");
   },
-  async prometheus() {
-    await ensureBuilt();
-    await vitest("prometheus");
-  },
+  prometheus: () => onBuild("prometheus"),
   async kubernetes() {
     const folder = process.env.APPORTION_KUBERNETES_BIN;
     if (!folder || !existsSync(path.join(folder, "kube-apiserver"))) {
@@ -63,14 +65,10 @@ const SUITES = {
         "Set APPORTION_KUBERNETES_BIN to a folder with etcd, kube-apiserver, kube-controller-manager and kubectl. conda-forge has them as etcd, kubernetes-server and kubernetes-client.",
       );
     }
-    await ensureBuilt();
-    await vitest("kubernetes");
+    await onBuild("kubernetes");
   },
   package: () => vitest("package"),
-  async postgres() {
-    await ensureBuilt();
-    await vitest("postgres");
-  },
+  postgres: () => onBuild("postgres"),
 };
 
 await main(async () => {

@@ -42,7 +42,7 @@ export function LoadPanel({ loads, used, linkTo }: LoadPanelProps): ReactNode {
         key={resource}
         role="group"
         aria-label={resourceLabel(resource)}
-        className="grid gap-x-6 gap-y-2 border-t px-4 py-3.5 md:grid-cols-[14rem_1fr]"
+        className="grid gap-x-6 gap-y-2 border-t px-4 py-3.5 md:grid-cols-[15.5rem_1fr]"
       >
         <div>
           <div className="flex flex-wrap items-baseline gap-x-2">

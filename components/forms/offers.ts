@@ -8,6 +8,7 @@ const FORMS_BY_NEED: Partial<Record<Need, readonly FormRequest["form"][]>> = {
   lead: [
     "quota",
     "weight",
+    "weights",
     "reserve",
     "editReservation",
     "release",

@@ -12,6 +12,7 @@ import {
 } from "react";
 import type { DraftRecord } from "@/lib/model/drafts";
 import { ResetDemoForm } from "../demo/controls";
+import { WeightsForm } from "../shares/weights-form";
 import { LeadViewForm } from "../shell/lead-view";
 import {
   GroupForm,
@@ -50,6 +51,7 @@ const FORMS = {
   removeNode: RemoveNodeForm,
   quota: QuotaForm,
   weight: WeightForm,
+  weights: WeightsForm,
   rules: RulesForm,
   ask: AskForm,
   approve: ApproveForm,

@@ -112,9 +112,9 @@ function columnsOf({ cluster, address, view: { resources, table } }: Props): Col
       heading: resourceLabel(resource),
       kind: "wide",
       sort: `-requested.${resource}`,
-      className: "md:w-1/4 md:min-w-48 md:not-last:pr-7!",
+      className: "md:w-1/4 md:min-w-36 md:not-last:pr-5!",
       header: (
-        <span className="flex justify-between gap-3">
+        <span className="flex justify-between gap-x-3 md:flex-wrap md:*:py-0.5">
           <SortLink address={address} sort={`-requested.${resource}`}>
             {resourceLabel(resource)} requests
           </SortLink>

@@ -50,7 +50,16 @@ function Lead({ view: { role, tightest, running, pending, table, mostAsked } }: 
       <b>
         {fit === 0 ? "No more" : `${moreText(fit, mostAsked)}${fit < mostAsked ? " more" : ""}`}
       </b>{" "}
-      {fit === 1 ? "replica" : "replicas"} of {largest.name} {fit === 1 ? "fits" : "fit"}.
+      {fit === 1 ? "replica" : "replicas"} of {largest.name} {fit === 1 ? "fits" : "fit"}.{" "}
+      {fit < mostAsked && (
+        <OpenForm
+          variant="quiet"
+          className="-my-1"
+          opens={{ form: "fit", props: { workload: largest.name, role: largest.role.path } }}
+        >
+          What stops the next?
+        </OpenForm>
+      )}
     </>
   );
   if (!tightest) {
@@ -152,6 +161,7 @@ function Users({
     {
       heading: "Workload",
       kind: "name",
+      className: "md:min-w-52",
       cell: ({ name }) => (
         <Link
           href={clusterPath(cluster, ["workloads", name])}
@@ -163,6 +173,7 @@ function Users({
     },
     {
       heading: "Role",
+      className: "md:min-w-36",
       cell: (one) => (
         <RoleName role={one.role} href={clusterPath(cluster, ["roles", one.role.path])} />
       ),

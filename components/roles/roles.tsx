@@ -92,7 +92,7 @@ function columnsOf(props: Props): Column<RoleRow>[] {
       heading: resourceLabel(resource),
       kind: "wide",
       sort: `-consumed.${resource}`,
-      className: "md:w-1/5 md:min-w-44 align-top",
+      className: "md:w-1/5 md:min-w-36 align-top",
       cell: ({ role, uses, tightest }) => {
         const use = uses[at];
         if (!use || (use.limit === Infinity && use.counted + use.waiting + use.guarantee === 0)) {

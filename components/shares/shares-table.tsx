@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { displayUnit, formatAmount, formatFigure } from "@/lib/model/format";
+import { displayUnit, formatFigure } from "@/lib/model/format";
 import { parentOf } from "@/lib/model/role-path";
 import { covers } from "@/lib/model/sight";
 import { TreeName } from "../roles/tree-name";
@@ -10,26 +10,13 @@ import { type Address, changed } from "../table/address";
 import { type Column, Table } from "../table/table";
 import { NoMatch } from "../table/toolbar";
 import { type Drafts, MEASURES, readWeight, type Share } from "./allot";
+import { boundBy } from "./words";
 
 export interface ShareLine {
   readonly share: Share;
   /** The same role under the saved weights. */
   readonly saved: Share;
   readonly level: number;
-}
-
-/** What decides the role's part at today's demand. */
-function boundBy(resource: string, { row, today, contested }: Share, seesRivals: boolean): string {
-  const { demand, limit, guarantee, claims } = row;
-  if (demand === 0) return "asks for none";
-  if (today >= demand) return "due all it asks";
-  const asked = `asks ${formatAmount(resource, demand)}`;
-  if (today >= claims.today.ceiling)
-    return `${asked}; held to ${today >= limit ? "its limit" : "limits below it"}`;
-  if (!seesRivals && !row.own) return asked;
-  if (today === claims.today.floor && today > 0)
-    return `${asked}; due its ${today <= guarantee ? "guarantee" : "assured room"}`;
-  return `${asked}; ${contested ? "weights decide" : "due all that it can reach"}`;
 }
 
 interface Props {
@@ -105,11 +92,7 @@ export function SharesTable({ address, resource, lines, drafts, onDraft }: Props
     {
       heading: "Today",
       className: "md:pl-8!",
-      cell: ({ share }) => (
-        <span className="text-muted">
-          {boundBy(resource, share, covers(sight, parentOf(share.row.role.path)))}
-        </span>
-      ),
+      cell: ({ share }) => <span className="text-muted">{boundBy(resource, share, sight)}</span>,
     },
   ];
   return (

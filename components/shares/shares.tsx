@@ -1,15 +1,12 @@
 "use client";
 
-import { useRouter } from "next/navigation";
-import { type ReactNode, useState, useTransition } from "react";
-import type { CommandInput } from "@/lib/model/commands";
+import { type ReactNode, useState } from "react";
 import { counted, describeAmount, formatAmount } from "@/lib/model/format";
-import { apiPath } from "@/lib/model/paths";
 import { resourceLabel, resourceNoun } from "@/lib/model/resources";
-import type { Outcome } from "@/lib/views/api/schemas";
-import type { SharesView } from "@/lib/views/pages/shares";
-import { callApi, describeEffects } from "../forms/api";
-import { OpenForm, useSheets } from "../forms/sheet-context";
+import { OTHERS } from "@/lib/model/sight";
+import type { ShareRow, SharesView } from "@/lib/views/pages/shares";
+import { OpenForm } from "../forms/sheet-context";
+import { useCaller } from "../shell/caller-context";
 import type { ViewProps } from "../table/address";
 import { Choice, SearchBox } from "../table/controls";
 import { Pager } from "../table/pager";
@@ -19,6 +16,7 @@ import { Card, Empty, Page } from "../ui/page";
 import { allot, type Drafts, readWeight, type Share } from "./allot";
 import { ROLES_CHARTED, SHARES_LEGEND, SharesChart } from "./shares-chart";
 import { type ShareLine, SharesTable } from "./shares-table";
+import { describeTrial } from "./words";
 
 function leavesOf(shares: readonly Share[]): Share[] {
   return shares.flatMap((share) => (share.children.length > 0 ? share.children : [share]));
@@ -45,6 +43,7 @@ function Lead({ view, shares }: { view: SharesView; shares: readonly Share[] }):
     ""
   );
   if (!first || contesting.length < 2) {
+    const isRest = first?.label === OTHERS;
     const busy = pool.busy < Infinity && (
       <>
         {" "}
@@ -56,7 +55,8 @@ function Lead({ view, shares }: { view: SharesView; shares: readonly Share[] }):
       <>
         {first ? (
           <>
-            Only <b>{first.label}</b> wants more {resourceNoun(resource)} than it is due{among}.
+            Only <b>{isRest ? "other teams" : first.label}</b> {isRest ? "want" : "wants"} more{" "}
+            {resourceNoun(resource)} than {isRest ? "they are" : "it is"} due{among}.
           </>
         ) : (
           <>
@@ -79,71 +79,65 @@ function Lead({ view, shares }: { view: SharesView; shares: readonly Share[] }):
   );
 }
 
-function SaveBar({
-  cluster,
-  drafts,
-  onDone,
-}: {
-  cluster: string;
+interface SaveBarProps {
   drafts: Drafts;
-  onDone: () => void;
-}): ReactNode {
-  const router = useRouter();
-  const { announce } = useSheets();
-  const [refusal, setRefusal] = useState<string>();
-  const [saving, startSaving] = useTransition();
+  /** Of the weight that was typed last. */
+  trial: string | undefined;
+  onDiscard: () => void;
+}
+
+function SaveBar({ drafts, trial, onDiscard }: SaveBarProps): ReactNode {
   const [unreadable] = [...drafts].find(([, text]) => readWeight(text) === undefined) ?? [];
-  const problem =
-    unreadable === undefined ? refusal : `The weight of ${unreadable} must be a number above 0.`;
-  const save = async (): Promise<void> => {
-    const commands = [...drafts].map(([role, text]): CommandInput => ({
-      type: "setWeight",
-      role,
-      weight: text.trim() === "" ? null : Number(text),
-    }));
-    try {
-      const { effects } = await callApi<Outcome>(apiPath(cluster, "changes"), "POST", { commands });
-      announce(`${counted(commands.length, "weight")} saved. ${describeEffects(effects)}`.trim());
-      // In one transition, so that the old weights never flash back before the new ones arrive.
-      startSaving(() => {
-        router.refresh();
-        onDone();
-      });
-    } catch (error) {
-      setRefusal((error as Error).message);
-    }
-  };
+  const weights = [...drafts].map(([role, text]) => ({
+    role,
+    weight: text.trim() === "" ? null : (readWeight(text) ?? null),
+  }));
   return (
-    <div className="sticky bottom-4 z-20 flex flex-wrap items-center gap-2 rounded-lg border border-edge bg-surface px-4 py-2.5 shadow-lg">
-      <p className="mr-auto">
-        {problem ? (
-          <span role="alert" className="text-danger">
-            {problem}
-          </span>
-        ) : (
+    <div
+      role="group"
+      aria-label="Weights not saved"
+      className="sticky bottom-4 z-20 flex flex-wrap items-center gap-2 rounded-lg border border-edge bg-surface px-4 py-2.5 shadow-lg"
+    >
+      <p aria-live="polite" className="flex-1 basis-80 wrap-anywhere">
+        {unreadable === undefined ? (
           <>
-            <span className="font-medium">{counted(drafts.size, "weight")} not saved.</span>{" "}
-            <span className="text-muted">
-              Nothing is evicted: holdings move towards what is due as tasks end.
-            </span>
+            <span className="font-medium">{counted(drafts.size, "weight")} not saved.</span> {trial}
           </>
+        ) : (
+          <span className="text-danger">The weight of {unreadable} must be a number above 0.</span>
         )}
       </p>
-      <Button onClick={onDone}>Discard</Button>
-      <Button
+      <Button onClick={onDiscard}>Discard</Button>
+      <OpenForm
         variant="primary"
-        disabled={saving || unreadable !== undefined}
-        onClick={() => startSaving(save)}
+        disabled={unreadable !== undefined}
+        opens={{ form: "weights", props: { weights } }}
       >
-        Save weights
-      </Button>
+        Preview and save
+      </OpenForm>
     </div>
   );
+}
+
+/** Without those that the saved weights have caught up with. */
+function unsaved(drafts: Drafts, rows: readonly ShareRow[]): Drafts {
+  const left = new Map(drafts);
+  for (const { role, own, claims } of rows.flatMap((row) => [row, ...row.children])) {
+    if (!own && readWeight(left.get(role.path) ?? "") === claims.busy.weight)
+      left.delete(role.path);
+  }
+  return left;
 }
 
 export function Shares({ cluster, address, view }: ViewProps<SharesView>): ReactNode {
   const { resource, rows, pool, table } = view;
   const [drafts, setDrafts] = useState<Drafts>(new Map());
+  const [rowsSeen, setRowsSeen] = useState(rows);
+  const { sight } = useCaller().access;
+  if (rowsSeen !== rows) {
+    setRowsSeen(rows);
+    setDrafts(unsaved(drafts, rows));
+  }
   if (rows.length === 0) {
     const action = <OpenForm opens={{ form: "weight", props: {} }}>Set a weight</OpenForm>;
     return (
@@ -174,11 +168,14 @@ export function Shares({ cluster, address, view }: ViewProps<SharesView>): React
       : [];
   const lines = table.items.flatMap((at) => linesOf(shares[at], saved[at], 0));
   const onDraft = (role: string, text: string): void => {
-    const next = new Map(drafts).set(role, text);
+    // The one typed last goes last.
+    const next = new Map([...drafts].filter(([other]) => other !== role)).set(role, text);
     const line = lines.find(({ share }) => share.label === role);
     if (text === String(line?.saved.weight)) next.delete(role);
     setDrafts(next);
   };
+  const tried = lines.find(({ share }) => share.label === [...drafts.keys()].at(-1));
+  const trial = tried && describeTrial(resource, tried.share, tried.saved, sight);
   const resources = view.resources.map((name) => ({
     value: name === "cpu" ? "" : name,
     label: resourceLabel(name),
@@ -211,7 +208,7 @@ export function Shares({ cluster, address, view }: ViewProps<SharesView>): React
         <Pager address={address} table={table} />
       </Card>
       {drafts.size > 0 && (
-        <SaveBar cluster={cluster} drafts={drafts} onDone={() => setDrafts(new Map())} />
+        <SaveBar drafts={drafts} trial={trial} onDiscard={() => setDrafts(new Map())} />
       )}
     </Page>
   );

@@ -28,7 +28,7 @@ const ALIGNMENT = {
 };
 
 /** In rem, the least width at which a column of each kind reads well. */
-const NEEDS = { name: 13, text: 9, number: 5.5, wide: 11.5, actions: 5 };
+const NEEDS = { name: 13, text: 9, number: 5.5, wide: 9.5, actions: 5 };
 
 function directionOf(
   address: Address | undefined,

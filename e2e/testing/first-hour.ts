@@ -91,7 +91,7 @@ export class FirstHour {
   async tryWeight(role: string, weight: number) {
     await this.open("Shares");
     await this.page.getByLabel(`Weight of ${role}`, { exact: true }).fill(String(weight));
-    return this.lead;
+    return this.page.getByRole("group", { name: "Weights not saved" });
   }
 
   async reserve(role: string, node: string, until: string) {

@@ -57,8 +57,8 @@ export function requireFreePorts(
   const { name } = node.record;
   const missing = subtractPorts(ports, node.record.ports);
   if (missing.length > 0) {
-    const offered = formatPorts(node.record.ports) || "none";
-    const message = `${name} does not offer ${describePorts(missing)}; its ports are ${offered}.`;
+    const offered = formatPorts(node.record.ports);
+    const message = `${name} does not offer ${describePorts(missing)}; ${offered ? `its ports are ${offered}` : "it lists no ports"}.`;
     throw new Refusal("no-room", message, { field: "ports" });
   }
   const holders = [
