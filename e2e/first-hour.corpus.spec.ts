@@ -51,7 +51,7 @@ test("on a Kubernetes dump", async ({ page, api }) => {
   await expect(await hour.seeWhatIsLeft("web")).toContainText("8.2 of 10 cores.");
   await expect(await hour.learnWhyItWaits("ml/pod/too-big")).toContainText("the most is 31 cores");
   const fit = await hour.askWhetherMoreFit("web/pod/api-0", 20);
-  await expect(fit).toContainText("3 fit: quota allows 3, nodes allow 20.");
+  await expect(fit).toContainText("3 fit: quota allows 3, nodes allow all 20.");
   await press(fit, "Done");
 
   await hour.draft("Move", "Move quota", { From: "ml", To: "web", "CPU to move": "20" });

@@ -60,7 +60,7 @@ test("5. learn why a job waits", async () => {
 
 test("6. ask whether 20 replicas fit", async () => {
   await expect(await hour.askWhetherMoreFit("storefront-staging", 20)).toContainText(
-    "8 fit: quota allows 8, nodes allow 20.",
+    "8 fit: quota allows 8, nodes allow all 20.",
   );
 });
 
@@ -77,6 +77,7 @@ test("7. move 20 cores from one team to another, and undo that", async ({ page }
   await expect(page.getByRole("listitem", { name: "Revision 2" })).toContainText("Release week");
   const undo = await openForm(page, "Undo revision 2");
   // The agents have started, and nothing is evicted for a quota.
+  await press(undo, "Undo");
   await undo.getByLabel("Force it").check();
   await save(undo, "Undo");
   await expect(await hour.seeWhatIsLeft("shop")).toContainText("80 of 160 cores.");
@@ -125,6 +126,6 @@ test("a team lead does those that are theirs, and sees no other team", async ({ 
   await expect(await hour.seeWhatIsLeft("ci/jenkins")).toContainText("38 of 40 cores.");
   await expect(await hour.learnWhyItWaits("jenkins-agent")).toContainText("leaves 2 cores");
   await expect(await hour.askWhetherMoreFit("jenkins-controller", 20)).toContainText(
-    "1 fits: quota allows 1, nodes allow 20.",
+    "1 fits: quota allows 1, nodes allow all 20.",
   );
 });
