@@ -49,6 +49,39 @@ test("a form previews as it is typed, and a late reply does not overwrite a newe
   expect((await api.get()).counts.running).toBe(6);
 });
 
+test("a form that is saved before its preview has come shows it, and saves nothing unseen", async ({
+  page,
+  api,
+}) => {
+  await api.create(node("n1", 16), workload("agent", "ci", 6, 2));
+  await visit(page, api.id, "/workloads");
+  const form = await openForm(page, "Scale agent");
+  await expect(previewIn(form)).toContainText("No task starts, stops or moves.");
+  const saveUnseen = async (replicas: string) => {
+    let release = () => {};
+    const held = new Promise<void>((resolve) => (release = resolve));
+    await page.route(/dryRun/, (route) => held.then(() => route.continue()).catch(() => {}));
+    await fill(form, { Replicas: replicas });
+    await page.keyboard.press("Enter");
+    release();
+  };
+
+  await saveUnseen("-1");
+  await expect(form.getByLabel("Replicas")).toHaveAttribute("aria-invalid", "true");
+  await saveUnseen("2");
+  await expect(form.getByRole("alert")).toContainText("Not saved yet");
+  await expect(previewIn(form)).toContainText("4 tasks stop.");
+  expect((await api.get()).counts.running).toBe(6);
+
+  const [saving] = await Promise.all([
+    page.waitForRequest(/changes$/),
+    page.keyboard.press("Enter"),
+  ]);
+  expect(saving.postDataJSON().digest).toEqual(expect.any(String));
+  await expect(form).toBeHidden();
+  expect((await api.get()).counts.running).toBe(2);
+});
+
 test("the second of two editors gets the new preview, and keeps what was typed", async ({
   page,
   context,

@@ -1,8 +1,9 @@
 "use client";
 
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { API_ROOT, queryString } from "@/lib/model/paths";
 import { callApi, FormError } from "../forms/api";
+import { TextField } from "../forms/fields";
 import { valuesOf } from "../forms/values";
 import { Logo } from "../shell/logo";
 import { Button, buttonClass } from "../ui/button";
@@ -28,15 +29,6 @@ interface Props {
   /** Nobody has been added yet. */
   isFirst: boolean;
   providerError: string | undefined;
-}
-
-function Input({ label, ...input }: { label: string } & ComponentProps<"input">): ReactNode {
-  return (
-    <label className="flex flex-col gap-1.5">
-      <span className="font-medium">{label}</span>
-      <input required className="control" {...input} />
-    </label>
-  );
 }
 
 export function SignIn({ next, hasProvider, isFirst, providerError }: Props): ReactNode {
@@ -93,8 +85,14 @@ export function SignIn({ next, hasProvider, isFirst, providerError }: Props): Re
               The admin token is the value of APPORTION_ADMIN_TOKEN that the server was started
               with.
             </p>
-            <Input label="Admin token" name="token" type="password" autoComplete="off" />
-            <Input label="Name" name="name" autoComplete="name" />
+            <TextField
+              required
+              label="Admin token"
+              name="token"
+              type="password"
+              autoComplete="off"
+            />
+            <TextField required label="Name" name="name" autoComplete="name" />
           </>
         ) : (
           hasProvider && (
@@ -109,8 +107,15 @@ export function SignIn({ next, hasProvider, isFirst, providerError }: Props): Re
             </>
           )
         )}
-        <Input label="Email address" name="email" type="email" autoComplete="username" />
-        <Input
+        <TextField
+          required
+          label="Email address"
+          name="email"
+          type="email"
+          autoComplete="username"
+        />
+        <TextField
+          required
           label="Password"
           name="password"
           type="password"

@@ -15,9 +15,8 @@ export async function setPlaying(cluster: string, isPlaying: boolean): Promise<v
 }
 
 export function PlayButton({ isPlaying }: { isPlaying: boolean }): ReactNode {
-  const [{ id }, { announce }] = [useCluster(), useSheets()];
-  const toggle = (): void =>
-    void setPlaying(id, !isPlaying).catch(({ message }: Error) => announce(message));
+  const [{ id }, { announceFailure }] = [useCluster(), useSheets()];
+  const toggle = (): void => void setPlaying(id, !isPlaying).catch(announceFailure);
   return (
     <Button variant="quiet" className="w-19" onClick={toggle}>
       {isPlaying ? <Pause /> : <Play />} {isPlaying ? "Pause" : "Play"}

@@ -4,9 +4,10 @@ import type { ReactNode } from "react";
 import { API_ROOT } from "@/lib/model/paths";
 import type { GroupItem, PersonItem } from "@/lib/views/api/holders";
 import { callApi } from "./api";
-import { ExpiryField, TextField } from "./fields";
+import { TextField } from "./fields";
 import { Form } from "./form";
 import { GrantFields, readPowers } from "./grant-fields";
+import { ExpiryField } from "./shared-fields";
 import { readExpiry, readText, requireText } from "./values";
 
 interface Props {
@@ -108,7 +109,6 @@ export function NewTokenForm({ name, token }: { name: string; token: string }): 
         name="token"
         label="Token"
         readOnly
-        autoFocus
         value={token}
         onFocus={({ target }) => target.select()}
         hint="Send it as Authorization: Bearer TOKEN, or set APPORTION_TOKEN."

@@ -1,5 +1,4 @@
 /** Forms use the public API, and have no powers that it lacks. */
-import { useEffect, useState } from "react";
 import { type Effects, tasksIn } from "@/lib/model/audit";
 import { counted, listed } from "@/lib/model/format";
 import type { Failure } from "@/lib/views/api/schemas";
@@ -13,6 +12,10 @@ export class FormError extends Error {
   ) {
     super(message);
   }
+}
+
+export function asFormError(thrown: unknown): FormError {
+  return thrown instanceof FormError ? thrown : new FormError(String(thrown));
 }
 
 export const UNREACHABLE =
@@ -42,28 +45,6 @@ export async function callApi<Reply>(
   if (ok) return reply as Reply;
   const { detail, field, code } = (reply as Failure).error;
   throw new FormError(detail, field, code);
-}
-
-const TYPING_PAUSE_MS = 150;
-
-/** The reply for `path`, for a hint beside a field. Undefined until it comes, and if it never does. */
-export function useLookup<Reply>(path: string | undefined): Reply | undefined {
-  const [answer, setAnswer] = useState<{ path: string; reply: Reply }>();
-  useEffect(() => {
-    if (path === undefined) return;
-    let wanted = true;
-    const pause = setTimeout(() => {
-      callApi<Reply>(path).then(
-        (reply) => wanted && setAnswer({ path, reply }),
-        () => {},
-      );
-    }, TYPING_PAUSE_MS);
-    return () => {
-      wanted = false;
-      clearTimeout(pause);
-    };
-  }, [path]);
-  return answer?.path === path ? answer?.reply : undefined;
 }
 
 /** "3 tasks started and 1 task moved.", or "" if nothing did. */

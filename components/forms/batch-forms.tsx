@@ -7,7 +7,7 @@ import { apiPath } from "@/lib/model/paths";
 import { useCluster } from "../shell/cluster-context";
 import { callApi } from "./api";
 import { CommandForm } from "./command-form";
-import { ForceField } from "./fields";
+import { ForceField } from "./shared-fields";
 
 interface FixProps {
   workload: string;

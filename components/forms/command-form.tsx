@@ -8,6 +8,7 @@ import { useCluster } from "../shell/cluster-context";
 import { useForm } from "./form";
 import { CopyForPlatform } from "./platform-script";
 import { PreviewedForm, type Saving } from "./previewed-form";
+import { ReasonField } from "./shared-fields";
 import { useDraft } from "./sheet-context";
 import { StepForm } from "./step-form";
 import { type EditedRecord, useChangeGuard } from "./use-change-guard";
@@ -19,20 +20,6 @@ interface Props extends Saving {
   /** The platforms that can be given this edit. */
   copyFor?: readonly Mirror["platform"][];
   reason?: string;
-}
-
-export function ReasonField({ initial }: { initial?: string }): ReactNode {
-  return (
-    <label className="mt-auto flex flex-col gap-1.5">
-      <span className="font-medium">Reason</span>
-      <input
-        name="reason"
-        defaultValue={initial}
-        className="control"
-        placeholder="Optional, kept in the audit trail"
-      />
-    </label>
-  );
 }
 
 function ForPlatform({ commands }: Pick<Props, "commands">): ReactNode {

@@ -1,13 +1,14 @@
 "use client";
 
 import { Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { CommandInput } from "@/lib/model/commands";
 import { CONTAINER_SETTING_NAMES, CONTAINER_SETTINGS } from "@/lib/model/container-settings";
 import { type Container, HOSTS } from "@/lib/model/records";
 import { Button } from "../ui/button";
 import { AmountFields } from "./amount-fields";
 import { More, Pair, SelectField, TextField } from "./fields";
+import { useRows } from "./use-rows";
 import {
   amountTexts,
   readAmounts,
@@ -76,19 +77,22 @@ function RuntimeFields({
 }
 
 export function ContainerFields({ initial }: { initial: readonly Container[] }): ReactNode {
-  const [rows, setRows] = useState<{ key: number; container?: Container }[]>(() =>
-    initial.map((container, key) => ({ key, container })),
-  );
+  const { rows, add, remove, adder } = useRows(initial);
   return (
     <>
-      {rows.map(({ key, container }, at) => (
+      {rows.map(({ key, item: container }, at) => (
         <fieldset
           key={key}
           className="flex min-w-0 flex-col gap-3 rounded-lg border px-4 pt-2 pb-3"
         >
           <legend className="px-1 text-xs text-muted">Container {at + 1}</legend>
           <Pair>
-            <TextField name={`containers.${at}.name`} label="Name" defaultValue={container?.name} />
+            <TextField
+              name={`containers.${at}.name`}
+              label="Name"
+              defaultValue={container?.name}
+              autoFocus={!container}
+            />
             <TextField
               name={`containers.${at}.cpuShares`}
               label="CPU shares"
@@ -114,19 +118,12 @@ export function ContainerFields({ initial }: { initial: readonly Container[] }):
             ]}
           />
           <RuntimeFields prefix={`containers.${at}`} container={container} />
-          <Button
-            variant="quiet"
-            className="self-end"
-            onClick={() => setRows(rows.toSpliced(at, 1))}
-          >
+          <Button variant="quiet" className="self-end" onClick={() => remove(at)}>
             Remove<span className="sr-only"> container {at + 1}</span>
           </Button>
         </fieldset>
       ))}
-      <Button
-        className="self-start"
-        onClick={() => setRows([...rows, { key: (rows.at(-1)?.key ?? 0) + 1 }])}
-      >
+      <Button className="self-start" ref={adder} onClick={add}>
         <Plus /> Add a container
       </Button>
     </>

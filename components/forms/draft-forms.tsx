@@ -6,9 +6,9 @@ import { apiPath, clusterPath } from "@/lib/model/paths";
 import type { Outcome } from "@/lib/views/api/schemas";
 import { useCluster } from "../shell/cluster-context";
 import { callApi, describeEffects, FormError } from "./api";
-import { ReasonField } from "./command-form";
 import { TextField } from "./fields";
 import { Form } from "./form";
+import { ReasonField } from "./shared-fields";
 import { readText, requireText } from "./values";
 
 export function NewDraftForm(_props: object): ReactNode {

@@ -1,10 +1,8 @@
 "use client";
 
-import { type ComponentProps, type ReactNode, useId, useState } from "react";
-import { useCaller } from "../shell/caller-context";
-import { useCluster } from "../shell/cluster-context";
+/** Labelled controls, each with its hint and with any refusal that names it. */
+import { type ComponentProps, type ReactNode, useId } from "react";
 import { useForm } from "./form";
-import { timeText } from "./values";
 
 export function FieldError({ id, children }: { id: string; children: ReactNode }): ReactNode {
   return (
@@ -25,32 +23,46 @@ type ControlProps = Pick<
   "id" | "name" | "aria-invalid" | "aria-describedby"
 >;
 
+/** The props that tie a control to its error and hint, and those notes themselves. */
+function useNotes(name: string, hint?: ReactNode): { ties: ControlProps; notes: ReactNode } {
+  const id = useId();
+  const { error } = useForm();
+  const invalid = error?.field === name;
+  return {
+    ties: { id, name, "aria-invalid": invalid, "aria-describedby": `${id}-error ${id}-hint` },
+    notes: (
+      <>
+        {invalid && <FieldError id={`${id}-error`}>{error.message}</FieldError>}
+        {hint && (
+          <p id={`${id}-hint`} className="text-xs wrap-anywhere text-muted">
+            {hint}
+          </p>
+        )}
+      </>
+    ),
+  };
+}
+
 function Field({
   name,
   label,
   hint,
   control,
 }: Labelled & { control: (props: ControlProps) => ReactNode }): ReactNode {
-  const id = useId();
-  const { error } = useForm();
-  const invalid = error?.field === name;
+  const { ties, notes } = useNotes(name, hint);
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
-      <label htmlFor={id} className="font-medium">
+      <label htmlFor={ties.id} className="font-medium">
         {label}
       </label>
-      {control({ id, name, "aria-invalid": invalid, "aria-describedby": `${id}-error ${id}-hint` })}
-      {invalid && <FieldError id={`${id}-error`}>{error.message}</FieldError>}
-      {hint && (
-        <p id={`${id}-hint`} className="text-xs wrap-anywhere text-muted">
-          {hint}
-        </p>
-      )}
+      {control(ties)}
+      {notes}
     </div>
   );
 }
 
-type TextFieldProps = Labelled & ComponentProps<"input"> & { suggestions?: readonly string[] };
+export type TextFieldProps = Labelled &
+  ComponentProps<"input"> & { suggestions?: readonly string[] };
 
 export function TextField({ name, label, hint, suggestions, ...input }: TextFieldProps): ReactNode {
   const list = useId();
@@ -88,13 +100,16 @@ export function LinesField({
 }
 
 /** `options` maps each value to its text. */
+/** `options` maps each value to its text. */
 export function SelectField({
+  name,
+  label,
+  hint,
   options,
-  defaultValue,
-  ...field
-}: Labelled & { options: Readonly<Record<string, string>>; defaultValue?: string }): ReactNode {
+  ...select
+}: Labelled & ComponentProps<"select"> & { options: Readonly<Record<string, string>> }): ReactNode {
   const control = (props: ControlProps): ReactNode => (
-    <select {...props} defaultValue={defaultValue} className="control">
+    <select {...props} className="control" {...select}>
       {Object.entries(options).map(([value, text]) => (
         <option key={value} value={value}>
           {text}
@@ -102,47 +117,24 @@ export function SelectField({
       ))}
     </select>
   );
-  return <Field {...field} control={control} />;
+  return <Field name={name} label={label} hint={hint} control={control} />;
 }
 
-function Option({ label, hint, ...input }: Labelled & ComponentProps<"input">): ReactNode {
-  const id = useId();
+export function CheckField({
+  name,
+  label,
+  hint,
+  ...input
+}: Labelled & ComponentProps<"input">): ReactNode {
+  const { ties, notes } = useNotes(name, hint);
   return (
     <div className="flex items-start gap-2.5">
-      <input id={id} aria-describedby={`${id}-hint`} className="mt-0.5" {...input} />
+      <input {...ties} type="checkbox" className="mt-0.5" {...input} />
       <div className="min-w-0">
-        <label htmlFor={id}>{label}</label>
-        {hint && (
-          <p id={`${id}-hint`} className="text-xs text-muted">
-            {hint}
-          </p>
-        )}
+        <label htmlFor={ties.id}>{label}</label>
+        {notes}
       </div>
     </div>
-  );
-}
-
-export function CheckField(props: Labelled & ComponentProps<"input">): ReactNode {
-  return <Option type="checkbox" {...props} />;
-}
-
-const FORCIBLE = ["over-guaranteed", "below-consumed"];
-
-/** Offered once a quota has been refused for something that force overrides. */
-export function ForceField(): ReactNode {
-  const { error } = useForm();
-  const { access } = useCaller();
-  const [forcible, setForcible] = useState(false);
-  if (!forcible && FORCIBLE.includes(error?.code ?? "")) setForcible(true);
-  return (
-    forcible &&
-    access.isOperator && (
-      <CheckField
-        name="force"
-        label="Force it"
-        hint="The quota is set all the same, and the breach becomes a finding."
-      />
-    )
   );
 }
 
@@ -152,53 +144,34 @@ interface ChoiceFieldProps extends Omit<Labelled, "hint"> {
 }
 
 export function ChoiceField({ name, label, defaultValue, options }: ChoiceFieldProps): ReactNode {
+  const { ties, notes } = useNotes(name);
   return (
-    <fieldset className="flex flex-col gap-2">
+    <fieldset aria-describedby={ties["aria-describedby"]} className="flex flex-col gap-2">
       <legend className="mb-2 font-medium">{label}</legend>
-      {options.map((option) => (
-        <Option
-          key={option.value}
-          type="radio"
-          name={name}
-          defaultChecked={option.value === defaultValue}
-          {...option}
-        />
-      ))}
+      {options.map(({ value, label, hint }) => {
+        const id = `${ties.id}-${value}`;
+        return (
+          <div key={value} className="flex items-start gap-2.5">
+            <input
+              id={id}
+              type="radio"
+              name={name}
+              value={value}
+              defaultChecked={value === defaultValue}
+              aria-describedby={`${id}-hint`}
+              className="mt-0.5"
+            />
+            <div className="min-w-0">
+              <label htmlFor={id}>{label}</label>
+              <p id={`${id}-hint`} className="text-xs text-muted">
+                {hint}
+              </p>
+            </div>
+          </div>
+        );
+      })}
+      {notes}
     </fieldset>
-  );
-}
-
-export function RoleField(props: Omit<TextFieldProps, "name" | "label">): ReactNode {
-  const { roles } = useCluster();
-  return (
-    <TextField
-      name="role"
-      label="Role"
-      placeholder="A path, such as eng/ci"
-      suggestions={roles}
-      {...props}
-    />
-  );
-}
-
-export function ExpiryField({
-  initial,
-  hint,
-  disabled,
-}: {
-  initial?: number;
-  hint: string;
-  disabled?: boolean;
-}): ReactNode {
-  return (
-    <TextField
-      name="expiresAt"
-      label="Expires"
-      type="datetime-local"
-      defaultValue={timeText(initial)}
-      disabled={disabled}
-      hint={hint}
-    />
   );
 }
 

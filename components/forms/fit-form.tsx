@@ -7,9 +7,10 @@ import type { Fit } from "@/lib/views/api/fit";
 import { useCluster } from "../shell/cluster-context";
 import { AmountFields, UNITS_HINT } from "./amount-fields";
 import { callApi, FormError } from "./api";
-import { LinesField, Pair, RoleField, SelectField, TextField } from "./fields";
+import { LinesField, Pair, SelectField, TextField } from "./fields";
 import { Form } from "./form";
 import { Pane } from "./pane";
+import { RoleField } from "./shared-fields";
 import { useAnswer } from "./use-answer";
 import { readAmounts, readNumber, readText, type Values } from "./values";
 

@@ -6,7 +6,7 @@ import { createContext, type ReactNode, use, useEffect, useRef, useState } from 
 import { isSameData } from "@/lib/model/equal";
 import { Button } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
-import { FormError } from "./api";
+import { asFormError, FormError } from "./api";
 import { Sheet } from "./sheet";
 import { useSheets } from "./sheet-context";
 import type { FormRequest } from "./sheet-host";
@@ -34,6 +34,9 @@ function inputFor(form: HTMLFormElement, field: string | undefined): HTMLInputEl
     inputs.find(({ name }) => field?.startsWith(`${name}.`) || name.startsWith(`${field}.`))
   );
 }
+
+/** The code of a `FormError` that is no fault: the form only waits to be submitted again. */
+export const UNCONFIRMED = "unconfirmed";
 
 export interface Frame {
   title: string;
@@ -67,13 +70,17 @@ export function Form(props: FormProps): ReactNode {
   const [error, setError] = useState<FormError>();
   const [saving, setSaving] = useState(false);
   const top = useRef<HTMLDivElement>(null);
+  const isUnconfirmed = error?.code === UNCONFIRMED;
   useEffect(() => {
-    if (error && !error.field) top.current?.scrollIntoView({ block: "nearest" });
+    top.current?.scrollIntoView({ block: "nearest" });
   }, [error]);
 
   const read = (form: HTMLFormElement): void => {
     const current = valuesOf(form);
     if (isSameData(current, values)) return;
+    // An error goes once what it spoke of has been edited.
+    if (isUnconfirmed || (error?.field && current[error.field] !== values?.[error.field]))
+      setError(undefined);
     setValues(current);
     onValues?.(current);
   };
@@ -92,7 +99,7 @@ export function Form(props: FormProps): ReactNode {
       if (goTo) router.push(goTo);
       else router.refresh();
     } catch (thrown) {
-      const refusal = thrown instanceof FormError ? thrown : new FormError(String(thrown));
+      const refusal = asFormError(thrown);
       const input = inputFor(form, refusal.field);
       setError(new FormError(refusal.message, input?.name, refusal.code));
       input?.closest("details")?.setAttribute("open", "");
@@ -113,6 +120,12 @@ export function Form(props: FormProps): ReactNode {
         onChange={({ currentTarget }) => read(currentTarget)}
         // A button may add or remove fields, which is no change event.
         onClick={({ currentTarget }) => requestAnimationFrame(() => read(currentTarget))}
+        // In a text area, Enter alone makes a new line.
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+          event.preventDefault();
+          event.currentTarget.requestSubmit();
+        }}
         onSubmit={(event) => {
           event.preventDefault();
           if (!saving) void submit(event.currentTarget);
@@ -120,7 +133,7 @@ export function Form(props: FormProps): ReactNode {
       >
         <div className="flex flex-1 flex-col gap-5 overflow-y-auto p-5">
           {intro && <p className="wrap-anywhere text-muted">{intro}</p>}
-          {error && !error.field && (
+          {error && !error.field && !isUnconfirmed && (
             <div ref={top}>
               <ErrorNotice>{error.message}</ErrorNotice>
             </div>
@@ -128,6 +141,11 @@ export function Form(props: FormProps): ReactNode {
           <FormContext value={{ values: values ?? {}, error }}>{children}</FormContext>
         </div>
         {pane}
+        {isUnconfirmed && (
+          <p role="alert" className="border-t bg-accent-soft px-5 py-2">
+            {error.message}
+          </p>
+        )}
         <div className="flex justify-end gap-2 border-t px-5 py-3.5">
           <Button onClick={close}>{save ? "Cancel" : submitLabel}</Button>
           {save && (

@@ -1,11 +1,12 @@
 "use client";
 
 import { Plus, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import type { Grant, Powers } from "@/lib/model/grants";
+import type { ReactNode } from "react";
+import type { Powers } from "@/lib/model/grants";
 import { Button } from "../ui/button";
 import { CheckField, SelectField, TextField } from "./fields";
 import { useForm } from "./form";
+import { useRows } from "./use-rows";
 import { readText, type Values } from "./values";
 
 const LEVELS = { viewer: "Viewer", lead: "Lead", operator: "Operator" };
@@ -29,8 +30,7 @@ export function GrantFields({
   of?: Powers;
 }): ReactNode {
   const { values } = useForm();
-  const blank: Grant = { cluster: clusters[0] ?? "", level: "lead" };
-  const [rows, setRows] = useState((of?.grants ?? []).map((grant, key) => ({ grant, key })));
+  const { rows, add, remove, adder } = useRows(of?.grants ?? []);
   return (
     <>
       <fieldset className="flex min-w-0 flex-col gap-3">
@@ -39,7 +39,7 @@ export function GrantFields({
           A viewer reads. A lead also runs work, reserves, and divides the role&apos;s quota among
           those below it. An operator does everything in the cluster.
         </p>
-        {rows.map(({ grant: { cluster, level, role }, key }, at) => (
+        {rows.map(({ key, item: grant }, at) => (
           <div
             key={key}
             role="group"
@@ -49,19 +49,22 @@ export function GrantFields({
             <SelectField
               name={`grants.${at}.cluster`}
               label="Cluster"
-              defaultValue={cluster}
-              options={Object.fromEntries([...clusters, cluster].map((id) => [id, id]))}
+              defaultValue={grant?.cluster}
+              autoFocus={!grant}
+              options={Object.fromEntries(
+                [...clusters, ...(grant ? [grant.cluster] : [])].map((id) => [id, id]),
+              )}
             />
             <SelectField
               name={`grants.${at}.level`}
               label="Level"
-              defaultValue={level}
+              defaultValue={grant?.level ?? "lead"}
               options={LEVELS}
             />
             <TextField
               name={`grants.${at}.role`}
               label="Role"
-              defaultValue={role}
+              defaultValue={grant?.role}
               placeholder="All roles"
               disabled={values[`grants.${at}.level`] === "operator"}
             />
@@ -69,17 +72,13 @@ export function GrantFields({
               variant="quiet"
               className="mt-7"
               aria-label={`Remove grant ${at + 1}`}
-              onClick={() => setRows(rows.filter((row) => row.key !== key))}
+              onClick={() => remove(at)}
             >
               <X />
             </Button>
           </div>
         ))}
-        <Button
-          variant="quiet"
-          className="-ml-2 self-start"
-          onClick={() => setRows([...rows, { grant: blank, key: (rows.at(-1)?.key ?? 0) + 1 }])}
-        >
+        <Button variant="quiet" className="-ml-2 self-start" ref={adder} onClick={add}>
           <Plus /> Add a grant
         </Button>
       </fieldset>

@@ -5,7 +5,16 @@ import { isWithin } from "@/lib/model/role-path";
 import type { NodeItem, RoleItem } from "@/lib/views/api/schemas";
 import type { Page } from "@/lib/views/select";
 import { useCluster } from "../shell/cluster-context";
-import { callApi, FormError, useLookup } from "./api";
+import { callApi, FormError } from "./api";
+import { useAnswer } from "./use-answer";
+
+/** The reply for `path`, for a hint beside a field. Undefined until it comes, and if it never does. */
+export function useLookup<Reply>(path: string | undefined): Reply | undefined {
+  const { reply, isAsking } = useAnswer(path, (signal) =>
+    callApi<Reply>(path ?? "", "GET", undefined, signal),
+  );
+  return isAsking ? undefined : reply;
+}
 
 /** The role and its ancestors, the role first, as far as they exist. */
 export function useLineage(role: string | undefined): RoleItem[] {
@@ -15,6 +24,10 @@ export function useLineage(role: string | undefined): RoleItem[] {
     role ? apiPath(id, "roles", { role, limit: LIMITS.roleDepth }) : undefined,
   );
   return (page?.items ?? []).filter(({ path }) => isWithin(role ?? "", path)).reverse();
+}
+
+export function useRole(role: string | undefined): RoleItem | undefined {
+  return useLineage(role).find(({ path }) => path === role);
 }
 
 export function useNode(node: string | undefined): NodeItem | undefined {

@@ -1,11 +1,17 @@
 "use client";
 
-/** What a node and a node type have in common. */
+/** What the forms about nodes have in common. */
 import type { ReactNode } from "react";
+import { counted } from "@/lib/model/format";
 import type { NodeTypeRecord } from "@/lib/model/records";
 import { AmountFields } from "./amount-fields";
 import { LinesField } from "./fields";
 import { amountTexts, labelsText } from "./values";
+
+/** "general-a1", or "3 nodes". */
+export function describeNodes(nodes: readonly string[]): string {
+  return nodes.length === 1 ? (nodes[0] ?? "") : counted(nodes.length, "node");
+}
 
 interface Props {
   of: Omit<NodeTypeRecord, "name"> | undefined;

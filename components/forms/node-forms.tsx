@@ -13,7 +13,7 @@ import { FormError } from "./api";
 import { CommandForm } from "./command-form";
 import { ChoiceField, LinesField, More, Pair, SelectField, TextField } from "./fields";
 import { requireNewName } from "./lookups";
-import { LabelsField, NodeSizeFields } from "./node-fields";
+import { describeNodes, LabelsField, NodeSizeFields } from "./node-fields";
 import {
   readAmounts,
   readChoice,
@@ -25,11 +25,6 @@ import {
   readText,
   requireText,
 } from "./values";
-
-/** "general-a1", or "3 nodes". */
-export function describeNodes(nodes: readonly string[]): string {
-  return nodes.length === 1 ? (nodes[0] ?? "") : counted(nodes.length, "node");
-}
 
 /** An input called `nodeType` would hide the form element's own, by which the DOM is walked. */
 const TYPE_FIELD = "typeName";

@@ -12,9 +12,9 @@ import type { Matches } from "@/lib/views/api/matches";
 import { useCluster } from "../shell/cluster-context";
 import { describeMatches, usableNodes } from "../workloads/matches";
 import { AmountFields } from "./amount-fields";
-import { useLookup } from "./api";
 import { CheckField, Pair, SelectField, TextField } from "./fields";
 import { useForm } from "./form";
+import { useLookup } from "./lookups";
 import {
   amountTexts,
   readAmounts,

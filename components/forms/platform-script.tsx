@@ -8,6 +8,7 @@ import type { Script } from "@/lib/views/mesos/script";
 import { useCluster } from "../shell/cluster-context";
 import { Button } from "../ui/button";
 import { callApi } from "./api";
+import { copyText } from "./clipboard";
 import type { Values } from "./values";
 
 interface Props {
@@ -41,10 +42,7 @@ export function CopyForPlatform({ values, commands }: Props): ReactNode {
     try {
       const body = { commands: await commands(values) };
       const reply = await callApi<Script>(apiPath(id, route), "POST", body);
-      const status = await navigator.clipboard.writeText(reply.script).then(
-        () => `Copied. ${how}`,
-        () => `Select this to copy it. ${how}`,
-      );
+      const status = `${(await copyText(reply.script)) ? "Copied." : "Select this to copy it."} ${how}`;
       setResult({ ...reply, values, status: reply.script && status });
     } catch (error) {
       setResult({ script: "", notes: [(error as Error).message], values, status: "" });

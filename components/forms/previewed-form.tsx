@@ -1,13 +1,13 @@
 "use client";
 
-/** A form that previews its edit as it is typed, and saves that preview. */
+/** A form that previews its edit as it is typed, and saves nothing but the preview in view. */
 import { type ReactNode, useState } from "react";
 import { apiPath } from "@/lib/model/paths";
 import type { Preview } from "@/lib/views/api/impact-schema";
 import { PreviewSummary } from "../preview/summary";
 import { useCluster } from "../shell/cluster-context";
-import { callApi, describeEffects, FormError } from "./api";
-import { Form, type Frame, type Saved } from "./form";
+import { asFormError, callApi, describeEffects, FormError } from "./api";
+import { Form, type Frame, type Saved, UNCONFIRMED } from "./form";
 import { Pane } from "./pane";
 import { useAnswer } from "./use-answer";
 import { readText, type Values } from "./values";
@@ -29,6 +29,16 @@ interface Props extends Saving {
 
 const STALE =
   "Someone else's edit has changed what this would do, so nothing was saved. The preview below is new: save again to confirm it.";
+
+/** For a save that came before its preview, given what the preview then said against it. */
+function notSaved(refusal: FormError | undefined): FormError {
+  if (refusal?.code === "unreachable")
+    return new FormError("The server did not answer, so nothing was saved.");
+  return (
+    refusal ??
+    new FormError("Not saved yet. Check the preview, then confirm.", undefined, UNCONFIRMED)
+  );
+}
 
 export function PreviewedForm({
   route,
@@ -55,20 +65,19 @@ export function PreviewedForm({
   );
   const save = async (current: Values): Promise<Saved> => {
     const body = await bodyOf(current);
-    const digest = preview.reply?.body === JSON.stringify(body) ? preview.reply.digest : undefined;
+    const shown = preview.reply;
+    if (shown?.body !== JSON.stringify(body)) throw notSaved(await preview.refresh());
     try {
       await beforeSaving?.();
       const { effects } = await callApi<Preview>(apiPath(id, route), "POST", {
         ...body,
         [remark]: readText(current, remark),
-        digest,
+        digest: shown.digest,
       });
       return { message: `${done} ${describeEffects(effects)}`.trim(), goTo };
     } catch (error) {
       await preview.refresh();
-      throw error instanceof FormError && error.code === "stale-preview"
-        ? new FormError(STALE)
-        : error;
+      throw asFormError(error).code === "stale-preview" ? new FormError(STALE) : error;
     }
   };
   const pane = (

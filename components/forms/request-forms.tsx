@@ -8,10 +8,11 @@ import type { RequestItem } from "@/lib/views/api/quota-requests";
 import { useCluster } from "../shell/cluster-context";
 import { AmountFields, UNITS_HINT } from "./amount-fields";
 import { callApi } from "./api";
-import { ExpiryField, ForceField, LinesField } from "./fields";
+import { LinesField } from "./fields";
 import { Form } from "./form";
-import { useLineage } from "./lookups";
+import { useRole } from "./lookups";
 import { PreviewedForm } from "./previewed-form";
+import { ExpiryField, ForceField } from "./shared-fields";
 import { amountTexts, readAmounts, readExpiry, readText, requireText, type Values } from "./values";
 
 interface Asked {
@@ -29,7 +30,7 @@ function textsOf(amounts: PublicAmounts = {}): Values {
 }
 
 function ChangeFields({ role: path, ...asked }: Asked): ReactNode {
-  const role = useLineage(path).find((one) => one.path === path);
+  const role = useRole(path);
   const hintFor = (resource: string): string | undefined => {
     if (!role) return undefined;
     const side = (name: "guarantee" | "limit"): string => {

@@ -10,12 +10,13 @@ import type { NodeItem } from "@/lib/views/api/schemas";
 import type { Page } from "@/lib/views/select";
 import { useCluster } from "../shell/cluster-context";
 import { AmountFields, UNITS_HINT } from "./amount-fields";
-import { FormError, useLookup } from "./api";
+import { FormError } from "./api";
 import { CommandForm } from "./command-form";
-import { CheckField, ChoiceField, ExpiryField, Pair, RoleField, TextField } from "./fields";
+import { CheckField, ChoiceField, Pair, TextField } from "./fields";
 import { useForm } from "./form";
-import { useNode } from "./lookups";
-import { describeNodes } from "./node-forms";
+import { useLookup, useNode } from "./lookups";
+import { describeNodes } from "./node-fields";
+import { ExpiryField, RoleField } from "./shared-fields";
 import { amountTexts, readAmounts, readExpiry, readPorts, readText, requireText } from "./values";
 
 const NODES_SUGGESTED = 100;

@@ -8,16 +8,16 @@ import { resourceLabel } from "@/lib/model/resources";
 import { useCluster } from "../shell/cluster-context";
 import { AmountFields, UNITS_HINT } from "./amount-fields";
 import { CommandForm } from "./command-form";
-import { CheckField, ExpiryField, ForceField, RoleField, TextField } from "./fields";
+import { CheckField, TextField } from "./fields";
 import { useForm } from "./form";
-import { useLineage } from "./lookups";
+import { useRole } from "./lookups";
+import { ExpiryField, ForceField, RoleField } from "./shared-fields";
 import { amountTexts, readAmounts, readExpiry, readNumber, requireText } from "./values";
 
 function QuotaFields({ role: given, quota }: { role?: string; quota?: Quota }): ReactNode {
   const { values } = useForm();
   const { resources } = useCluster();
-  const path = given ?? values.role;
-  const role = useLineage(path).find((one) => one.path === path);
+  const role = useRole(given ?? values.role);
   const hasQuota = Object.keys({ ...role?.guarantee, ...role?.limit }).length > 0;
 
   const hintFor = (resource: string): string => {

@@ -13,6 +13,8 @@ export interface Sheets {
   readonly returnFocus: () => void;
   /** Says, briefly and to screen readers too, that something was done. */
   readonly announce: (message: string) => void;
+  /** The same for something that failed, outside a form. */
+  readonly announceFailure: (error: Error) => void;
 }
 
 export const SheetContext = createContext<Sheets | undefined>(undefined);
@@ -30,17 +32,13 @@ export function useDraft(): DraftRecord | undefined {
   return use(DraftContext);
 }
 
-export function useOpenForm(): Sheets["open"] {
-  return useSheets().open;
-}
-
 /** A button that opens a form, or `otherwise` for someone who could not save it. */
 export function OpenForm({
   opens,
   otherwise = null,
   ...button
 }: ButtonProps & { opens: FormRequest; otherwise?: ReactNode }): ReactNode {
-  const open = useOpenForm();
+  const { open } = useSheets();
   if (!isOffered(useCaller().access, opens)) return otherwise;
   return (
     <Button

@@ -1,6 +1,5 @@
 "use client";
 
-import { Check } from "lucide-react";
 import {
   type ComponentProps,
   type ComponentType,
@@ -25,16 +24,19 @@ import {
 import { FixForm, UndoForm } from "./batch-forms";
 import { CopyClusterForm, DeleteClusterForm, NewClusterForm } from "./cluster-forms";
 import { ApplyDraftForm, DeleteDraftForm, NewDraftForm } from "./draft-forms";
+import { AddNodesForm, LoseForm, MoveQuotaForm, RebalanceStepForm } from "./draft-step-forms";
 import { FitForm } from "./fit-form";
+import { MetricForm } from "./metric-form";
 import { NodeForm, NodeLabelsForm, NodeStateForm, RemoveNodeForm } from "./node-forms";
 import { NodeTypeForm, RemoveNodeTypeForm } from "./node-type-forms";
 import { ApproveForm, AskForm, CloseRequestForm } from "./request-forms";
 import { EditReservationForm, ReleaseForm, ReserveForm } from "./reservation-forms";
 import { QuotaForm, RulesForm, WeightForm } from "./role-forms";
-import { MetricForm, SettingsForm } from "./settings-forms";
+import { SettingsForm } from "./settings-form";
 import { DraftContext, SheetContext, type Sheets } from "./sheet-context";
-import { AddNodesForm, LoseForm, MoveQuotaForm, RebalanceStepForm } from "./step-forms";
 import { FinishTaskForm, RemoveWorkloadForm, ScaleForm, UpgradingForm } from "./task-forms";
+import { type Announcement, Toast } from "./toast";
+import { focusPage, useKeptFocus } from "./use-kept-focus";
 import { WorkloadForm } from "./workload-form";
 
 const FORMS = {
@@ -94,7 +96,7 @@ const ANNOUNCEMENT_MS = 6_000;
 /** Holds the open form above the page, where no live update can unmount it or wipe its fields. */
 export function SheetHost({ children }: { children: ReactNode }): ReactNode {
   const [request, setRequest] = useState<FormRequest>();
-  const [announcement, setAnnouncement] = useState<{ message: string }>();
+  const [announcement, setAnnouncement] = useState<Announcement>();
   const opener = useRef<HTMLElement>(null);
   const sheets = useMemo(
     (): Sheets => ({
@@ -104,9 +106,9 @@ export function SheetHost({ children }: { children: ReactNode }): ReactNode {
         setRequest(wanted);
       },
       close: () => setRequest(undefined),
-      returnFocus: () =>
-        (opener.current?.isConnected ? opener.current : document.querySelector("main"))?.focus(),
+      returnFocus: () => (opener.current?.isConnected ? opener.current.focus() : focusPage()),
       announce: (message) => setAnnouncement({ message }),
+      announceFailure: ({ message }) => setAnnouncement({ message, isFailure: true }),
     }),
     [],
   );
@@ -114,6 +116,7 @@ export function SheetHost({ children }: { children: ReactNode }): ReactNode {
     const timer = setTimeout(() => setAnnouncement(undefined), ANNOUNCEMENT_MS);
     return () => clearTimeout(timer);
   }, [announcement]);
+  useKeptFocus();
 
   const OpenedForm = request && (FORMS[request.form] as ComponentType<object>);
   return (
@@ -122,18 +125,7 @@ export function SheetHost({ children }: { children: ReactNode }): ReactNode {
       <DraftContext value={request?.draft}>
         {OpenedForm && <OpenedForm {...(request.props as object)} />}
       </DraftContext>
-      <div
-        role="status"
-        aria-live="polite"
-        className="pointer-events-none fixed inset-x-4 bottom-5 z-50 flex justify-center"
-      >
-        {announcement && (
-          <p className="flex items-center gap-2 rounded-lg bg-ink px-4 py-2.5 wrap-anywhere text-surface shadow-lg">
-            <Check className="size-4 shrink-0" />
-            {announcement.message}
-          </p>
-        )}
-      </div>
+      <Toast announcement={announcement} />
     </SheetContext>
   );
 }

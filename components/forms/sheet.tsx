@@ -5,7 +5,8 @@ import { Dialog } from "radix-ui";
 import { type ReactNode, useRef } from "react";
 import { useSheets } from "./sheet-context";
 
-const FIRST_FIELD = "input:not([type=hidden], [readonly], :disabled), select, textarea";
+const FIRST_FIELD =
+  "input:not([type=hidden], [type=radio]:not(:checked), :disabled), select, textarea";
 
 export function Sheet({ title, children }: { title: string; children: ReactNode }): ReactNode {
   const { close, returnFocus } = useSheets();

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { FormError } from "./api";
+import { asFormError, type FormError } from "./api";
 
 const TYPING_PAUSE_MS = 200;
 
@@ -8,8 +8,8 @@ export interface Answer<Reply> {
   readonly reply: Reply | undefined;
   readonly error: FormError | undefined;
   readonly isAsking: boolean;
-  /** Asks again at once. */
-  readonly refresh: () => Promise<void>;
+  /** Asks again at once, and gives the refusal if there is one. */
+  readonly refresh: () => Promise<FormError | undefined>;
 }
 
 /** Asks whenever `key` changes and the typing pauses. A late reply never overwrites a newer one. */
@@ -20,23 +20,25 @@ export function useAnswer<Reply>(
 ): Answer<Reply> {
   const [answer, setAnswer] = useState<{ key?: string; reply?: Reply; error?: FormError }>({});
   const latest = useRef<AbortController>(undefined);
-  const refresh = async (): Promise<void> => {
+  const pause = useRef<ReturnType<typeof setTimeout>>(undefined);
+  const refresh = async (): Promise<FormError | undefined> => {
+    clearTimeout(pause.current);
     latest.current?.abort();
     const { signal } = (latest.current = new AbortController());
     const outcome = await ask(signal).then(
-      (reply) => ({ reply }),
-      (error: unknown) => ({
-        error: error instanceof FormError ? error : new FormError(String(error)),
-      }),
+      (reply) => ({ reply, error: undefined }),
+      (error: unknown) => ({ error: asFormError(error) }),
     );
-    if (!signal.aborted) setAnswer({ key, ...outcome });
+    if (signal.aborted) return undefined;
+    setAnswer({ key, ...outcome });
+    return outcome.error;
   };
   const onPause = useEffectEvent(() => void refresh());
   useEffect(() => {
     if (key === undefined) return;
-    const pause = setTimeout(() => onPause(), pauseMs);
+    pause.current = setTimeout(() => onPause(), pauseMs);
     return () => {
-      clearTimeout(pause);
+      clearTimeout(pause.current);
       latest.current?.abort();
     };
   }, [key, pauseMs]);

@@ -44,6 +44,18 @@ export function readNumber(values: Values, field: string): number | undefined {
   return number;
 }
 
+/** A percentage, as a fraction. `range` puts `isAllowed` in words. */
+export function readFraction(
+  values: Values,
+  field: string,
+  isAllowed: (percent: number) => boolean,
+  range: string,
+): number {
+  const percent = readNumber(values, field) ?? NaN;
+  if (!isAllowed(percent)) throw new FormError(`Give a percentage ${range}.`, field);
+  return percent / 100;
+}
+
 export function readReplicas(values: Values): number | typeof EVERY_NODE {
   if (values.everyNode) return EVERY_NODE;
   requireText(values, "replicas", "the number of replicas");

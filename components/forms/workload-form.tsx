@@ -10,10 +10,11 @@ import { useCluster } from "../shell/cluster-context";
 import { AmountFields, UNITS_HINT } from "./amount-fields";
 import { CommandForm } from "./command-form";
 import { ContainerFields, readContainers } from "./container-fields";
-import { More, Pair, RoleField, TextField } from "./fields";
+import { More, Pair, TextField } from "./fields";
 import { useForm } from "./form";
 import { requireNewName, useLineage } from "./lookups";
 import { EligibilityFields, readPlacement, ReplicaSetFields } from "./placement-fields";
+import { RoleField } from "./shared-fields";
 import { ReplicaFields } from "./task-forms";
 import {
   amountTexts,

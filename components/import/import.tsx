@@ -3,8 +3,6 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useMemo, useState } from "react";
 import { clusterPath } from "@/lib/model/paths";
-import type { ImportOutcome } from "@/lib/views/api/schemas";
-import { describeEffects } from "../forms/api";
 import { useSheets } from "../forms/sheet-context";
 import { type Values, valuesOf } from "../forms/values";
 import { useCluster } from "../shell/cluster-context";
@@ -13,14 +11,13 @@ import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 import { Card, Page } from "../ui/page";
 import type { ChosenFile } from "./choose";
-import { ApplicationCard, ClusterCard } from "./fabric-cards";
 import { FilePicker } from "./file-picker";
 import { KubernetesCard } from "./kubernetes-card";
 import { ImportOptions, optionsFrom } from "./options";
+import { effectsOf, Outcome } from "./outcome";
 import { NO_CHOICES, parameterOptions, Parameters } from "./parameters";
-import { MarathonCard, SnapshotCard } from "./platform-cards";
 import { Progress } from "./progress";
-import { Diagnostics, FileCard, Totals } from "./understood";
+import { Diagnostics } from "./understood";
 import { useImport } from "./use-import";
 
 /** How the API asks for what is a check box here. */
@@ -49,15 +46,13 @@ export function Import(): ReactNode {
   const { attempt, apply, retry, fabric } = useImport(plan);
   const { applying, stage = "uploading", reply } = attempt;
   const { outcome, failure } = reply ?? {};
-  const diagnostics = outcome?.diagnostics ?? failure?.diagnostics ?? [];
+  const diagnostics = failure?.diagnostics ?? [];
   const unusedColumns = (outcome?.files ?? []).flatMap(({ kind, columns }) =>
     columns.flatMap(({ header, meaning }) =>
       kind === "workloads" && meaning === null ? [header] : [],
     ),
   );
 
-  const { application, cluster: clusterFile } = outcome?.serviceFabric ?? {};
-  const removes = "removeMissing" in plan.options;
   const mustPick = (fabric?.parameterFiles.length ?? 0) > 1 && !choices.file;
   // The page asks that question itself, so it is no fault to show.
   const onlyAsks =
@@ -72,9 +67,6 @@ export function Import(): ReactNode {
   const [wholeFiles, setWholeFiles] = useState<readonly ChosenFile[]>();
   if ((needsReplace || outcome?.snapshot) && wholeFiles !== files) setWholeFiles(files);
   const onlyWhole = wholeFiles === files || isWhole;
-  // A snapshot's tasks were running before it came.
-  const effectsOf = ({ snapshot, effects }: ImportOutcome): string =>
-    snapshot ? "" : describeEffects(effects);
 
   const confirm = async (digest: string): Promise<void> => {
     const done = (await apply(digest)).outcome;
@@ -156,31 +148,12 @@ export function Import(): ReactNode {
         </Card>
       )}
       {outcome && (
-        <>
-          <Card
-            title={
-              applying
-                ? `Imported: ${outcome.cluster.name} now has`
-                : `After this import, ${outcome.cluster.name} would have`
-            }
-            aside={next}
-          >
-            <Totals cluster={outcome.cluster} />
-            {effectsOf(outcome) && (
-              <p className="px-4 pb-4 text-muted">Its effects: {effectsOf(outcome)}</p>
-            )}
-            <Diagnostics diagnostics={diagnostics} />
-          </Card>
-          {outcome.snapshot && <SnapshotCard reading={outcome.snapshot} />}
-          {outcome.marathon && <MarathonCard reading={outcome.marathon} removes={removes} />}
-          {application && <ApplicationCard reading={application} removes={removes} />}
-          {clusterFile && <ClusterCard reading={clusterFile} removes={removes} />}
-          <div className="grid items-start gap-5 empty:hidden xl:grid-cols-2">
-            {outcome.files.map((reading) => (
-              <FileCard key={reading.file} reading={reading} removes={removes} />
-            ))}
-          </div>
-        </>
+        <Outcome
+          outcome={outcome}
+          isApplied={applying}
+          removes={"removeMissing" in plan.options}
+          next={next}
+        />
       )}
     </Page>
   );

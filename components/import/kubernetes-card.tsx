@@ -3,6 +3,7 @@
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { DUMP_COMMAND } from "@/lib/model/reported";
+import { copyText } from "../forms/clipboard";
 import { Button } from "../ui/button";
 import { Card } from "../ui/page";
 
@@ -16,17 +17,16 @@ function Step({
   children: ReactNode;
 }): ReactNode {
   const [isCopied, setCopied] = useState(false);
-  const copy = (): void =>
-    void navigator.clipboard?.writeText(command).then(
-      () => setCopied(true),
-      () => setCopied(false),
-    );
   return (
     <div className="flex min-w-0 flex-col gap-2">
       <h3 className="font-medium">{title}</h3>
       <div className="flex items-center gap-2 rounded-md bg-sunken py-1 pr-1 pl-3">
         <code className="min-w-0 flex-1 text-xs wrap-anywhere select-all">{command}</code>
-        <Button variant="quiet" aria-label={`Copy the command: ${title}`} onClick={copy}>
+        <Button
+          variant="quiet"
+          aria-label={`Copy the command: ${title}`}
+          onClick={() => void copyText(command).then(setCopied)}
+        >
           {isCopied ? <Check /> : <Copy />} {isCopied ? "Copied" : "Copy"}
         </Button>
       </div>

@@ -1,8 +1,8 @@
 "use client";
 
-import { type ReactNode, useId } from "react";
+import type { ReactNode } from "react";
 import { type FabricReading, NO_PARAMETER_FILE } from "@/lib/model/fabric-readings";
-import { TextField } from "../forms/fields";
+import { SelectField, TextField } from "../forms/fields";
 import type { Values } from "../forms/values";
 
 export interface ParameterChoices {
@@ -46,7 +46,6 @@ export function Parameters({
   choices,
   onChange,
 }: Props): ReactNode {
-  const id = useId();
   if (parameterFiles.length + parameters.length === 0) return null;
   const chosen = choices.file ?? (parameterFiles.length === 1 ? parameterFiles[0] : undefined);
   const labels = labelsOf(parameterFiles);
@@ -62,29 +61,21 @@ export function Parameters({
               : "None of them bears on its workloads."}
         </p>
       </div>
-      <div className={GRID}>
-        {parameterFiles.length > 0 && (
-          <div className="flex min-w-0 flex-col gap-1.5">
-            <label htmlFor={id} className="font-medium">
-              Parameter file
-            </label>
-            <select
-              id={id}
-              className="control"
-              value={chosen ?? ""}
-              onChange={({ target }) => onChange({ ...choices, file: target.value })}
-            >
-              {!chosen && <option value="">Pick one</option>}
-              {parameterFiles.map((path, at) => (
-                <option key={path} value={path}>
-                  {labels[at]}
-                </option>
-              ))}
-              <option value={NO_PARAMETER_FILE}>None: the manifest&apos;s defaults</option>
-            </select>
-          </div>
-        )}
-      </div>
+      {parameterFiles.length > 0 && (
+        <div className={GRID}>
+          <SelectField
+            name="parameterFile"
+            label="Parameter file"
+            value={chosen ?? ""}
+            onChange={({ target }) => onChange({ ...choices, file: target.value })}
+            options={{
+              ...(!chosen && { "": "Pick one" }),
+              ...Object.fromEntries(parameterFiles.map((path, at) => [path, labels[at] ?? path])),
+              [NO_PARAMETER_FILE]: "None: the manifest's defaults",
+            }}
+          />
+        </div>
+      )}
       <div className={`${GRID} wrap-anywhere empty:hidden`}>
         {parameters.map(({ name, value, source }) => (
           <TextField

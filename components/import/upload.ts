@@ -17,10 +17,6 @@ export type ImportReply =
 
 export type Stage = "uploading" | WriteStage;
 
-function failureSaying(message: string, code: string = "invalid"): ImportReply {
-  return { failure: { error: { code, message, detail: message } } };
-}
-
 async function follow(response: Response, onStage: (stage: Stage) => void): Promise<ImportReply> {
   const body = await followLines<{ stage: WriteStage }, ImportOutcome>(response, ({ stage }) =>
     onStage(stage),
@@ -49,6 +45,7 @@ export async function sendImport(
     // A browser also refuses to send a file that has been edited since it was chosen.
     const unsent =
       "The files could not be sent. If one has changed since you chose it, choose it again.";
-    return failureSaying(digest ? UNREACHABLE : unsent, "unreachable");
+    const message = digest ? UNREACHABLE : unsent;
+    return { failure: { error: { code: "unreachable", message, detail: message } } };
   }
 }

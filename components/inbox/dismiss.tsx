@@ -19,15 +19,12 @@ export function Dismiss({
   id: string;
   role: string;
 }): ReactNode {
-  const [router, { announce }, { access }] = [useRouter(), useSheets(), useCaller()];
+  const [router, { announceFailure }, { access }] = [useRouter(), useSheets(), useCaller()];
   if (access.isOperator || !covers(access.leads, role)) return null;
   const dismiss = (): void =>
     void callApi(apiPath(cluster, ["quota-requests", id, "answer"]), "POST", {
       decision: "dismiss",
-    }).then(
-      () => router.refresh(),
-      ({ message }: Error) => announce(message),
-    );
+    }).then(() => router.refresh(), announceFailure);
   return (
     <Button variant="quiet" onClick={dismiss}>
       Dismiss

@@ -168,7 +168,7 @@ function Roles({ impact, roleOf }: Props): ReactNode {
       },
     },
     {
-      heading: "Due if all are busy",
+      heading: "Due with everyone busy",
       kind: "number",
       cell: ({ before, after }) => (
         <Change {...amountPair("cpu", before?.dueBusy, after?.dueBusy, "none")} />

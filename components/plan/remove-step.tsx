@@ -11,13 +11,13 @@ import { Button } from "../ui/button";
 
 export function RemoveStep({ draft, at }: { draft: DraftRecord; at: number }): ReactNode {
   const { id } = useCluster();
-  const { announce } = useSheets();
+  const { announce, announceFailure } = useSheets();
   const router = useRouter();
   const [removing, startRemoving] = useTransition();
   const remove = async (): Promise<void> => {
     await saveSteps(id, draft, draft.steps.toSpliced(at, 1)).then(
       () => announce("Step removed."),
-      (error: Error) => announce(error.message),
+      announceFailure,
     );
     router.refresh();
   };

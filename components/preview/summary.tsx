@@ -38,7 +38,7 @@ function Roles({ impact: { roles, roleCount } }: { impact: Impact }): ReactNode 
           <th scope="col">Role</th>
           <th scope="col">Headroom</th>
           <th scope="col">Share</th>
-          <th scope="col">Due if all are busy</th>
+          <th scope="col">Due with everyone busy</th>
         </tr>
       </thead>
       <tbody>

@@ -91,7 +91,7 @@ export function Search(): ReactNode {
             opener.current?.focus({ preventScroll: true });
             const target = chosen.current;
             chosen.current = undefined;
-            if (target) follow(target).catch(({ message }: Error) => sheets.announce(message));
+            if (target) follow(target).catch(sheets.announceFailure);
           }}
         >
           <Dialog.Title className="sr-only">Search</Dialog.Title>

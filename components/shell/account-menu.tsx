@@ -13,14 +13,14 @@ import { MenuContent, MenuItem } from "./menu";
 
 export function AccountMenu({ inCluster }: { inCluster?: boolean }): ReactNode {
   const { kind, name, email, view } = useCaller().caller;
-  const { open, announce } = useSheets();
+  const { open, announceFailure } = useSheets();
   const trigger = useRef<HTMLButtonElement>(null);
   if (kind === "trusted" && !inCluster) return null;
   // A whole new page, so that nothing of this one stays in the browser's memory.
   const signOut = (): void =>
     void callApi(`${API_ROOT}/session`, "DELETE").then(
       () => location.assign(SIGN_IN_PATH),
-      ({ message }: Error) => announce(message),
+      announceFailure,
     );
   return (
     <DropdownMenu.Root modal={false}>
@@ -44,9 +44,7 @@ export function AccountMenu({ inCluster }: { inCluster?: boolean }): ReactNode {
           </Only>
         )}
         {view && (
-          <MenuItem
-            onSelect={() => void leaveLeadView().catch(({ message }: Error) => announce(message))}
-          >
+          <MenuItem onSelect={() => void leaveLeadView().catch(announceFailure)}>
             <Glasses /> Back to my view
           </MenuItem>
         )}

@@ -4,7 +4,7 @@ import { Check, ChevronsUpDown, Copy, Download, Plus, Trash2 } from "lucide-reac
 import { DropdownMenu } from "radix-ui";
 import { type ReactNode, useRef } from "react";
 import { apiPath, clusterPath } from "@/lib/model/paths";
-import { useOpenForm } from "../forms/sheet-context";
+import { useSheets } from "../forms/sheet-context";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Only } from "./caller-context";
@@ -13,7 +13,7 @@ import { MenuContent, MenuItem } from "./menu";
 
 export function ClusterSwitcher(): ReactNode {
   const { id, name, mirror, clusters } = useCluster();
-  const openForm = useOpenForm();
+  const openForm = useSheets().open;
   const trigger = useRef<HTMLButtonElement>(null);
   const open = (form: "newCluster" | "copyCluster" | "deleteCluster"): void =>
     openForm({ form, props: {} }, trigger.current);

@@ -7,8 +7,8 @@ import { type ReactNode, useEffect, useState } from "react";
 import type { LeadView } from "@/lib/model/grants";
 import { API_ROOT, clusterPath } from "@/lib/model/paths";
 import { callApi } from "../forms/api";
-import { RoleField } from "../forms/fields";
 import { Form } from "../forms/form";
+import { RoleField } from "../forms/shared-fields";
 import { useSheets } from "../forms/sheet-context";
 import { requireText } from "../forms/values";
 import { Button } from "../ui/button";
@@ -38,9 +38,8 @@ export async function leaveLeadView(): Promise<void> {
 }
 
 export function LeadViewButton({ role }: { role: string }): ReactNode {
-  const [{ id }, { announce }] = [useCluster(), useSheets()];
-  const enter = (): void =>
-    void enterLeadView({ cluster: id, role }).catch(({ message }: Error) => announce(message));
+  const [{ id }, { announceFailure }] = [useCluster(), useSheets()];
+  const enter = (): void => void enterLeadView({ cluster: id, role }).catch(announceFailure);
   return (
     <Only need="operator">
       <Button onClick={enter}>View as its lead</Button>

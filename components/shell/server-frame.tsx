@@ -18,7 +18,7 @@ export function ServerFrame({
     <CallerProvider caller={caller}>
       <SheetHost>
         <LeadViewBanner view={caller.view} />
-        <main className="mx-auto max-w-5xl pt-10">
+        <main tabIndex={-1} className="mx-auto max-w-5xl pt-10 outline-none">
           <div className="flex items-center justify-between gap-4 px-4 md:px-8">
             <Logo />
             <AccountMenu />

@@ -49,8 +49,10 @@ export async function fill(form: Locator, fields: Record<string, string>) {
   }
 }
 
-export function press(form: Locator, button: string) {
-  return form.getByRole("button", { name: button, exact: true }).click();
+/** A form saves only what it has previewed, so this first waits for that. */
+export async function press(form: Locator, button: string) {
+  await expect(form.locator("[aria-label=Preview][aria-busy=true]")).toHaveCount(0);
+  await form.getByRole("button", { name: button, exact: true }).click();
 }
 
 export async function save(form: Locator, button: string, fields: Record<string, string> = {}) {

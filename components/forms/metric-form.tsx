@@ -6,99 +6,15 @@ import { editableAmount } from "@/lib/model/format";
 import { apiPath } from "@/lib/model/paths";
 import { parseQuantity } from "@/lib/model/quantity";
 import { resourceLabel, scaleOf } from "@/lib/model/resources";
-import { type MetricSettings, metricOf, NO_CEILING, type Settings } from "@/lib/model/settings";
+import { type MetricSettings, metricOf, NO_CEILING } from "@/lib/model/settings";
 import type { ClusterItem } from "@/lib/views/api/schemas";
-import {
-  asPercent,
-  ENTRIES,
-  type Section,
-  SECTIONS,
-  type SettingName,
-} from "../settings/catalogue";
+import { asPercent } from "../settings/catalogue";
 import { useCluster } from "../shell/cluster-context";
 import { callApi, FormError } from "./api";
 import { CommandForm } from "./command-form";
 import { CheckField, ChoiceField, Pair, TextField } from "./fields";
 import { useForm } from "./form";
-import { readNumber, requireText, type Values } from "./values";
-
-function readFraction(
-  values: Values,
-  field: string,
-  isAllowed: (percent: number) => boolean,
-  range: string,
-): number {
-  const percent = readNumber(values, field) ?? NaN;
-  if (!isAllowed(percent)) throw new FormError(`Give a percentage ${range}.`, field);
-  return percent / 100;
-}
-
-function readSetting(values: Values, name: SettingName): unknown {
-  const field = `settings.${name}`;
-  switch (ENTRIES[name].kind) {
-    case "switch":
-      return field in values;
-    case "percentage":
-      return name === "systemPercentage"
-        ? readFraction(values, field, (percent) => percent >= 0 && percent <= 100, "from 0 to 100")
-        : readFraction(
-            values,
-            field,
-            (percent) => percent > 0 && percent <= 100,
-            "above 0, up to 100",
-          );
-    case "hours":
-      requireText(values, field, "a number of hours");
-      return readNumber(values, field);
-    case "resources":
-      return values[field]?.split(/[\s,]+/).filter(Boolean);
-    case "choice":
-      return values[field];
-  }
-}
-
-function SettingField({ name, settings }: { name: SettingName; settings: Settings }): ReactNode {
-  const [entry, value] = [ENTRIES[name], settings[name]];
-  const { label, hint } = entry;
-  const field = { name: `settings.${name}`, label, hint };
-  switch (entry.kind) {
-    case "switch":
-      return <CheckField {...field} defaultChecked={value === true} />;
-    case "percentage":
-      return (
-        <TextField {...field} label={`${label} (%)`} defaultValue={asPercent(Number(value))} />
-      );
-    case "hours":
-      return <TextField {...field} label={`${label} (hours)`} defaultValue={Number(value)} />;
-    case "resources":
-      return <TextField {...field} defaultValue={settings.loadMetrics.join(", ")} />;
-    case "choice":
-      return <ChoiceField {...field} defaultValue={String(value)} options={entry.options} />;
-  }
-}
-
-export function SettingsForm({ section }: { section: Section }): ReactNode {
-  const [settings] = useState(useCluster().settings);
-  const names: readonly SettingName[] = SECTIONS[section];
-  return (
-    <CommandForm
-      title={`${section} settings`}
-      submitLabel="Save settings"
-      done="Settings saved."
-      edits={{ fields: ["settings"] }}
-      commands={(values) => [
-        {
-          type: "updateSettings",
-          settings: Object.fromEntries(names.map((name) => [name, readSetting(values, name)])),
-        },
-      ]}
-    >
-      {names.map((name) => (
-        <SettingField key={name} name={name} settings={settings} />
-      ))}
-    </CommandForm>
-  );
-}
+import { readFraction, readNumber, type Values } from "./values";
 
 const BANDS = [
   { value: "none", label: "Neither", hint: "Nodes fill to their capacity." },

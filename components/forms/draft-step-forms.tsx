@@ -9,7 +9,7 @@ import { AmountFields, UNITS_HINT } from "./amount-fields";
 import { FormError } from "./api";
 import { CheckField, ChoiceField, Pair, SelectField, TextField } from "./fields";
 import { useForm } from "./form";
-import { useLineage } from "./lookups";
+import { useRole } from "./lookups";
 import { StepForm } from "./step-form";
 import { readAmounts, readChoice, readNumber, requireText } from "./values";
 
@@ -22,7 +22,7 @@ const PARTS = [
 function MoveFields(): ReactNode {
   const { roles } = useCluster();
   const { from } = useForm().values;
-  const giver = useLineage(from).find(({ path }) => path === from);
+  const giver = useRole(from);
   const hintFor = (name: string): string | undefined => {
     const side = (what: string, amount: number | undefined): string =>
       amount === undefined ? `no ${what}` : `a ${what} of ${formatPublic(name, amount)}`;
@@ -161,7 +161,7 @@ export function RebalanceStepForm(_props: object): ReactNode {
         name="maxMoves"
         label="At most so many moves"
         inputMode="numeric"
-        placeholder="No limit"
+        placeholder="no limit"
       />
     </StepForm>
   );
