@@ -106,6 +106,7 @@ async function travel(page: Page, journey: FormCase["journey"], cluster: string)
     await test.step(name, async () => {
       if (one.on?.startsWith("//")) await page.goto(one.on.slice(1), { waitUntil: "networkidle" });
       else if (one.on) await visit(page, cluster, one.on);
+      await fill(page.getByRole("main"), one.typed ?? {});
       if (one.button) opener = page.getByRole("button", { name: one.button, exact: true }).first();
       await tryForm(page, opener, one);
     });

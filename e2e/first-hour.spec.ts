@@ -77,7 +77,6 @@ test("7. move 20 cores from one team to another, and undo that", async ({ page }
   await expect(page.getByRole("listitem", { name: "Revision 2" })).toContainText("Release week");
   const undo = await openForm(page, "Undo revision 2");
   // The agents have started, and nothing is evicted for a quota.
-  await press(undo, "Undo");
   await undo.getByLabel("Force it").check();
   await save(undo, "Undo");
   await expect(await hour.seeWhatIsLeft("shop")).toContainText("80 of 160 cores.");

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { counted } from "@/lib/model/format";
 import type { Powers } from "@/lib/model/grants";
 import type { DirectoryView } from "@/lib/views/pages/directory";
-import type { FormRequest } from "../forms/sheet-host";
+import type { FormRequest } from "../forms/catalogue";
 import { OpenForm } from "../forms/sheet-context";
 import type { Address } from "../table/address";
 import { SearchBox } from "../table/controls";

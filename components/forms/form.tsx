@@ -9,13 +9,15 @@ import { ErrorNotice } from "../ui/notice";
 import { asFormError, FormError } from "./api";
 import { Sheet } from "./sheet";
 import { useSheets } from "./sheet-context";
-import type { FormRequest } from "./sheet-host";
+import type { FormRequest } from "./catalogue";
 import { type Values, valuesOf } from "./values";
 
 interface FormState {
   readonly values: Values;
   /** Its `field` is the name of an input of this form, or undefined. */
   readonly error: FormError | undefined;
+  /** The refusal that the preview foresees. */
+  readonly foreseen?: FormError;
 }
 
 const FormContext = createContext<FormState>({ values: {}, error: undefined });
@@ -60,10 +62,12 @@ interface FormProps extends Frame {
   onValues?: (values: Values) => void;
   /** Stays in view below the fields. */
   pane?: ReactNode;
+  foreseen?: FormError;
 }
 
 export function Form(props: FormProps): ReactNode {
-  const { title, intro, submitLabel, destructive, save, onValues, pane, children } = props;
+  const { title, intro, submitLabel, destructive, save, onValues, pane, foreseen, children } =
+    props;
   const router = useRouter();
   const { open, close, announce } = useSheets();
   const [values, setValues] = useState<Values>();
@@ -138,7 +142,7 @@ export function Form(props: FormProps): ReactNode {
               <ErrorNotice>{error.message}</ErrorNotice>
             </div>
           )}
-          <FormContext value={{ values: values ?? {}, error }}>{children}</FormContext>
+          <FormContext value={{ values: values ?? {}, error, foreseen }}>{children}</FormContext>
         </div>
         {pane}
         {isUnconfirmed && (

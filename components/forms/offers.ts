@@ -1,7 +1,7 @@
 /** Who is offered each form. */
 import { type Access, mayDivide, meets, type Need } from "@/lib/access/access";
 import { covers } from "@/lib/model/sight";
-import type { FormRequest } from "./sheet-host";
+import type { FormRequest } from "./catalogue";
 
 const FORMS_BY_NEED: Partial<Record<Need, readonly FormRequest["form"][]>> = {
   read: ["fit"],

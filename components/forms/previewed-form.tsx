@@ -85,5 +85,5 @@ export function PreviewedForm({
       {(reply) => <PreviewSummary preview={reply} />}
     </Pane>
   );
-  return <Form {...frame} save={save} onValues={setValues} pane={pane} />;
+  return <Form {...frame} save={save} onValues={setValues} pane={pane} foreseen={preview.error} />;
 }

@@ -44,12 +44,13 @@ export function ExpiryField({
 
 const FORCIBLE = ["over-guaranteed", "below-consumed"];
 
-/** Offered once a quota has been refused for something that force overrides. */
+/** Offered once a quota is refused, or would be, for something that force overrides. */
 export function ForceField(): ReactNode {
-  const { error } = useForm();
+  const { error, foreseen } = useForm();
   const { access } = useCaller();
   const [forcible, setForcible] = useState(false);
-  if (!forcible && FORCIBLE.includes(error?.code ?? "")) setForcible(true);
+  if (!forcible && FORCIBLE.some((code) => code === error?.code || code === foreseen?.code))
+    setForcible(true);
   return (
     forcible &&
     access.isOperator && (

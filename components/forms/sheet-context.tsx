@@ -5,7 +5,7 @@ import type { DraftRecord } from "@/lib/model/drafts";
 import { useCaller } from "../shell/caller-context";
 import { Button, type ButtonProps } from "../ui/button";
 import { isOffered } from "./offers";
-import type { FormRequest } from "./sheet-host";
+import type { FormRequest } from "./catalogue";
 
 export interface Sheets {
   readonly open: (request: FormRequest, opener: HTMLElement | null) => void;

@@ -5,7 +5,7 @@ import { apiPath, clusterPath } from "@/lib/model/paths";
 import type { DraftView } from "@/lib/views/pages/plan";
 import { CopyCommands } from "../forms/platform-script";
 import { OpenForm } from "../forms/sheet-context";
-import type { FormRequest } from "../forms/sheet-host";
+import type { FormRequest } from "../forms/catalogue";
 import { Differences } from "../preview/differences";
 import { headlineOf } from "../preview/words";
 import type { ViewProps } from "../table/address";

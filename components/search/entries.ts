@@ -22,7 +22,7 @@ import { matcherFor, MATCHES } from "@/lib/model/search";
 import type { Hit } from "@/lib/views/api/search";
 import type { ShellView } from "@/lib/views/pages/shell";
 import { isOffered } from "../forms/offers";
-import type { FormRequest } from "../forms/sheet-host";
+import type { FormRequest } from "../forms/catalogue";
 import { pagesFor } from "../shell/pages";
 import { actionsOn } from "./record-actions";
 

@@ -6,7 +6,7 @@ import { EVERY_NODE } from "@/lib/model/records";
 import { wordsIn } from "@/lib/model/search";
 import { covers } from "@/lib/model/sight";
 import type { Hit } from "@/lib/views/api/search";
-import type { FormRequest } from "../forms/sheet-host";
+import type { FormRequest } from "../forms/catalogue";
 import type { Target } from "./entries";
 
 type Kind = Exclude<Hit["kind"], "cluster">;

@@ -15,6 +15,10 @@ interface OpenApi {
   components: { schemas: Record<string, object> };
 }
 
+/** Both take long to make, and are the same for every test. */
+let servedDocument: OpenApi | undefined;
+const validators = new Map<string, z.ZodType>();
+
 function replySchema(document: OpenApi, method: string, path: string, status: number): z.ZodType {
   const template = Object.keys(document.paths).find((one) =>
     new RegExp(`^${one.replace(/\{\w+\}/g, "[^/]+")}$`).test(path),
@@ -24,8 +28,13 @@ function replySchema(document: OpenApi, method: string, path: string, status: nu
     status < 400
       ? responses![status]!.content["application/json"]!.schema
       : { $ref: "#/components/schemas/Failure" };
-  const text = JSON.stringify({ ...schema, $defs: document.components.schemas });
-  return z.fromJSONSchema(JSON.parse(text.replaceAll("#/components/schemas/", "#/$defs/")));
+  const key = JSON.stringify(schema);
+  if (!validators.has(key)) {
+    const text = JSON.stringify({ ...schema, $defs: document.components.schemas });
+    const local = JSON.parse(text.replaceAll("#/components/schemas/", "#/$defs/"));
+    validators.set(key, z.fromJSONSchema(local));
+  }
+  return validators.get(key)!;
 }
 
 export const upload = (name: string, text: string | Buffer) => ({
@@ -35,7 +44,9 @@ export const upload = (name: string, text: string | Buffer) => ({
 });
 
 async function connect(request: APIRequestContext) {
-  const document: OpenApi = await (await request.get("/api/v1/openapi.json")).json();
+  const document: OpenApi = (servedDocument ??= await (
+    await request.get("/api/v1/openapi.json")
+  ).json());
   const id = `test-${randomUUID()}`;
   const cluster = `/api/v1/clusters/${id}`;
 

@@ -1,5 +1,5 @@
 /** How a person reaches each form, and what they type into it. */
-import type { FormRequest } from "@/components/forms/sheet-host";
+import type { FormRequest } from "@/components/forms/catalogue";
 import { PASSWORD } from "./sign-in";
 
 export interface FormCase {
@@ -7,6 +7,8 @@ export interface FormCase {
   readonly journey: "nodes" | "roles" | "workloads" | "settings" | "drafts" | "server";
   /** Below the cluster, or after "//" below the server. Without it, the page where the case before has ended. */
   readonly on?: string;
+  /** Typed into the page first. */
+  readonly typed?: Record<string, string>;
   /** A button, or a menu's button. Without it, the case before has opened this form. */
   readonly button?: string | RegExp;
   /** What is then chosen from the menu, or typed into the search. */
@@ -34,7 +36,6 @@ const CLUSTER = /^Cluster:/;
 const ACCOUNT = /^Account:/;
 const NEW_PASSWORD = "another long password";
 
-/** A form that is added to the host fails the type check until it has a case here. */
 // prettier-ignore
 export const FORM_CASES: Record<FormRequest["form"], FormCase> = {
   editReservation: { journey: "nodes", on: "/nodes/spare", button: "Edit r6", title: "Edit r6 on spare", fields: { Note: "Trial" } },
@@ -45,6 +46,7 @@ export const FORM_CASES: Record<FormRequest["form"], FormCase> = {
   nodeLabels: { journey: "nodes", button: /^Search/, item: "label spare", title: "Label spare", fields: { "Labels to set": "ssd=true" } },
   removeNode: { journey: "nodes", button: "Remove", title: "Remove spare", ends: "in the page" },
 
+  weights: { journey: "roles", on: "/shares", typed: { "Weight of shop": "5" }, button: "Preview and save", title: "Save 1 weight", ends: "in the page" },
   approve: { journey: "roles", on: "/roles/ci%2Fjenkins", button: "Review", title: "Approve more for ci/jenkins", ends: "in the page" },
   quota: { journey: "roles", button: "Edit quota", title: "Quota of ci/jenkins", fields: { "CPU limit": "48" } },
   weight: { journey: "roles", button: /^Weight:/, title: "Weight of ci/jenkins", fields: { Weight: "3" } },
