@@ -5,7 +5,7 @@ import { lapseDue } from "@/lib/engine/expiry";
 import { guaranteedToChildren } from "@/lib/engine/guarantees";
 import { clusterFree, countedAgainstLimit, resourceNames, roleAccount } from "@/lib/engine/read";
 import { type ClusterState, fork } from "@/lib/engine/state";
-import { describeAmount, formatAmount } from "@/lib/model/format";
+import { contrast, describeAmount, formatAmount } from "@/lib/model/format";
 import { holdingBeyond, holdsNothing } from "@/lib/model/holdings";
 import { Refusal } from "@/lib/model/refusal";
 import { resourceNoun } from "@/lib/model/resources";
@@ -79,14 +79,12 @@ function requireNoMore(was: ClusterState, is: ClusterState, leads: Sight, when: 
     leads.forEach((role, at) => {
       const [old, next] = [before?.[at], after?.[at]];
       if (!old || !next || (next.owed <= old.owed && next.promised <= old.promised)) return;
-      const [noun, shown] = [
-        resourceNoun(resource),
-        (amount: number): string => formatAmount(resource, amount),
-      ];
+      const noun = resourceNoun(resource);
+      const [promised, had] = contrast(resource, next.promised, old.promised);
       const effect =
         next.promised > old.promised
-          ? `the ${noun} guarantees below ${role} would add up to ${shown(next.promised)}, and it has ${shown(old.promised)} to divide`
-          : `the cluster would hold back ${shown(next.owed - old.owed)} more ${noun} for ${role}, as the guarantee would go to a role that is not using it`;
+          ? `the ${noun} guarantees below ${role} would add up to ${promised}, and it has ${had} to divide`
+          : `the cluster would hold back ${formatAmount(resource, next.owed - old.owed)} more ${noun} for ${role}, as the guarantee would go to a role that is not using it`;
       throw new Refusal(
         "forbidden",
         `${when} ${effect}. Only an operator may enlarge a role: ask for more on its page.`,

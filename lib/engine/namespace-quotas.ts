@@ -1,6 +1,6 @@
 /** The keys of a namespace's quotas that a role's own limit cannot stand for, and what they leave. */
 import { amountOf } from "@/lib/model/amounts";
-import { formatAmount } from "@/lib/model/format";
+import { contrast, formatAmount } from "@/lib/model/format";
 import type { TaskSpec } from "@/lib/model/records";
 import {
   appliesTo,
@@ -66,12 +66,10 @@ export function allowanceFor(state: ClusterState, spec: TaskSpec): Allowance | u
   if (!bound) return undefined;
   const { count: tasks, quota, entry } = bound;
   const [{ key, resource, hard, used = 0 }, charge] = [entry, chargeOn(quota, entry, spec)];
-  const [needs, left, all] = [charge, Math.max(0, hard - used - tasks * charge), hard].map(
-    (amount) => formatAmount(resource, amount),
-  );
+  const [needs, left] = contrast(resource, charge, Math.max(0, hard - used - tasks * charge));
   return {
     tasks,
-    refusal: `Needs ${needs}, and ${key} of the quota ${quota.name} would have ${left} left of ${all}.`,
+    refusal: `Needs ${needs}, and ${key} of the quota ${quota.name} would have ${left} left of ${formatAmount(resource, hard)}.`,
   };
 }
 

@@ -1,6 +1,6 @@
 /** Quota counts requests, so these rules keep work from escaping it by requesting little or nothing. */
 import { amountOf } from "@/lib/model/amounts";
-import { formatAmount, formatNumber } from "@/lib/model/format";
+import { contrast, formatNumber } from "@/lib/model/format";
 import type { RequestRules, TaskSpec, WorkloadRecord } from "@/lib/model/records";
 import { GOVERNED_RESOURCES, resourceNoun } from "@/lib/model/resources";
 import { lineageBooks } from "./read";
@@ -38,9 +38,8 @@ function breachBy(
     const [request, limit] = [amountOf(spec.requests, resource), amountOf(spec.limits, resource)];
     const isCapped = spec.capped.includes(resource);
     if (isCapped && limit <= Math.round(request * maxLimitRatio)) continue;
-    const has = isCapped
-      ? `has ${formatAmount(resource, limit)} on a request of ${formatAmount(resource, request)}`
-      : "has none";
+    const [most, asked] = contrast(resource, limit, request);
+    const has = isCapped ? `has ${most} on a request of ${asked}` : "has none";
     const message = `Work of ${role} needs a ${resourceNoun(resource)} limit of at most ${formatNumber(maxLimitRatio, 6)} times its request, and ${name} ${has}.`;
     return { message, field: `limits.${resource}` };
   }

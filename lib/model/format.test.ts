@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import {
+  contrast,
   counted,
   describeAmounts,
   editableAmount,
@@ -38,6 +39,16 @@ test.each([
   ["cpu", CORE, Infinity, "1 core of unlimited"],
 ])("%s %d of %d reads %s", (resource, part, whole, text) => {
   expect(formatPart(resource, part, whole)).toBe(text);
+});
+
+test.each([
+  ["memory", GIB, GIB + MIB, "1 GiB", "1.001 GiB"],
+  ["memory", 512 * GIB, 512 * GIB + 1, "512 GiB", "512.000001 GiB"],
+  ["cpu", CORE, CORE + 1_000, "1 core", "1.001 cores"],
+  ["cpu", 2 * CORE, 2 * CORE, "2 cores", "2 cores"],
+  ["cpu", 2 * CORE, Infinity, "2 cores", "unlimited"],
+])("two amounts of %s that are compared read apart: %d, %d", (resource, one, other, ...texts) => {
+  expect(contrast(resource, one, other)).toEqual(texts);
 });
 
 test("a percentage reads 0 or 100 only when it is exactly so", () => {

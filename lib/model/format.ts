@@ -68,7 +68,25 @@ export function formatExact(resource: string, amount: number): string {
   return `${formatNumber(toPublic(resource, amount), 6)} ${unit}`;
 }
 
-/** "38 of 40 cores". Two amounts that differ never read the same. */
+/** With more decimals where needed, so that two amounts that differ never read the same. */
+function distinctFigures(resource: string, amounts: readonly [number, number]): string[] {
+  const { size } = displayUnit(resource);
+  let figures = amounts.map((amount) => formatFigure(resource, amount));
+  for (let decimals = 2; amounts[0] !== amounts[1] && figures[0] === figures[1]; decimals++) {
+    figures = amounts.map((amount) => formatNumber(toPublic(resource, amount) / size, decimals));
+  }
+  return figures;
+}
+
+/** Two amounts that a sentence compares: "1 GiB" and "1.001 GiB". */
+export function contrast(resource: string, one: number, other: number): [string, string] {
+  const figures = distinctFigures(resource, [one, other]);
+  const shown = (amount: number, at: number): string =>
+    amount === Infinity ? "unlimited" : `${figures[at]} ${displayUnit(resource, amount).name}`;
+  return [shown(one, 0), shown(other, 1)];
+}
+
+/** "38 of 40 cores". */
 export function formatPart(
   resource: string,
   part: number,
@@ -77,12 +95,7 @@ export function formatPart(
 ): string {
   if (whole === Infinity) return `${formatAmount(resource, part)} ${separator} unlimited`;
   const unit = displayUnit(resource, whole || part);
-  let figures = [part, whole].map((amount) => formatFigure(resource, amount));
-  for (let decimals = 2; part !== whole && figures[0] === figures[1]; decimals++) {
-    figures = [part, whole].map((amount) =>
-      formatNumber(toPublic(resource, amount) / unit.size, decimals),
-    );
-  }
+  const figures = distinctFigures(resource, [part, whole]);
   return `${figures[0]} ${separator} ${figures[1]} ${unit.name}`;
 }
 

@@ -3,7 +3,7 @@
  * Each refuses only what the batch makes worse: a cluster in breach can always be edited out of it.
  */
 import { resourcesIn } from "@/lib/model/amounts";
-import { describeAmount, formatAmount } from "@/lib/model/format";
+import { contrast, ofResource } from "@/lib/model/format";
 import { Refusal } from "@/lib/model/refusal";
 import { resourceNoun } from "@/lib/model/resources";
 import { lineageOf, ROOT_ROLE } from "@/lib/model/role-path";
@@ -39,9 +39,10 @@ function checkLimit(editing: Editing, path: string, claim: QuotaClaim, resource:
   // and an import may record running work beyond a limit that it has just set.
   const held = Math.min(consumed(account), claim.consumed.get(resource) ?? 0);
   if (!tightened || account.limit >= held) return;
+  const [consumes, limit] = contrast(resource, consumed(account), account.limit);
   throw new Refusal(
     "below-consumed",
-    `${path} already consumes ${describeAmount(resource, consumed(account))}, more than a limit of ${formatAmount(resource, account.limit)}. Forcing the limit stops nothing that runs.`,
+    `${path} already consumes ${consumes}${ofResource(resource)}, more than a limit of ${limit}. Forcing the limit stops nothing that runs.`,
     { command: claim.command, field: `limit.${resource}` },
   );
 }
@@ -64,9 +65,10 @@ export function checkQuotaClaims(editing: Editing): void {
         const [where, whose] =
           holder === ROOT_ROLE ? ["", "the cluster's"] : [` below ${holder}`, "its"];
         const field = holder === path ? is.boundName : "guarantee";
+        const [promised, bound] = contrast(resource, is.promised, is.bound);
         throw new Refusal(
           "over-guaranteed",
-          `The ${resourceNoun(resource)} guarantees${where} would add up to ${formatAmount(resource, is.promised)}, more than ${whose} ${is.boundName} of ${formatAmount(resource, is.bound)}.`,
+          `The ${resourceNoun(resource)} guarantees${where} would add up to ${promised}, more than ${whose} ${is.boundName} of ${bound}.`,
           { command: claim.command, field: `${field}.${resource}` },
         );
       }
@@ -89,9 +91,10 @@ export function checkAdmissions(editing: Editing, placed: ClusterState): void {
         const asksMore = account.requested + account.waiting > old.requested + old.waiting;
         const limit = account.limit + roundingOf(role, resource);
         if (!asksMore || counted <= Math.max(limit, countedAgainstLimit(placed, old))) return;
+        const [sum, most] = contrast(resource, counted, account.limit);
         throw new Refusal(
           "quota-limit",
-          `With its pending tasks, ${path} would count ${describeAmount(resource, counted)} against a limit of ${formatAmount(resource, account.limit)}.`,
+          `With its pending tasks, ${path} would count ${sum}${ofResource(resource)} against a limit of ${most}.`,
           { command, field: "replicas" },
         );
       });

@@ -2,7 +2,7 @@ import { amountOf, NO_AMOUNTS, withoutZeros } from "@/lib/model/amounts";
 import { claimOf, stackOf, stackProblem } from "@/lib/model/claims";
 import type { CommandOf } from "@/lib/model/commands";
 import { withoutUnset } from "@/lib/model/equal";
-import { counted, describeAmount, formatAmount, listed } from "@/lib/model/format";
+import { contrast, counted, describeAmount, listed, ofResource } from "@/lib/model/format";
 import {
   describeHolding,
   holdingBeyond,
@@ -70,9 +70,10 @@ function takeRoom(editing: Editing, record: Unnamed, old?: Holding): void {
     if (wanted <= room) continue;
     const holders = holdersOf(editing, node, resource);
     const rest = holders.length > 0 ? ` The rest is held by ${listed(holders)}.` : "";
+    const [free, needs] = contrast(resource, room, wanted);
     throw new Refusal(
       "no-room",
-      `${record.node} has ${describeAmount(resource, room)} free, and this needs ${formatAmount(resource, wanted)}${old ? " more" : ""}.${rest}`,
+      `${record.node} has ${free}${ofResource(resource)} free, and this needs ${needs}${old ? " more" : ""}.${rest}`,
       { field: `resources.${resource}` },
     );
   }
@@ -180,9 +181,10 @@ export function unreserve({ draft, now }: Editing, command: CommandOf<"unreserve
   for (const [resource, amount] of Object.entries(resources)) {
     const held = amountOf(old.resources, resource);
     if (amount <= held) continue;
+    const [holds, asked] = contrast(resource, held, amount);
     throw new Refusal(
       "no-room",
-      `${old.id} holds ${describeAmount(resource, held)}, so ${formatAmount(resource, amount)} cannot be released.`,
+      `${old.id} holds ${holds}${ofResource(resource)}, so ${asked} cannot be released.`,
       { field: `resources.${resource}` },
     );
   }

@@ -1,7 +1,7 @@
 import { NO_AMOUNTS, resourcesIn } from "@/lib/model/amounts";
 import type { CommandOf } from "@/lib/model/commands";
 import { withoutUnset } from "@/lib/model/equal";
-import { formatAmount } from "@/lib/model/format";
+import { contrast } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { Quota, RoleRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
@@ -33,9 +33,10 @@ export function setQuota(editing: Editing, command: CommandOf<"setQuota">): void
   for (const [resource, guaranteed] of Object.entries(guarantee)) {
     const most = limit[resource] ?? Infinity;
     if (guaranteed <= most) continue;
+    const [floor, ceiling] = contrast(resource, guaranteed, most);
     throw new Refusal(
       "invalid",
-      `The ${resourceNoun(resource)} guarantee of ${formatAmount(resource, guaranteed)} is above the limit of ${formatAmount(resource, most)}.`,
+      `The ${resourceNoun(resource)} guarantee of ${floor} is above the limit of ${ceiling}.`,
       { field: `guarantee.${resource}` },
     );
   }

@@ -1,7 +1,7 @@
 /** What makes a workload wrong in itself, whatever the cluster. */
 import type { Amounts, Limits } from "@/lib/model/amounts";
 import { isSameData } from "@/lib/model/equal";
-import { counted, formatAmount } from "@/lib/model/format";
+import { contrast, counted } from "@/lib/model/format";
 import { EVERY_NODE, type TaskSpec, type WorkloadRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
 import { resourceNoun } from "@/lib/model/resources";
@@ -14,9 +14,10 @@ function requireLimitsCover(requests: Amounts, limits: Limits, owner: string, fi
   for (const [resource, request] of Object.entries(requests)) {
     const limit = limits[resource];
     if (typeof limit !== "number" || limit >= request) continue;
+    const [most, asked] = contrast(resource, limit, request);
     throw new Refusal(
       "invalid",
-      `The ${resourceNoun(resource)} limit of ${owner}, ${formatAmount(resource, limit)}, is below its request of ${formatAmount(resource, request)}.`,
+      `The ${resourceNoun(resource)} limit of ${owner}, ${most}, is below its request of ${asked}.`,
       { field: `${field}.${resource}` },
     );
   }

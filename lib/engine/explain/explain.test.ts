@@ -51,7 +51,7 @@ const WAITS = [
   { causes: ["too-large"], setup: [c.node("n1", "8"), c.work("a", { gpu: 1 })],
     message: "Needs 1 GPU, and no node that it may use has any GPU.", fix: "Add a node with 1 GPU." },
   { causes: ["too-large"], setup: [c.node("n1", "/8191"), c.work("a", "/8192")],
-    message: "Needs 8,192 MiB of memory, more than any node that it may use could hold even if empty: the most is 8,191 MiB",
+    message: "Needs 8 GiB of memory, more than any node that it may use could hold even if empty: the most is 7.999 GiB",
     fix: "Add a node with 8 GiB of memory." },
   { causes: ["quota-limit"], setup: [c.node("n1", "16"), c.limit("p", "6"), c.reserve("n1", "p/x", "4"), c.work("p/a", "4", 1, { name: "a" })],
     message: "of which 4 cores reserved and idle", fix: "Release 2 cores of reservation r1." },

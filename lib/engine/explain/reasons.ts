@@ -1,10 +1,10 @@
 /** Each cause of a wait as a sentence, with its numbers and its holder. */
 import { amountOf, amountsFrom, isNothing, resourcesIn } from "@/lib/model/amounts";
 import {
+  contrast,
   counted,
   describeAmounts,
   formatAmount,
-  formatExact,
   formatPart,
   listed,
   ofResource,
@@ -44,13 +44,6 @@ function needs(diagnosis: Diagnosis, resources?: readonly string[]): string {
   if (resources)
     return `Needs ${describeAmounts(amountsFrom(resources, (name) => requests[name]))}`;
   return `Needs ${describeHolding({ resources: requests, ports })}`;
-}
-
-/** Two amounts that differ never read the same. */
-function contrast(resource: string, wanted: number, had: number): [string, string] {
-  const readAlike = formatAmount(resource, wanted) === formatAmount(resource, had);
-  const format = readAlike ? formatExact : formatAmount;
-  return [format(resource, wanted), format(resource, had)];
 }
 
 /** What it requests of the resources, and what there is of them, each as a list. */

@@ -1,6 +1,6 @@
 import {
+  contrast,
   counted,
-  formatAmount,
   formatPart,
   formatPercent,
   listed,
@@ -41,8 +41,10 @@ function overCapacity(name: string, resource: string, account: NodeAccount): Fin
       subject,
       resource,
       extent: limits / (capacity || 1),
-      describe: () =>
-        `${name} is overcommitted: its ${resourceNoun(resource)} limits add up to ${formatAmount(resource, limits)} on a capacity of ${formatAmount(resource, capacity)}${percentOf(limits, capacity)}, so its tasks cannot all burst at once.`,
+      describe: () => {
+        const [sum, room] = contrast(resource, limits, capacity);
+        return `${name} is overcommitted: its ${resourceNoun(resource)} limits add up to ${sum} on a capacity of ${room}${percentOf(limits, capacity)}, so its tasks cannot all burst at once.`;
+      },
     });
   }
   return findings;

@@ -1,10 +1,4 @@
-import {
-  describeAmount,
-  formatAmount,
-  formatPart,
-  formatPercent,
-  ofResource,
-} from "@/lib/model/format";
+import { contrast, formatAmount, formatPart, formatPercent, ofResource } from "@/lib/model/format";
 import { resourceNoun } from "@/lib/model/resources";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import { clusterFree, consumed, countedAgainstLimit } from "../read";
@@ -56,11 +50,11 @@ function backingFinding(
     : Math.max(0, account.limit - consumed(account));
   if (owed <= room) return [];
   const describe = (): string => {
-    const [debt, left] = [describeAmount(resource, owed), formatAmount(resource, room)];
+    const [debt, left] = contrast(resource, owed, room);
     const short = `${formatAmount(resource, owed - room)}${ofResource(resource)} short`;
     return isCluster
-      ? `The nodes cannot back the guarantees: roles are still owed ${debt}, and active nodes have ${left} free, ${short}.`
-      : `The limit of ${name} cannot back its children's guarantees: they are still owed ${debt}, and it leaves ${left}, ${short}.`;
+      ? `The nodes cannot back the guarantees: roles are still owed ${debt}${ofResource(resource)}, and active nodes have ${left} free, ${short}.`
+      : `The limit of ${name} cannot back its children's guarantees: they are still owed ${debt}${ofResource(resource)}, and it leaves ${left}, ${short}.`;
   };
   const extent = (owed - room) / owed;
   return [

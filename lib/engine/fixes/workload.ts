@@ -1,6 +1,6 @@
 /** Fixes that change the waiting workload itself. Each sends its running tasks back to be placed. */
 import { amountOf, amountsFrom } from "@/lib/model/amounts";
-import { formatAmount, listed } from "@/lib/model/format";
+import { contrast, listed } from "@/lib/model/format";
 import { describePorts, NO_PORTS } from "@/lib/model/ports";
 import type { WorkloadRecord } from "@/lib/model/records";
 import { resourceNoun } from "@/lib/model/resources";
@@ -59,10 +59,10 @@ export function shrinkings(diagnosis: Diagnosis): Proposal[] {
     !resources.every((name) => isOwn(name) && isFair(name))
   )
     return [];
-  const parts = resources.map(
-    (name) =>
-      `its ${resourceNoun(name)} request from ${formatAmount(name, amountOf(spec.requests, name))} to ${formatAmount(name, amountOf(smaller, name))}`,
-  );
+  const parts = resources.map((name) => {
+    const [from, to] = contrast(name, amountOf(spec.requests, name), amountOf(smaller, name));
+    return `its ${resourceNoun(name)} request from ${from} to ${to}`;
+  });
   return changing(record, [
     {
       summary: `lower ${listed(parts)}`,
