@@ -133,14 +133,14 @@ test.describe("on a server of its own, with sign-in", () => {
     },
   });
 
-  test("the forms of clusters, people and tokens", async ({ page, baseURL = "" }) => {
+  test("the forms of clusters, people and tokens", async ({ page, baseURL }) => {
     const person = { email: "admin@example.com", password: PASSWORD };
-    await callAs(baseURL, ADMIN_TOKEN)("POST", "/api/v1/people", {
+    await callAs(baseURL!, ADMIN_TOKEN)("POST", "/api/v1/people", {
       ...person,
       name: "Admin",
       admin: true,
     });
-    await page.request.post("/api/v1/session", { data: person, headers: { origin: baseURL } });
+    await page.request.post("/api/v1/session", { data: person, headers: { origin: baseURL! } });
     await travel(page, "server", "demo");
   });
 });
