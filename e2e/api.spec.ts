@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 import { rawRequest, test } from "./testing/api";
+import { startServer } from "./testing/server";
 
 const node = (name: string, cpu = 4) => ({
   type: "putNode",
@@ -277,17 +278,20 @@ test("the event stream gives each revision, an expiry's too, and ends with the c
   expect((await events.read()).done).toBe(true);
 });
 
-test("event streams stop at their limit, and a closed one makes room", async ({ api, baseURL }) => {
-  await api.create();
-  const open = (signal: AbortSignal) => fetch(`${baseURL}${api.cluster}/events`, { signal });
-  const all = new AbortController();
-  const replies = [];
-  while (replies.length <= 1_000 && replies.at(-1)?.status !== 429) {
-    replies.push(await open(AbortSignal.any([all.signal])));
+// On a server of its own, since no other test's page could follow its cluster meanwhile.
+test("event streams stop at their limit, and a closed one makes room", async () => {
+  const server = await startServer();
+  try {
+    const events = `${server.url}/api/v1/clusters/demo/events`;
+    const all = new AbortController();
+    const replies = [];
+    while (replies.length <= 1_000 && replies.at(-1)?.status !== 429) {
+      replies.push(await fetch(events, { signal: AbortSignal.any([all.signal]) }));
+    }
+    expect((await replies.at(-1)!.json()).error.message).toContain("1,000 open event streams");
+    all.abort();
+    await expect.poll(async () => (await fetch(events, { method: "HEAD" })).status).toBe(200);
+  } finally {
+    await server.stop();
   }
-  expect((await replies.at(-1)!.json()).error.message).toContain("1,000 open event streams");
-  all.abort();
-  await expect
-    .poll(async () => (await fetch(`${baseURL}${api.cluster}/events`, { method: "HEAD" })).status)
-    .toBe(200);
 });

@@ -90,7 +90,7 @@ test("the table sorts, filters, pages and exports from its address", async ({ pa
   );
   await visit(page, api.id, "/nodes");
   await page.getByRole("link", { name: "Next" }).click();
-  await expect(rowNames(page).first()).toHaveText("n51");
+  await expect(rowNames(page).first()).toHaveText("n26");
 
   await page.getByRole("link", { name: "CPU limits" }).click();
   await expect(rowNames(page).first()).toHaveText("n57");

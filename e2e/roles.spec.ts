@@ -86,6 +86,12 @@ test("a weight redraws the shares as it is typed, and is stored only when saved"
 
   await page.getByLabel("Weight of low").fill("0");
   await expect(page.getByText("The weight of low must be a number above 0.")).toBeVisible();
+  // A live update leaves a weight alone, even while it reads as the saved one.
+  await page.getByLabel("Weight of low").fill("1.");
+  await api.change([{ type: "setWeight", role: "later", weight: 2 }]);
+  await expect(row(page, "later")).toBeVisible();
+  await expect(page.getByLabel("Weight of low")).toHaveValue("1.");
+  await api.change([{ type: "setWeight", role: "later", weight: null }]);
   await page.getByLabel("Weight of low").fill("1");
   await save(await openForm(page, "Preview and save"), "Save weights");
   await expect(page.getByRole("group", { name: "Weights not saved" })).toBeHidden();

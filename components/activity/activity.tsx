@@ -57,19 +57,13 @@ function Entry({ row }: { row: ActivityRow }): ReactNode {
 
 export function Activity({
   address,
-  view: { total, rows, before },
+  view: { isWhole, rows, before },
 }: ViewProps<ActivityView>): ReactNode {
   const isLater = address.parameters.before !== undefined;
   const lead = (
     <>
-      {total === undefined ? (
-        "The changes to your roles and to the nodes"
-      ) : (
-        <>
-          <b>{counted(total, "change")}</b> so far
-        </>
-      )}
-      , the newest first: who made each, when and why.
+      {isWhole ? "Every change to the cluster" : "The changes to your roles and to the nodes"}, the
+      newest first: who made each, when and why.
     </>
   );
   return (

@@ -90,7 +90,7 @@ export function TokenForm({ clusters }: Props): ReactNode {
       <TextField
         name="name"
         label="Name"
-        hint="Shown in the audit trail, and its principal for Mesos's calls."
+        hint="Shown in Activity, and its principal for Mesos's calls."
       />
       <ExpiryField hint="Optional." />
       <GrantFields clusters={clusters} />

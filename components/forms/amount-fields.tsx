@@ -2,6 +2,7 @@
 
 import { Plus } from "lucide-react";
 import { Fragment, type ReactNode, useId, useState } from "react";
+import { displayUnit } from "@/lib/model/format";
 import {
   compareResources,
   isBytes,
@@ -122,7 +123,7 @@ export function AmountFields({ columns, hintFor, owner = "", only }: AmountField
               <span aria-hidden className="mt-2 wrap-anywhere">
                 {resourceLabel(resource)}{" "}
                 <span className="text-xs text-muted">
-                  {resource === "cpu" ? "cores" : isBytes(resource) && "MiB"}
+                  {(resource === "cpu" || isBytes(resource)) && displayUnit(resource).name}
                 </span>
               </span>
               {columns.map(({ prefix, noun, initial, unset }, at) => (
@@ -164,4 +165,4 @@ export function AmountFields({ columns, hintFor, owner = "", only }: AmountField
   );
 }
 
-export const UNITS_HINT = "Amounts take units, such as 500m or 4GiB.";
+export const UNITS_HINT = "Amounts take units, such as 500m or 512MiB.";

@@ -74,7 +74,7 @@ export const FORMS = {
   resetDemo: ResetDemoForm,
 };
 
-/** Plain data, so that a server component can ask for a form. */
+/** Data and no element, so that a server component can ask for a form. */
 export type FormRequest = {
   [Name in keyof typeof FORMS]: { form: Name; props: ComponentProps<(typeof FORMS)[Name]> };
 }[keyof typeof FORMS] & { draft?: DraftRecord };

@@ -49,7 +49,7 @@ export function DeleteClusterForm(_props: object): ReactNode {
   return (
     <Form
       title={`Delete ${name}`}
-      intro={`This deletes ${counted(counts.nodes, "node")}, ${counted(counts.workloads, "workload")}, every quota and reservation, and the audit trail. It cannot be undone.`}
+      intro={`This deletes ${counted(counts.nodes, "node")}, ${counted(counts.workloads, "workload")}, every quota and reservation, and all its activity. It cannot be undone.`}
       submitLabel="Delete cluster"
       destructive
       save={async (values) => {

@@ -100,7 +100,6 @@ export function LinesField({
 }
 
 /** `options` maps each value to its text. */
-/** `options` maps each value to its text. */
 export function SelectField({
   name,
   label,

@@ -35,7 +35,13 @@ function questionOf(values: Values, workload: string | undefined): object {
   };
 }
 
-export function FitForm({ workload, role }: { workload?: string; role?: string }): ReactNode {
+interface Props {
+  workload?: string;
+  role?: string;
+  count?: number;
+}
+
+export function FitForm({ workload, role, count = 10 }: Props): ReactNode {
   const { id, revision, mirror } = useCluster();
   const [values, setValues] = useState<Values>();
   const answer = useAnswer(values && JSON.stringify([values, revision]), async (signal) =>
@@ -84,7 +90,7 @@ export function FitForm({ workload, role }: { workload?: string; role?: string }
           name={ofManifest ? "replicas" : "count"}
           label={workload ? "How many more" : "How many"}
           inputMode="numeric"
-          defaultValue={ofManifest ? undefined : 10}
+          defaultValue={ofManifest ? undefined : count}
           placeholder={ofManifest ? "As it says" : undefined}
         />
         <RoleField defaultValue={role} placeholder={ofManifest ? "Its namespace" : DEFAULT_ROLE} />

@@ -29,7 +29,9 @@ export function useForm(): FormState {
 /** The input that a refusal is about: the one of that name, its nearest owner, or its first member. */
 function inputFor(form: HTMLFormElement, field: string | undefined): HTMLInputElement | undefined {
   const inputs = [
-    ...form.querySelectorAll<HTMLInputElement>("[name]:not([type=hidden], :disabled)"),
+    ...form.querySelectorAll<HTMLInputElement>(
+      "[name]:not([type=hidden], [type=radio]:not(:checked), :disabled)",
+    ),
   ];
   return (
     inputs.find(({ name }) => name === field) ??
@@ -82,9 +84,8 @@ export function Form(props: FormProps): ReactNode {
   const read = (form: HTMLFormElement): void => {
     const current = valuesOf(form);
     if (isSameData(current, values)) return;
-    // An error goes once what it spoke of has been edited.
-    if (isUnconfirmed || (error?.field && current[error.field] !== values?.[error.field]))
-      setError(undefined);
+    // Any field may be what mends a refusal.
+    setError(undefined);
     setValues(current);
     onValues?.(current);
   };
@@ -118,8 +119,9 @@ export function Form(props: FormProps): ReactNode {
         noValidate
         autoComplete="off"
         className="flex min-h-0 flex-1 flex-col"
+        // After each render too, since some fields come and go with the values of others.
         ref={(form) => {
-          if (form && !values) read(form);
+          if (form) read(form);
         }}
         onChange={({ currentTarget }) => read(currentTarget)}
         // A button may add or remove fields, which is no change event.

@@ -39,6 +39,8 @@ export function isOffered(access: Access, request: FormRequest): boolean {
     case "quota":
     case "weight":
       return request.props.role === undefined || mayDivide(access, request.props.role);
+    case "weights":
+      return request.props.weights.every(({ role }) => mayDivide(access, role));
     case "ask":
     case "closeRequest":
       return covers(access.leads, request.props.role);

@@ -16,6 +16,7 @@ export interface Saving extends Frame {
   /** What to say once it is saved, before its effects on tasks. */
   done: string;
   goTo?: string;
+  onSaved?: () => void;
 }
 
 interface Props extends Saving {
@@ -47,6 +48,7 @@ export function PreviewedForm({
   beforeSaving,
   done,
   goTo,
+  onSaved,
   ...frame
 }: Props): ReactNode {
   const { id } = useCluster();
@@ -74,6 +76,7 @@ export function PreviewedForm({
         [remark]: readText(current, remark),
         digest: shown.digest,
       });
+      onSaved?.();
       return { message: `${done} ${describeEffects(effects)}`.trim(), goTo };
     } catch (error) {
       await preview.refresh();

@@ -37,7 +37,7 @@ function ChangeFields({ role: path, ...asked }: Asked): ReactNode {
       const amount = role[name][resource];
       return amount === undefined ? `no ${name}` : `${name} ${formatPublic(resource, amount)}`;
     };
-    return `Now ${side("guarantee")}, ${side("limit")}; holds ${formatPublic(resource, role.consumed[resource] ?? 0)}.`;
+    return `Now ${side("guarantee")}, ${side("limit")}; consumes ${formatPublic(resource, role.consumed[resource] ?? 0)}.`;
   };
   const columns = (["guarantee", "limit"] as const).map((side) => ({
     prefix: side,

@@ -69,7 +69,7 @@ export function ReasonField({ initial }: { initial?: string }): ReactNode {
       name="reason"
       label="Reason"
       defaultValue={initial}
-      placeholder="Optional, kept in the audit trail"
+      placeholder="Optional, shown in Activity"
     />
   );
 }

@@ -1,9 +1,10 @@
 /** Between what a form's fields hold and the members of a command. A field is named as its member is. */
 import { type Amounts, type Limits, UNLIMITED } from "@/lib/model/amounts";
-import { editableAmount } from "@/lib/model/format";
+import { displayUnit, editableAmount } from "@/lib/model/format";
 import { parsePorts, type PortRange } from "@/lib/model/ports";
 import { EVERY_NODE, type Labels } from "@/lib/model/records";
 import type { Parsed } from "@/lib/model/refusal";
+import { isBytes } from "@/lib/model/resources";
 import { FormError } from "./api";
 
 export type Values = Readonly<Record<string, string>>;
@@ -62,11 +63,17 @@ export function readReplicas(values: Values): number | typeof EVERY_NODE {
   return readNumber(values, "replicas") ?? 0;
 }
 
+/** A bare number is in the unit that the pages show, which for bytes is not the API's. */
+function withUnit(resource: string, text: string): string {
+  return isBytes(resource) && /[\d.]$/.test(text) ? text + displayUnit(resource).name : text;
+}
+
 /** The filled fields named `prefix.resource`, units and all: the server reads them. */
 export function readAmounts(values: Values, prefix: string): Record<string, string> | undefined {
-  const filled = Object.entries(values).flatMap(([field, text]) =>
-    field.startsWith(`${prefix}.`) && text ? [[field.slice(prefix.length + 1), text]] : [],
-  );
+  const filled = Object.entries(values).flatMap(([field, text]) => {
+    const resource = field.slice(prefix.length + 1);
+    return field.startsWith(`${prefix}.`) && text ? [[resource, withUnit(resource, text)]] : [];
+  });
   return filled.length > 0 ? Object.fromEntries(filled) : undefined;
 }
 

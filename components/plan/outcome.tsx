@@ -153,7 +153,7 @@ function Roles({ impact, roleOf }: Props): ReactNode {
       cell: (one) => <Change {...pairOf(one, (standing) => formatPercent(standing?.share ?? 0))} />,
     },
     {
-      heading: "Headroom",
+      heading: "Left",
       kind: "number",
       cell: (one) => {
         const limited = headroomResources(one);

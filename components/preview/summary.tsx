@@ -36,7 +36,7 @@ function Roles({ impact: { roles, roleCount } }: { impact: Impact }): ReactNode 
       <thead className="text-muted">
         <tr className="[&>th]:pl-3 [&>th]:text-right [&>th]:font-medium [&>th:first-child]:pl-0 [&>th:first-child]:text-left">
           <th scope="col">Role</th>
-          <th scope="col">Headroom</th>
+          <th scope="col">Left</th>
           <th scope="col">Share</th>
           <th scope="col">Due with everyone busy</th>
         </tr>

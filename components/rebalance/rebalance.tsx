@@ -70,7 +70,7 @@ export function Rebalance({ address, page }: { address: Address; page: number })
     >
       <input
         aria-label="Reason"
-        placeholder="Reason, for the audit trail"
+        placeholder="Reason, shown in Activity"
         value={reason}
         className="control w-52 sm:w-64"
         onChange={({ target }) => setReason(target.value)}

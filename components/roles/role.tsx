@@ -55,7 +55,10 @@ function Lead({ view: { role, tightest, running, pending, table, mostAsked } }: 
         <OpenForm
           variant="quiet"
           className="-my-1"
-          opens={{ form: "fit", props: { workload: largest.name, role: largest.role.path } }}
+          opens={{
+            form: "fit",
+            props: { workload: largest.name, role: largest.role.path, count: fit + 1 },
+          }}
         >
           What stops the next?
         </OpenForm>

@@ -30,6 +30,11 @@ function entries(text: string, ...grants: Omit<Grant, "cluster">[]) {
 const labels = (...given: Parameters<typeof entries>) =>
   entries(...given).map(({ label }) => label);
 
+test("a name that begins as a verb does is not taken for one", () => {
+  expect(readVerb("edit lab")).toMatchObject({ verb: "edit", name: "lab" });
+  expect(readVerb("lab quota")).toMatchObject({ verb: "quota", name: "lab" });
+});
+
 test.each([
   ["quota eng", "Set the quota of eng"],
   ["eng quota", "Set the quota of eng"],

@@ -1,6 +1,6 @@
 /** What can be done to a role, a workload or a node, and the verbs that ask for it, as in "quota eng". */
 import type { Access } from "@/lib/access/access";
-import { hasReplicaSets } from "@/lib/engine/partitions";
+import { replicaSetsOf } from "@/lib/engine/partitions";
 import { quotaInForce } from "@/lib/engine/read";
 import { EVERY_NODE } from "@/lib/model/records";
 import { wordsIn } from "@/lib/model/search";
@@ -73,7 +73,7 @@ const ACTIONS: { [One in Kind]: readonly RecordAction<HitOf<One>>[] } = {
           props: {
             workload,
             replicas: record.replicas,
-            setOf: hasReplicaSets(record) ? (record.partitions ?? 1) : undefined,
+            setOf: replicaSetsOf(record),
           },
         },
     },
@@ -122,6 +122,7 @@ const ACTIONS: { [One in Kind]: readonly RecordAction<HitOf<One>>[] } = {
 };
 
 const KINDS = Object.keys(ACTIONS) as Kind[];
+const VERBS = new Set(KINDS.flatMap((kind) => ACTIONS[kind].flatMap(({ verbs }) => verbs)));
 const SHORTEST_VERB = 3;
 const FILLERS = new Set("a as change for in its more of on see set the what".split(" "));
 
@@ -136,8 +137,9 @@ function kindsFor(word: string): Kind[] {
 /** The verb in a text, the kinds of record that it applies to, and the rest, which names one. */
 export function readVerb(text: string): { verb: string; kinds: Kind[]; name: string } | undefined {
   const words = wordsIn(text);
-  const verbs = words.filter((word) => kindsFor(word).length > 0);
-  // "edit quota eng" is about the quota.
+  // A name may begin as a verb does, so a whole verb goes first. "edit quota eng" is about the quota.
+  const whole = words.filter((word) => VERBS.has(word));
+  const verbs = whole.length > 0 ? whole : words.filter((word) => kindsFor(word).length > 0);
   const verb = verbs.find((word) => word !== "edit") ?? verbs[0];
   if (verb === undefined) return undefined;
   const kinds = kindsFor(verb);

@@ -147,7 +147,7 @@ export function SearchBox({ onChoose }: { onChoose: (entry: Entry) => void }): R
       <p className="flex shrink-0 flex-wrap justify-between gap-x-4 border-t px-4 py-2 text-xs text-muted">
         <span role="status" className={clsx(error && text && "text-danger")}>
           {error && text
-            ? "The server did not answer, so names were not searched."
+            ? `Names were not searched. ${error.code === "unreachable" ? "The server did not answer." : error.message}`
             : more > 0
               ? `${formatNumber(more)} more match. Keep typing to narrow them.`
               : counted(entries.length, "result")}

@@ -9,6 +9,7 @@ import { apiPath } from "@/lib/model/paths";
 import { setPlaying } from "../demo/controls";
 import { useTour } from "../demo/use-tour";
 import { useSheets } from "../forms/sheet-context";
+import { focusPage } from "../forms/use-kept-focus";
 import { useCluster } from "../shell/cluster-context";
 import { enterLeadView, leaveLeadView } from "../shell/lead-view";
 import { toggleTheme } from "../shell/theme-toggle";
@@ -60,7 +61,7 @@ export function Search(): ReactNode {
     if ("opens" in target) return sheets.open(target.opens, opener.current);
     if ("control" in target) return controls[target.control]();
     if ("leadOf" in target) return enterLeadView({ cluster: id, role: target.leadOf });
-    document.querySelector("main")?.focus({ preventScroll: true });
+    focusPage();
     startLoading(() => router.push(target.href));
   };
 

@@ -84,9 +84,10 @@ interface SaveBarProps {
   /** Of the weight that was typed last. */
   trial: string | undefined;
   onDiscard: () => void;
+  onSaved: () => void;
 }
 
-function SaveBar({ drafts, trial, onDiscard }: SaveBarProps): ReactNode {
+function SaveBar({ drafts, trial, onDiscard, onSaved }: SaveBarProps): ReactNode {
   const [unreadable] = [...drafts].find(([, text]) => readWeight(text) === undefined) ?? [];
   const weights = [...drafts].map(([role, text]) => ({
     role,
@@ -111,7 +112,7 @@ function SaveBar({ drafts, trial, onDiscard }: SaveBarProps): ReactNode {
       <OpenForm
         variant="primary"
         disabled={unreadable !== undefined}
-        opens={{ form: "weights", props: { weights } }}
+        opens={{ form: "weights", props: { weights, onSaved } }}
       >
         Preview and save
       </OpenForm>
@@ -119,24 +120,17 @@ function SaveBar({ drafts, trial, onDiscard }: SaveBarProps): ReactNode {
   );
 }
 
-/** Without those that the saved weights have caught up with. */
-function unsaved(drafts: Drafts, rows: readonly ShareRow[]): Drafts {
-  const left = new Map(drafts);
-  for (const { role, own, claims } of rows.flatMap((row) => [row, ...row.children])) {
-    if (!own && readWeight(left.get(role.path) ?? "") === claims.busy.weight)
-      left.delete(role.path);
-  }
-  return left;
-}
-
 export function Shares({ cluster, address, view }: ViewProps<SharesView>): ReactNode {
   const { resource, rows, pool, table } = view;
   const [drafts, setDrafts] = useState<Drafts>(new Map());
   const [rowsSeen, setRowsSeen] = useState(rows);
+  const [isSaved, setIsSaved] = useState(false);
   const { sight } = useCaller().access;
   if (rowsSeen !== rows) {
     setRowsSeen(rows);
-    setDrafts(unsaved(drafts, rows));
+    // Not before the saved weights have arrived, or the old ones would show for a moment.
+    if (isSaved) setDrafts(new Map());
+    setIsSaved(false);
   }
   if (rows.length === 0) {
     const action = <OpenForm opens={{ form: "weight", props: {} }}>Set a weight</OpenForm>;
@@ -208,7 +202,12 @@ export function Shares({ cluster, address, view }: ViewProps<SharesView>): React
         <Pager address={address} table={table} />
       </Card>
       {drafts.size > 0 && (
-        <SaveBar drafts={drafts} trial={trial} onDiscard={() => setDrafts(new Map())} />
+        <SaveBar
+          onSaved={() => setIsSaved(true)}
+          drafts={drafts}
+          trial={trial}
+          onDiscard={() => setDrafts(new Map())}
+        />
       )}
     </Page>
   );

@@ -7,15 +7,17 @@ import { CommandForm } from "../forms/command-form";
 interface Props {
   /** Null clears one. */
   weights: readonly { role: string; weight: number | null }[];
+  onSaved: () => void;
 }
 
 /** The weights that were tried on the Shares page, as one previewed batch. */
-export function WeightsForm({ weights }: Props): ReactNode {
+export function WeightsForm({ weights, onSaved }: Props): ReactNode {
   return (
     <CommandForm
       title={`Save ${counted(weights.length, "weight")}`}
       submitLabel="Save weights"
       done={`${counted(weights.length, "weight")} saved.`}
+      onSaved={onSaved}
       copyFor={["mesos"]}
       commands={() => weights.map((one) => ({ type: "setWeight", ...one }))}
     >

@@ -194,12 +194,11 @@ export function WorkloadDetail(props: Props & { explanation: Explanation }): Rea
   const Why = explanation.node === undefined ? WhyItWaits : WhyHere;
   const { name, replicas, record, findings, runtime, table } = view;
   const { measured } = record;
-  const setOf = hasReplicaSets(record) ? (record.partitions ?? 1) : undefined;
   const actions = (
     <>
       <OpenForm
         variant="primary"
-        opens={{ form: "scale", props: { workload: name, replicas, setOf } }}
+        opens={{ form: "scale", props: { workload: name, replicas, setOf: view.replicaSets } }}
       >
         Scale
       </OpenForm>

@@ -132,11 +132,11 @@ function columnsOf({ cluster, address, view: { resources } }: Props): Column<Wor
       heading: "Actions",
       kind: "actions",
       className: "md:py-0!",
-      cell: ({ name, replicas }) => (
+      cell: ({ name, replicas, replicaSets }) => (
         <OpenForm
           variant="quiet"
           aria-label={`Scale ${name}`}
-          opens={{ form: "scale", props: { workload: name, replicas } }}
+          opens={{ form: "scale", props: { workload: name, replicas, setOf: replicaSets } }}
         >
           Scale
         </OpenForm>

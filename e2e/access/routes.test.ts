@@ -231,18 +231,33 @@ test.each(Object.entries(MESOS_ROWS))("Mesos's %s", async (type, [kinds, payload
   ).toEqual(kinds.toSorted());
 });
 
-// Last, since the last of them deletes the cluster.
-test.each(Object.entries(ROUTE_ROWS))("%s", async (route, row) => {
+function requestOf(route: string) {
+  const row = ROUTE_ROWS[route]!;
   const [kinds, body = {}] = Array.isArray(row[0]) ? (row as [Kind[], object]) : [row as Kind[]];
   const [method, folder] = route.includes(" ") ? route.split(" ") : ["GET", route];
   const path = folder!
     .replace("[cluster]", "main")
     .replace(/\[\[.*/, "roles")
     .replace(/\[\w+\]/, "none");
-  const hasBody = method === "POST" || method === "PUT";
-  expect(
-    await admitted(async (as, kind) =>
-      getsIn(await as(method!, path, hasBody ? body : undefined), kind),
-    ),
-  ).toEqual(kinds.toSorted());
+  return { kinds, method: method!, path, body: /POST|PUT/.test(method!) ? body : undefined };
+}
+
+test("a route refuses a parameter that it would not heed", async () => {
+  // Probes and identity providers add parameters of their own.
+  const isStrict = (route: string) => / \/api\/v1\/(?!health|openapi|auth)/.test(route);
+  const lax = [];
+  for (const route of ROUTES.filter(isStrict)) {
+    const { method, path, body } = requestOf(route);
+    const { status, text } = await callers.get("admin")!(method, `${path}?dryrun=true`, body);
+    if (status !== 400 || !text.includes("dryrun")) lax.push(`${route}: ${status} ${text}`);
+  }
+  expect(lax).toEqual([]);
+});
+
+// Last, since the last of them deletes the cluster.
+test.each(Object.keys(ROUTE_ROWS))("%s", async (route) => {
+  const { kinds, method, path, body } = requestOf(route);
+  expect(await admitted(async (as, kind) => getsIn(await as(method, path, body), kind))).toEqual(
+    kinds.toSorted(),
+  );
 });

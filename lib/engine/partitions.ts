@@ -25,6 +25,10 @@ export function hasReplicaSets({ partitions, primaryRequests }: WorkloadRecord):
   return partitions !== undefined || primaryRequests !== undefined;
 }
 
+export function replicaSetsOf(record: WorkloadRecord): number | undefined {
+  return hasReplicaSets(record) ? (record.partitions ?? 1) : undefined;
+}
+
 /** Whether where one replica may go depends on where the others are. */
 export function keepsApart({ apart, spread }: PlacementRules): boolean {
   return apart !== undefined || spread !== undefined;

@@ -48,7 +48,7 @@ export const LIST_TERMS = {
     filters: ["q", "role", "status"],
     sorts: ["weight", "running", "pending", "limit", "consumed.RESOURCE"],
   },
-  shares: { filters: ["role", "resource"] },
+  shares: { filters: ["q", "role", "resource"] },
   reservations: {
     filters: ["q", "id", "role", "node"],
     sorts: ["id", "node", "role", "expiresAt", "idle.RESOURCE"],

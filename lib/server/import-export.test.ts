@@ -168,6 +168,7 @@ describe("a damaged file", () => {
     ["reservations.0.resources.cpu", 1, "tasks: node n1: r1 is overdrawn"],
     ["reservations.0.role", "web", "tasks: node n1: db draws on r1, which is not its to use"],
     ["reservations.1.ports", ports(5432), "reservations[1].ports: Another reservation has these"],
+    ["cluster.settings", [], "cluster.settings: "],
     ["cluster.lastReservation", 1, "reservations[1].id: This is above `lastReservation`"],
     ["cluster.lastSubmission", 0, "tasks[0].submission: This is above `lastSubmission`"],
     ["workloads.0.replicas", 2, "workloads[0].replicas: The file holds 1 task of it"],

@@ -53,20 +53,23 @@ export async function seed(service: Service): Promise<void> {
   }
 }
 
-function keepTicking(service: Service, wasFailing: boolean = false): void {
+/** Logs only when the chore starts or stops failing. */
+function keepDoing(what: string, chore: () => Promise<unknown>, wasFailing: boolean = false): void {
   const tick = async (): Promise<void> => {
-    const clusters = service
-      .all()
-      .then((all) => Promise.all(all.map((one) => advanceDemo(service, one))));
-    const failure = await Promise.all([clusters, service.notices.poll()]).then(
+    const failure = await chore().then(
       () => undefined,
       (error: unknown) => error,
     );
-    if (failure && !wasFailing) log.error({ err: failure }, "cannot read the clusters");
-    if (!failure && wasFailing) log.info("can read the clusters again");
-    keepTicking(service, failure !== undefined);
+    if (failure && !wasFailing) log.error({ err: failure }, `cannot ${what}`);
+    if (!failure && wasFailing) log.info(`can ${what} again`);
+    keepDoing(what, chore, failure !== undefined);
   };
   setTimeout(() => void tick(), TICK_MS).unref();
+}
+
+async function playDemo(service: Service): Promise<void> {
+  const demo = await service.find(DEMO.id);
+  if (demo) await advanceDemo(service, demo);
 }
 
 async function start(): Promise<Service> {
@@ -84,7 +87,9 @@ async function start(): Promise<Service> {
   });
   log.info("dataDir" in location ? location : { database: "postgresql" }, "database ready");
   await service.notices.poll();
-  keepTicking(service);
+  keepDoing("read the clusters", () => Promise.all([service.all(), service.notices.poll()]));
+  // Apart, since a beat waits its turn behind any long write to the demo.
+  keepDoing("play the demo", () => playDemo(service));
   keepSampling(service);
   return service;
 }

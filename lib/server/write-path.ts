@@ -44,7 +44,7 @@ export interface Batch<Reply> {
   readonly summary: string;
   /** It takes the place of what the cluster holds, as nothing else may do to an observed one. */
   readonly replaces?: boolean;
-  /** It only keeps a mirror up to date, and leaves no entry in the audit trail. */
+  /** It only keeps a mirror up to date or plays the demo, and leaves no entry in the audit trail. */
   readonly isRoutine?: boolean;
   readonly replyWith: (outcome: Preview, after: ClusterState) => Reply;
 }

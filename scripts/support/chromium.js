@@ -3,7 +3,9 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { commandOf } from "./project.js";
 
+/** The headless shell is first, as it opens a page with far less work. */
 const COMMANDS = [
+  "chromium-headless-shell",
   "chromium",
   "chromium-browser",
   "google-chrome",
@@ -12,7 +14,7 @@ const COMMANDS = [
 ];
 
 const HOW_TO_INSTALL = `The browser tests need Chromium or Chrome, and none could be found or installed.
-  Debian: sudo apt-get install chromium
+  Debian: sudo apt-get install chromium-headless-shell
   Others: install Google Chrome, or run npx playwright install --with-deps chromium
 If you have one already, set CHROME_PATH to its executable.`;
 
@@ -60,7 +62,8 @@ export async function ensureChromium() {
   /** @type {[string, string[]][]} */
   const installers = [[process.execPath, [commandOf("playwright"), "install", "chromium"]]];
   if (process.getuid?.() === 0 && existsSync("/usr/bin/apt-get")) {
-    installers.unshift(["sh", ["-c", "apt-get update && apt-get install -y chromium"]]);
+    const either = "apt-get install -y chromium-headless-shell || apt-get install -y chromium";
+    installers.unshift(["sh", ["-c", `apt-get update && (${either})`]]);
   }
   let found = await findChromium();
   for (const [command, args] of installers) {

@@ -290,3 +290,9 @@ test("when a workload is sent back, a task that ran starts to wait, and one that
   cluster.apply(work("a", "3", 2));
   expect(cluster.tasks("a").map(({ submittedAt }) => submittedAt - start)).toEqual([1_000, 0]);
 });
+
+test("work from before pods were counted goes on running when it is saved again", () => {
+  const cluster = clusterWith(node("n1", "8"), work("web", "1", 3));
+  cluster.apply(settings({ countsPods: true }));
+  expect(cluster.apply(work("web", "1", 3)).effects).toEqual(NO_EFFECTS);
+});

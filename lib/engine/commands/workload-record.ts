@@ -44,5 +44,8 @@ export function workloadRecordOf(command: Put): WorkloadRecord {
 
 export function asPods(state: ClusterState, record: WorkloadRecord): WorkloadRecord {
   if (!state.cluster.settings.countsPods) return record;
+  // Work from before the setting would be sent back, to nodes that may list no pods.
+  const old = state.workloads.get(record.name)?.record;
+  if (old && old.requests?.pods === undefined) return record;
   return { ...record, requests: { ...ONE_POD, ...record.requests } };
 }

@@ -96,7 +96,8 @@ export const clusterSchema = z.strictObject({
     .optional(),
   // A file lacks the settings that are newer than it.
   settings: z.preprocess(
-    (given) => (given instanceof Object ? { ...DEFAULT_SETTINGS, ...given } : given),
+    (given) =>
+      given instanceof Object && !Array.isArray(given) ? { ...DEFAULT_SETTINGS, ...given } : given,
     settingsSchema,
   ),
   nodeTypes: listOf(nodeTypeSchema, LIMITS.nodeTypes, "node types").refine(

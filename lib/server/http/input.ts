@@ -66,7 +66,7 @@ export const writeQuerySchema = z.strictObject({
   impact: z.stringbool().optional().describe("Add before beside after to the reply."),
 });
 
-/** For a write that has no dry run, and must not seem to. */
+/** A route with no parameters must not seem to heed one, least of all `dryRun`. */
 export function requireNoQuery(query: Readonly<Record<string, string>>): void {
   parseOrRefuse(z.strictObject({}), query);
 }

@@ -70,7 +70,9 @@ export const clusterSchema = z
       .optional()
       .describe("Only on the cluster that a new database starts with."),
     revision: z.int(),
-    settled: z.boolean().describe("False while placement is still due."),
+    settled: z
+      .boolean()
+      .describe("No placement is due. Always so, since a write is stored with its placement."),
     settings: z.object(settingsSchema.shape),
     nodeTypes: z.array(nodeTypeSchema),
     counts: z.object({ nodes: z.int(), workloads: z.int(), running: z.int(), pending: z.int() }),

@@ -31,7 +31,12 @@ export const searchSchema = z
         name: z.string().describe("A role's path, and a cluster's id."),
         match: z.enum(MATCHES).describe("`word`: each word starts a part of the name."),
         detail: z.string().describe("A few words on its state."),
-        record: z.looseObject({}).optional().describe("What is stored, as an export holds it."),
+        record: z
+          .looseObject({})
+          .optional()
+          .describe(
+            "What is stored, as an export holds it: in millionths of a core and thousandths of any other unit.",
+          ),
       }),
     ),
     total: z.int().describe("All that match, of which `items` are the best."),

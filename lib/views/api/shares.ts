@@ -5,17 +5,19 @@ import { naturalKey } from "@/lib/model/order";
 import { isWithin, ROOT_ROLE } from "@/lib/model/role-path";
 import { covers } from "@/lib/model/sight";
 import { amountColumn, type Listing } from "../listing";
-import type { Filter } from "../query";
+import { type Filter, textMatcher } from "../query";
 import { behind } from "../seen";
 import type { ShareItem } from "./schemas";
 
 export function listShares(state: ClusterState, filter: Filter): Listing<Allotment, ShareItem> {
   const { resource = "cpu", role = ROOT_ROLE } = filter;
   const { whole, sight } = behind(state);
+  const matches = textMatcher(filter);
   const rounded = (amount: number): number => toPublic(resource, Math.round(amount));
   return {
     rows: allotmentsOf(whole, resource).filter(
-      ({ claimant: { path } }) => path !== ROOT_ROLE && isWithin(path, role) && covers(sight, path),
+      ({ claimant: { path } }) =>
+        path !== ROOT_ROLE && isWithin(path, role) && covers(sight, path) && matches(() => [path]),
     ),
     ordering: {
       keyOf: ({ claimant: { path, own } }) => [

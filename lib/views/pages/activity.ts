@@ -18,8 +18,8 @@ export interface ActivityRow extends Omit<AuditEntry, "detail" | "waits"> {
 }
 
 export interface ActivityView {
-  /** Undefined where only some of the changes are in sight. */
-  readonly total: number | undefined;
+  /** False where only some of the changes are in sight. */
+  readonly isWhole: boolean;
   readonly rows: readonly ActivityRow[];
   readonly before: Trail["before"];
 }
@@ -30,7 +30,7 @@ export function activityView(
   now: number,
 ): ActivityView {
   return {
-    total: isWhole(behind(state).sight) ? state.cluster.revision : undefined,
+    isWhole: isWhole(behind(state).sight),
     before,
     rows: entries.map((entry) => {
       const { detail, waits: _waits, ...rest } = entry;

@@ -1,7 +1,7 @@
 /** A changed record, as the fields that differ, in words. */
 import { fromPublic } from "@/lib/model/amounts";
 import type { Edit } from "@/lib/model/audit";
-import { formatAmount } from "@/lib/model/format";
+import { contrast, formatAmount } from "@/lib/model/format";
 import { formatPorts, type Ports } from "@/lib/model/ports";
 import { resourceLabel } from "@/lib/model/resources";
 import { titleOf } from "../api/undo";
@@ -31,7 +31,18 @@ function wordsOf(key: string): string {
   return key.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 }
 
-function* fieldsOf(record: object, prefix: string): Generator<[string, string]> {
+/** An amount stays a number until it is beside the other, as rounding could hide the change. */
+type Value = string | { readonly resource: string; readonly amount: number };
+
+function textsOf(before?: Value, after?: Value): (string | undefined)[] {
+  if (typeof before === "object" && typeof after === "object")
+    return contrast(before.resource, before.amount, after.amount);
+  return [before, after].map((one) =>
+    typeof one === "object" ? formatAmount(one.resource, one.amount) : one,
+  );
+}
+
+function* fieldsOf(record: object, prefix: string): Generator<[string, Value]> {
   for (const [key, value] of Object.entries(record) as [string, unknown][]) {
     const noun = AMOUNTS.get(key);
     if (value === undefined || value === null || (Array.isArray(value) && value.length === 0))
@@ -40,11 +51,11 @@ function* fieldsOf(record: object, prefix: string): Generator<[string, string]> 
     else if (key === "ports") yield [`${prefix}ports`, formatPorts(value as Ports)];
     else if (noun) {
       for (const [name, amount] of Object.entries(value)) {
-        const text =
+        const shown =
           typeof amount === "number"
-            ? formatAmount(name, fromPublic(name, amount))
+            ? { resource: name, amount: fromPublic(name, amount) }
             : String(amount);
-        yield [`${prefix}${resourceLabel(name)} ${noun}`, text];
+        yield [`${prefix}${resourceLabel(name)} ${noun}`, shown];
       }
     } else if (key === "labels") {
       for (const [name, text] of Object.entries(value))
@@ -71,7 +82,7 @@ const UNREMARKABLE = new Set(["partitions 1", "upgrading false", "state active"]
 export function differenceOf(edit: Edit): Difference {
   const [before, after] = [edit.before, edit.after].map(
     (record) => new Map(fieldsOf(record ?? {}, "")),
-  ) as [Map<string, string>, Map<string, string>];
+  ) as [Map<string, Value>, Map<string, Value>];
   // A role has a record only while something is set for it.
   const fate =
     edit.kind === "role" || (edit.before && edit.after)
@@ -80,7 +91,10 @@ export function differenceOf(edit: Edit): Difference {
         ? "added"
         : "removed";
   const fields = [...new Set([...before.keys(), ...after.keys()])]
-    .map((field) => ({ field, before: before.get(field), after: after.get(field) }))
+    .map((field) => {
+      const [was, is] = textsOf(before.get(field), after.get(field));
+      return { field, before: was, after: is };
+    })
     .filter((one) => one.before !== one.after)
     .filter(({ field, ...one }) => {
       const value = one.before ?? one.after;

@@ -1,7 +1,7 @@
 import { chargesOf } from "@/lib/engine/charges";
 import { workloadFindings } from "@/lib/engine/findings/all";
 import { Layouts } from "@/lib/engine/layouts";
-import { isPrimary } from "@/lib/engine/partitions";
+import { isPrimary, replicaSetsOf } from "@/lib/engine/partitions";
 import { drawnIn } from "@/lib/engine/placement/fit";
 import { resourceNames, tasksOf } from "@/lib/engine/read";
 import type { ClusterState, WorkloadBook } from "@/lib/engine/state";
@@ -33,6 +33,7 @@ export interface WorkloadRow {
   readonly name: string;
   readonly role: RoleRef;
   readonly replicas: WorkloadRecord["replicas"];
+  readonly replicaSets: number | undefined;
   readonly scheduler: string | undefined;
   readonly running: number;
   readonly pending: number;
@@ -50,6 +51,7 @@ export function workloadRowOf(workload: WorkloadBook, palette: Palette): Workloa
     name,
     role: palette(record.role),
     replicas,
+    replicaSets: replicaSetsOf(record),
     scheduler,
     running,
     pending,

@@ -1,13 +1,17 @@
 import { LIMITS } from "@/lib/model/limits";
-import { jsonIn, readText } from "@/lib/server/http/input";
+import { jsonIn, readText, requireNoQuery } from "@/lib/server/http/input";
 import { methods, route } from "@/lib/server/http/route";
 import { signIn, signOut } from "@/lib/server/identity/sessions";
 import { runtime } from "@/lib/server/runtime";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
-  GET: route(({ service }) => service.caller),
+  GET: route(({ query, service }) => {
+    requireNoQuery(query);
+    return service.caller;
+  }),
   POST: route(
-    async ({ request, service }) => {
+    async ({ request, query, service }) => {
+      requireNoQuery(query);
       runtime().rateLimits.signIns.admit(performance.now());
       return signIn(
         service,
@@ -16,5 +20,8 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
     },
     { isPublic: true },
   ),
-  DELETE: route(({ request, service }) => signOut(service, request.headers)),
+  DELETE: route(({ request, query, service }) => {
+    requireNoQuery(query);
+    return signOut(service, request.headers);
+  }),
 });
