@@ -27,7 +27,10 @@ test.for([
   ['nodes?fits={"resources":{},"port":[]}', 'fits: There is no field "port".'],
   ["workloads?state=down", "state: This route has no such parameter."],
   ["workloads?status=waiting", 'status: Invalid option: expected one of "running"|"pending".'],
-  ["shares?sort=role", "sort: This route has no such parameter. It takes role, resource, limit,"],
+  [
+    "shares?sort=role",
+    "sort: This route has no such parameter. It takes q, role, resource, limit,",
+  ],
 ] as const)("%s is refused", ([address, message]) => {
   expect(read(address)).toContain(`400 ${message}`);
 });
@@ -46,5 +49,5 @@ test("a page's export asks only for what its list takes", () => {
   const ofPage = { q: "a", role: "eng", sort: "-weight", group: "scheduler", page: 2, show: "x" };
   expect(heededBy("roles", ofPage)).toEqual({ q: "a", role: "eng", sort: "-weight" });
   expect(heededBy("workloads", ofPage)).toEqual({ q: "a", role: "eng", group: "scheduler" });
-  expect(heededBy("shares", ofPage)).toEqual({ role: "eng" });
+  expect(heededBy("shares", ofPage)).toEqual({ q: "a", role: "eng" });
 });
