@@ -243,8 +243,8 @@ function requestOf(route: string) {
 }
 
 test("a route refuses a parameter that it would not heed", async () => {
-  // Probes and identity providers add parameters of their own.
-  const isStrict = (route: string) => / \/api\/v1\/(?!health|openapi|auth)/.test(route);
+  // Probes and identity providers add parameters of their own. An import's are options of its files.
+  const isStrict = (route: string) => / \/api\/v1\/(?!health|openapi|auth|.*imports)/.test(route);
   const lax = [];
   for (const route of ROUTES.filter(isStrict)) {
     const { method, path, body } = requestOf(route);

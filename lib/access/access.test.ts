@@ -102,6 +102,19 @@ test("nor, for a while or for good, on a node whose room no limit counts yet", a
   await lead.change([c.amend("r1", inHours(0.5))]);
 });
 
+test("nor does it hand one there to another of its roles", async () => {
+  const { lead } = await leadOfEng(c.reserve("n1", "eng/a", "2"), c.nodeState("n1", "cordoned"));
+  await expect(lead.change([c.amend("r1", { role: "eng/b" })])).rejects.toThrow("cordoned");
+});
+
+test("a lead cannot take over work that it may only see", async () => {
+  const server = await serviceWith(c.node("n1", "8"), c.work("sales", "1"));
+  const takeOver = [c.work("eng", "1", 1, { name: "sales" })];
+  await expect(server.as(["lead", "eng"], ["viewer", "sales"]).change(takeOver)).rejects.toThrow(
+    "not a lead of sales",
+  );
+});
+
 describe("dividing a guarantee", () => {
   const divided = (...more: CommandInput[]) =>
     leadOfEng(c.guarantee("eng", "20"), c.guarantee("eng/a", "20"), ...more);

@@ -106,6 +106,12 @@ describe("an idempotency key", () => {
     expect((await change(commands, key)).revision).toBe(3);
   });
 
+  test("once spent, does not answer a dry run", async () => {
+    const { change } = await serviceWith(node("n1", "4"));
+    await change(commands, key);
+    expect((await change(commands, { ...key, dryRun: true })).reservations).toEqual(["r2"]);
+  });
+
   test("keeps an import that changed nothing from undoing a later edit", async () => {
     const { upload, change, state } = await serviceWith(node("n1", "4"));
     const files = { nodes: "name,cpu\nn1,4\n" };

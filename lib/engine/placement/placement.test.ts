@@ -3,6 +3,7 @@ import { publicAmounts } from "@/lib/model/amounts";
 import { consumed, nodeAccount, roleAccount } from "../read";
 import { clusterWith, type TestCluster } from "../testing/cluster";
 import {
+  amend,
   finish,
   guarantee,
   limit,
@@ -225,4 +226,11 @@ describe("choice of node", () => {
     );
     expect([cluster.nodesOf("batch"), cluster.nodesOf("train")]).toEqual([["b-plain"], ["a-gpu"]]);
   });
+});
+
+test("a reservation that is handed to another role starts what waited there", () => {
+  const cluster = clusterWith(node("n", "4"), reserve("n", "db", "4"), work("web", "4"));
+  expect(cluster.nodesOf("web")).toEqual([null]);
+  cluster.apply(amend("r1", { role: "web" }));
+  expect(cluster.nodesOf("web")).toEqual(["n"]);
 });

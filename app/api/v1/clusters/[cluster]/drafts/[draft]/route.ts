@@ -6,9 +6,10 @@ import { draftItem } from "@/lib/views/api/drafts";
 type Params = { cluster: string; draft: string };
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
-  GET: clusterRoute<Params>(async ({ params, service }) =>
-    draftItem(await getDraft(service, params.cluster, params.draft)),
-  ),
+  GET: clusterRoute<Params>(async ({ params, query, service }) => {
+    requireNoQuery(query);
+    return draftItem(await getDraft(service, params.cluster, params.draft));
+  }),
   PUT: clusterRoute<Params>(async ({ request, params, query, service }) => {
     requireNoQuery(query);
     return draftItem(
