@@ -48,6 +48,7 @@ test.describe("an import", () => {
       { multipart: { role: "a" } },
       { multipart: { other: nodes } },
       { multipart: { nodes, dryRun: "true" } },
+      { multipart: { nodes }, params: { dryrun: "true" } },
     ]) {
       expect((await send(options)).status).toBe(400);
     }

@@ -234,3 +234,10 @@ test("a reservation that is handed to another role starts what waited there", ()
   cluster.apply(amend("r1", { role: "web" }));
   expect(cluster.nodesOf("web")).toEqual(["n"]);
 });
+
+test("a setting that touches no node can start what waited", () => {
+  const cluster = clusterWith(node("n", "8"), limit("web", "2"), work("web", "1", 4));
+  expect(cluster.running).toEqual({ web: 2 });
+  cluster.apply(settings({ quotaCountsPending: true }));
+  expect(cluster.running).toEqual({ web: 4 });
+});
