@@ -88,23 +88,13 @@ export class Indexes {
     this.all = undefined;
   }
 
+  hasReserved(role: string): boolean {
+    return this.reserved.has(role);
+  }
+
   /** Of the nodes where the role has something reserved and idle. */
-  reservedFor(role: string): NodeIndex | undefined {
-    let lazy = this.byRole.get(role);
-    if (!lazy) {
-      const byNode = this.reserved.get(role);
-      if (!byNode) return undefined;
-      const index = this.build(
-        [...byNode.keys()].map((name) => this.state.nodes.get(name) as NodeBook),
-        {
-          withReserved: true,
-          admits: (node) => this.hasIdle(node, byNode.get(node.record.name) ?? []),
-        },
-      );
-      this.byRole.set(role, (lazy = { index, changed: new Set() }));
-      for (const name of byNode.keys()) addTo(this.byReservedNode, name, lazy);
-    }
-    return this.caughtUp(lazy);
+  reservedFor(role: string): NodeIndex {
+    return this.caughtUp(this.byRole.get(role) ?? this.indexReserved(role));
   }
 
   /** The nodes on which the process runs. */
@@ -138,6 +128,21 @@ export class Indexes {
     if (this.narrowed.size > 0) this.narrowed.forEach(({ changed }) => changed.add(node));
     if (node.reservations.length === 0) return;
     this.byReservedNode.get(node.record.name)?.forEach(({ changed }) => changed.add(node));
+  }
+
+  private indexReserved(role: string): Lazy {
+    const byNode = this.reserved.get(role) ?? new Map<string, string[]>();
+    const index = this.build(
+      [...byNode.keys()].map((name) => this.state.nodes.get(name) as NodeBook),
+      {
+        withReserved: true,
+        admits: (node) => this.hasIdle(node, byNode.get(node.record.name) ?? []),
+      },
+    );
+    const lazy = { index, changed: new Set<NodeBook>() };
+    this.byRole.set(role, lazy);
+    for (const name of byNode.keys()) addTo(this.byReservedNode, name, lazy);
+    return lazy;
   }
 
   private waste(key: string, visits: number): void {

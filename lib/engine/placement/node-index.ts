@@ -57,6 +57,9 @@ export class NodeIndex {
   private best = NONE;
   private lowestCost = Infinity;
   private anyHadRoom = false;
+  /** A stack of the branches yet to be searched, and the least that each could cost. */
+  private readonly ahead: Int32Array;
+  private readonly costsAhead: Float64Array;
 
   constructor(
     nodes: NodeBook[],
@@ -77,6 +80,8 @@ export class NodeIndex {
     this.leaves = 2 ** this.depth;
     this.cells = new Float64Array(2 * this.leaves * this.width).fill(-Infinity);
     this.leaders = new Int32Array(2 * this.leaves).fill(NONE);
+    this.ahead = new Int32Array(this.depth + 1);
+    this.costsAhead = new Float64Array(this.depth + 1);
     this.names = nodes.map(({ record }) => record.name);
     for (let slot = 0; slot < nodes.length; slot++) this.measure(slot);
     this.summariseAll();
@@ -102,7 +107,12 @@ export class NodeIndex {
 
   /** Whether a search for as little has failed already. */
   hasMissed(requests: Vector): boolean {
-    return this.misses.some((miss) => miss.every((least, at) => least <= (requests[at] as number)));
+    for (const miss of this.misses) {
+      let at = 0;
+      while (at < miss.length && (miss[at] as number) <= (requests[at] as number)) at++;
+      if (at === miss.length) return true;
+    }
+    return false;
   }
 
   /**
@@ -124,7 +134,7 @@ export class NodeIndex {
     this.lowestCost = Infinity;
     this.anyHadRoom = false;
     if (this.packs) this.wanted = proportions(this.space, size);
-    this.search(1, this.leastCostBelow(1));
+    this.search();
     // It would keep its whole pass of placement in memory.
     this.accepts = undefined;
     if (!this.anyHadRoom && this.misses.length < REMEMBERED_MISSES) this.misses.push(requests);
@@ -136,25 +146,33 @@ export class NodeIndex {
     return this.slotByName.get(name);
   }
 
-  private search(branch: number, leastCost: number): void {
-    if (leastCost === Infinity || leastCost > this.lowestCost) return;
-    const { leaders } = this;
-    if (leastCost === this.lowestCost && !this.isFirstByName(leaders[branch] as number, this.best))
-      return;
-    if (branch >= this.leaves || this.isLeaderEnough(branch)) {
-      const slot = leaders[branch] as number;
-      this.anyHadRoom = true;
-      if (this.accepts && !this.accepts(this.nodes[slot] as NodeBook)) return;
-      this.best = slot;
-      this.lowestCost = leastCost;
-      return;
+  /** Depth first, the cheaper side first. Not by recursion, which would box each cost that it passed. */
+  private search(): void {
+    const { leaders, ahead, costsAhead } = this;
+    ahead[0] = 1;
+    costsAhead[0] = this.leastCostBelow(1);
+    for (let top = 0; top >= 0;) {
+      const branch = ahead[top] as number;
+      const leastCost = costsAhead[top--] as number;
+      const leader = leaders[branch] as number;
+      if (leastCost === Infinity || leastCost > this.lowestCost) continue;
+      if (leastCost === this.lowestCost && !this.isFirstByName(leader, this.best)) continue;
+      if (branch >= this.leaves || this.isLeaderEnough(branch)) {
+        this.anyHadRoom = true;
+        if (this.accepts && !this.accepts(this.nodes[leader] as NodeBook)) continue;
+        this.best = leader;
+        this.lowestCost = leastCost;
+        continue;
+      }
+      this.detours++;
+      const left = this.leastCostBelow(2 * branch);
+      const right = this.leastCostBelow(2 * branch + 1);
+      const leftFirst = left < right || (left === right && leaders[2 * branch] === leader);
+      ahead[++top] = leftFirst ? 2 * branch + 1 : 2 * branch;
+      costsAhead[top] = leftFirst ? right : left;
+      ahead[++top] = leftFirst ? 2 * branch : 2 * branch + 1;
+      costsAhead[top] = leftFirst ? left : right;
     }
-    this.detours++;
-    const left = this.leastCostBelow(2 * branch);
-    const right = this.leastCostBelow(2 * branch + 1);
-    const leftFirst = left < right || (left === right && leaders[2 * branch] === leaders[branch]);
-    this.search(leftFirst ? 2 * branch : 2 * branch + 1, leftFirst ? left : right);
-    this.search(leftFirst ? 2 * branch + 1 : 2 * branch, leftFirst ? right : left);
   }
 
   /** Where room is all that counts, `spread` need look no further than a leader that has it. */

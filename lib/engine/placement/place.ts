@@ -169,13 +169,15 @@ class Pass {
     this.guaranteed.reorder(tenant);
     this.others.reorder(tenant);
 
-    if (eased) {
-      for (const finder of this.finders) finder.forgetHeld();
-      this.wake(this.parked.takeHeld());
-      this.wake(this.stuck.splice(0).map((one) => this.turnOf(one)));
-    }
+    if (eased) this.wakeHeld();
     if (run.process !== undefined && !seat.guest) this.wake(this.parked.takeJoiners(run.process));
     if (run.partition !== undefined) this.wake(this.parked.takeSiblings(run.partition));
+  }
+
+  private wakeHeld(): void {
+    for (const finder of this.finders) finder.forgetHeld();
+    this.wake(this.parked.takeHeld());
+    this.wake(this.stuck.splice(0).map((one) => this.turnOf(one)));
   }
 
   private wake(turns: readonly Turn[]): void {

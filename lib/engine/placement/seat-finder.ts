@@ -24,6 +24,8 @@ export class SeatFinder {
   private readonly lessons = new Map<string, "none" | "held" | "unreserved">();
   /** The shapes of which `held` is still true. */
   private readonly heldBack = new Set<string>();
+  /** By tenant. */
+  private readonly reservers: (readonly string[] | undefined)[];
   private visits = 0;
   /** Those to a node that a narrower index would have left out. */
   private vainVisits = 0;
@@ -38,7 +40,9 @@ export class SeatFinder {
     private readonly space: Space,
     private readonly ledger: Ledger,
     private readonly indexes: Indexes,
-  ) {}
+  ) {
+    this.reservers = new Array<undefined>(ledger.mostTenants).fill(undefined);
+  }
 
   /** How many nodes have been looked at. */
   get effort(): number {
@@ -103,12 +107,32 @@ export class SeatFinder {
     this.indexes.noteInTheWay(spec, this.vainVisits);
   }
 
-  private searchReservations(turn: Turn): void {
-    for (let role: Tenant = turn.tenant; role.parent; role = role.parent) {
-      const index = this.indexes.reservedFor(role.path);
-      if (!index || !acceptsPool(turn.run.spec, role.path)) continue;
-      index.find(turn.requests, turn.requests, (node) => this.consider(turn, node, true));
+  /** The tenant's role and those above it that have something reserved, the deepest first. */
+  private reserversOf(tenant: Tenant): readonly string[] {
+    let roles = this.reservers[tenant.id];
+    if (!roles) {
+      const above = tenant.parent ? this.reserversOf(tenant.parent) : [];
+      roles = this.indexes.hasReserved(tenant.path) ? [tenant.path, ...above] : above;
+      this.reservers[tenant.id] = roles;
     }
+    return roles;
+  }
+
+  private searchReservations(turn: Turn): void {
+    for (const role of this.reserversOf(turn.tenant)) {
+      if (acceptsPool(turn.run.spec, role))
+        this.searchOneByOne(turn, this.indexes.reservedFor(role), turn.requests, true);
+    }
+  }
+
+  /** Apart from its callers, which would otherwise make room for the closure at every call. */
+  private searchOneByOne(
+    turn: Turn,
+    index: NodeIndex,
+    requests: Vector,
+    onlyReserved: boolean,
+  ): void {
+    index.find(requests, turn.requests, (node) => this.consider(turn, node, onlyReserved));
   }
 
   private searchHosts(turn: Turn, process: string): void {
@@ -124,10 +148,8 @@ export class SeatFinder {
 
   private searchUnreserved(turn: Turn, index: NodeIndex, requests: Vector): void {
     if (turn.started === 0 && index.hasMissed(requests)) return;
-    if (this.isChoosy(turn) || turn.run.process !== undefined || turn.layout) {
-      index.find(requests, turn.requests, (node) => this.consider(turn, node));
-      return;
-    }
+    if (this.isChoosy(turn) || turn.run.process !== undefined || turn.layout)
+      return this.searchOneByOne(turn, index, requests, false);
     // Room is all that it needs, and no reservation has any for it.
     const node = index.find(requests, requests);
     if (node) this.best = { node, guest: false, draws: NO_DRAWS, reserved: false };
