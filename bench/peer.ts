@@ -69,21 +69,27 @@ async function schedule({
 
 /** `binaries` is a folder with etcd, kube-apiserver and kube-scheduler. Without it only our side runs. */
 export async function* peer(binaries: string | undefined): AsyncGenerator<Row> {
-  const times: number[] = [];
+  const times = { first: [] as number[], second: [] as number[] };
   let placed = 0;
-  while (times.length < OUR_RUNS) {
+  while (times.first.length < OUR_RUNS) {
     await withServer({}, async (server) => {
-      const start = cpuSecondsOf(server.pid);
-      placed = (await upload(server, openbFiles())).outcome.cluster.counts.running;
-      times.push(cpuSecondsOf(server.pid) - start);
+      for (const [cluster, seconds] of Object.entries(times)) {
+        const start = cpuSecondsOf(server.pid);
+        placed = (await upload(server, openbFiles(), cluster)).outcome.cluster.counts.running;
+        seconds.push(cpuSecondsOf(server.pid) - start);
+      }
     });
   }
-  const ours = percentile(times, 0.5);
+  const [ours, again] = [percentile(times.first, 0.5), percentile(times.second, 0.5)];
   const describe = (seconds: number, count: number): string =>
     `${formatNumber(seconds, 2)} s, for ${formatNumber(count)} placed`;
   yield {
     measure: "CPU to place openb: a newly started server, from upload to settled",
     result: describe(ours, placed),
+  };
+  yield {
+    measure: "The same once more, as another cluster, with the code compiled",
+    result: describe(again, placed),
   };
   if (binaries === undefined) return;
 
@@ -98,5 +104,9 @@ export async function* peer(binaries: string | undefined): AsyncGenerator<Row> {
     result: `${formatNumber(ratio, 1)} times`,
     target: "50 times",
     met: ratio >= 50,
+  };
+  yield {
+    measure: "Its CPU against our second time",
+    result: `${formatNumber(theirs.seconds / again, 1)} times`,
   };
 }

@@ -57,11 +57,12 @@ export async function edit(
 export async function upload(
   server: TestServer,
   files: ClusterFiles,
+  cluster: string = CLUSTER,
 ): Promise<{ ms: number; outcome: ImportOutcome }> {
   const body = new FormData();
   for (const [kind, text] of Object.entries(files))
     body.append(kind, new Blob([text]), `${kind}.csv`);
-  const { ms, text } = await timed(server.url + apiPath(CLUSTER, "imports"), {
+  const { ms, text } = await timed(server.url + apiPath(cluster, "imports"), {
     method: "POST",
     body,
   });
