@@ -33,7 +33,10 @@ test("openb imports unmodified, and its lists add up to its totals", async ({ ap
 
   const roles = await api.all("/roles");
   expect(roles.map(({ path }) => path)).toEqual(["BE", "Burstable", "Guaranteed", "LS"]);
-  const gpus = roles.reduce((sum, { requested, waiting }) => sum + requested.gpu + waiting.gpu, 0);
+  const gpus = roles.reduce(
+    (sum, { requested, pendingRequests }) => sum + requested.gpu + pendingRequests.gpu,
+    0,
+  );
   expect(gpus).toBe(7_433);
 
   const gpusOn = new Map<string, number>();

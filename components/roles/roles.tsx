@@ -18,6 +18,7 @@ import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Card, Empty, Page } from "../ui/page";
 import { Time } from "../ui/time";
+import { QuotaButton } from "./quota-button";
 import { GroupChoice, SchedulerTable } from "./schedulers";
 import { TreeName } from "./tree-name";
 
@@ -133,16 +134,7 @@ function columnsOf(props: Props): Column<RoleRow>[] {
       heading: "Actions",
       kind: "actions",
       className: "align-top max-md:self-end",
-      cell: ({ role, quota }) => (
-        <OpenForm
-          variant="quiet"
-          aria-label={`${quota ? "Edit" : "Set"} quota of ${role.path}`}
-          className="md:-mt-1"
-          opens={{ form: "quota", props: { role: role.path, quota } }}
-        >
-          {quota ? "Edit quota" : "Set quota"}
-        </OpenForm>
-      ),
+      cell: ({ role, quota }) => <QuotaButton role={role.path} quota={quota} />,
     },
   ];
 }

@@ -7,7 +7,6 @@ import { clusterPath } from "@/lib/model/paths";
 import { resourceLabel } from "@/lib/model/resources";
 import type { SchedulerItem, SchedulersView } from "@/lib/views/pages/schedulers";
 import { QuotaBar, QuotaText } from "../bars/quota-bar";
-import { OpenForm } from "../forms/sheet-context";
 import type { Address, ViewProps } from "../table/address";
 import { Choice } from "../table/controls";
 import { type Column, Nothing, Table } from "../table/table";
@@ -15,6 +14,7 @@ import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Empty } from "../ui/page";
 import { RoleName } from "../ui/role";
+import { QuotaButton } from "./quota-button";
 
 const GROUPINGS = [
   { value: "", label: "Not grouped" },
@@ -125,17 +125,7 @@ export function SchedulerTable({
       heading: "Actions",
       kind: "actions",
       className: "align-top",
-      cell: ({ role, quota }) =>
-        role && (
-          <OpenForm
-            variant="quiet"
-            aria-label={`${quota ? "Edit" : "Set"} quota of ${role.path}`}
-            className="md:-mt-1"
-            opens={{ form: "quota", props: { role: role.path, quota } }}
-          >
-            {quota ? "Edit quota" : "Set quota"}
-          </OpenForm>
-        ),
+      cell: ({ role, quota }) => role && <QuotaButton role={role.path} quota={quota} />,
     },
   ];
   return (

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { counted, describeAmount, formatAmount } from "@/lib/model/format";
 import { resourceLabel, resourceNoun } from "@/lib/model/resources";
 import { OTHERS } from "@/lib/model/sight";
-import type { ShareRow, SharesView } from "@/lib/views/pages/shares";
+import type { SharesView } from "@/lib/views/pages/shares";
 import { OpenForm } from "../forms/sheet-context";
 import { useCaller } from "../shell/caller-context";
 import type { ViewProps } from "../table/address";
