@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
-import { tryPort } from "@/lib/cli/listen.js";
+import { freeLoopbackPort } from "@/scripts/support/ports.js";
 import { fill, openForm, press, row, save, test, visit } from "./testing/pages";
 import { startProvider } from "./testing/provider";
 import type { TestServer } from "./testing/server";
@@ -10,7 +10,7 @@ let server: TestServer;
 let provider: Awaited<ReturnType<typeof startProvider>>;
 
 test.beforeAll(async () => {
-  const port = await tryPort("127.0.0.1", 0);
+  const port = await freeLoopbackPort();
   provider = await startProvider(`http://127.0.0.1:${port}`);
   server = await startSignInServer({ PORT: String(port), ...provider.env });
 });

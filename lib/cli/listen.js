@@ -5,15 +5,13 @@ import { createServer } from "node:net";
 /**
  * Listens for a moment and lets go.
  * @param {string} host
- * @param {number} port 0 for any.
- * @returns {Promise<number>}
+ * @param {number} port
+ * @returns {Promise<void>}
  */
 export async function tryPort(host, port) {
   const server = createServer((socket) => socket.destroy()).listen(port, host);
   await once(server, "listening");
-  const address = /** @type {import("node:net").AddressInfo} */ (server.address());
   await once(server.close(), "close");
-  return address.port;
 }
 
 /**
