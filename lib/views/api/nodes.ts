@@ -61,11 +61,11 @@ export function groupOf(record: NodeRecord, group: string): string {
 }
 
 /** Groups go by name, and the nodes that have none come last. */
-function groupKey(value: string): string {
+export function groupKey(value: string): string {
   return value === "" ? "\uffff" : `${naturalKey(value)}\0${value}`;
 }
 
-export function hasFinding(state: ClusterState, node: NodeBook, finding: FindingKind): boolean {
+function hasFinding(state: ClusterState, node: NodeBook, finding: FindingKind): boolean {
   return nodeFindings(state, node).some(({ kind }) => kind === finding);
 }
 
@@ -117,13 +117,23 @@ export function nodeOrdering(filter: Filter): Ordering<NodeBook> {
     return column === "tasks" ? node.tasks.size : nameKey(node.record);
   };
   const { group } = filter;
-  const keyOf = (node: NodeBook): (string | number)[] => [valueOf(node), nameKey(node.record)];
-  return group
-    ? {
-        keyOf: (node) => [groupKey(groupOf(node.record, group)), ...keyOf(node)],
-        reversed: descending ? 1 : undefined,
-      }
-    : { keyOf, reversed: descending ? 0 : undefined };
+  if (!group) {
+    return {
+      keyOf: (node) => [valueOf(node), nameKey(node.record)],
+      reversed: descending ? 0 : undefined,
+    };
+  }
+  // One string for a whole group, which compares far faster than an equal one made for each node.
+  const groupKeys = new Map<string, string>();
+  const groupKeyOf = ({ record }: NodeBook): string => {
+    const value = groupOf(record, group);
+    if (!groupKeys.has(value)) groupKeys.set(value, groupKey(value));
+    return groupKeys.get(value) as string;
+  };
+  return {
+    keyOf: (node) => [groupKeyOf(node), valueOf(node), nameKey(node.record)],
+    reversed: descending ? 1 : undefined,
+  };
 }
 
 function resourceColumns(state: ClusterState, resource: string): Column<NodeBook>[] {

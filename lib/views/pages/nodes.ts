@@ -1,14 +1,15 @@
 import type { FindingKind } from "@/lib/engine/findings/finding";
+import { nodeFindings } from "@/lib/engine/findings/nodes";
 import { inactiveNodes, nodeAccount, resourceNames } from "@/lib/engine/read";
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
 import { LABEL_GROUP } from "@/lib/model/lists";
 import { compareText } from "@/lib/model/order";
 import type { NodeState } from "@/lib/model/records";
-import { groupOf, hasFinding, listNodes, nodeLoad, nodeOrdering } from "../api/nodes";
-import { sortedRows } from "../listing";
+import { groupKey, groupOf, listNodes, nodeLoad } from "../api/nodes";
 import { type PageQuery, sortOf } from "../query";
 import { type TablePage, tablePageOf } from "../select";
 import { type Load, nodeLoadOf } from "./load";
+import { nodesByName } from "./name-order";
 import { paletteOf } from "./palette";
 
 /** With more groups than this, their headings would outweigh the picture. */
@@ -63,13 +64,17 @@ function heatOf(nodes: readonly NodeBook[], { group, show }: PageQuery): HeatGro
     const label = group === undefined ? undefined : groupOf(node.record, group);
     if (!groups.get(label)?.push(node)) groups.set(label, [node]);
   }
-  return (groups.size > HEAT_GROUPS ? [[undefined, nodes] as const] : [...groups]).map(
-    ([label, members]) => ({
-      label,
-      names: members.map(({ record }) => record.name),
-      cells: members.map(cellOf),
-    }),
+  const sorted = [...groups].sort(([one = ""], [two = ""]) =>
+    compareText(groupKey(one), groupKey(two)),
   );
+  const asOne = (): [undefined, NodeBook[]][] => [
+    [undefined, sorted.flatMap(([, members]) => members)],
+  ];
+  return (groups.size > HEAT_GROUPS ? asOne() : sorted).map(([label, members]) => ({
+    label,
+    names: members.map(({ record }) => record.name),
+    cells: members.map(cellOf),
+  }));
 }
 
 function groupingsOf(nodes: readonly NodeBook[]): NodesView["groupings"] {
@@ -90,12 +95,14 @@ function groupingsOf(nodes: readonly NodeBook[]): NodesView["groupings"] {
 }
 
 export function nodesView(state: ClusterState, query: PageQuery): NodesView {
-  const [resources, palette, all] = [resourceNames(state), paletteOf(state), state.nodes.values()];
+  const [resources, palette, all] = [resourceNames(state), paletteOf(state), nodesByName(state)];
   const listing = listNodes(state, query);
   // The map keeps each node in its place however the table is sorted.
-  const byName = sortedRows({ ...listing, ordering: nodeOrdering({ group: query.group }) });
+  const passing = listing.rows.length < all.length && new Set(listing.rows);
+  const byName = passing ? all.filter((node) => passing.has(node)) : all;
+  const findings = all.map((node) => nodeFindings(state, node));
   const having = (finding: FindingKind): number =>
-    all.filter((node) => hasFinding(state, node, finding)).length;
+    findings.filter((ofNode) => ofNode.some(({ kind }) => kind === finding)).length;
   return {
     resources,
     counts: {
