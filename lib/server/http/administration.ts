@@ -2,23 +2,25 @@ import type { GroupItem } from "@/lib/views/api/holders";
 import { BY_NAME } from "@/lib/views/pages/directory";
 import { pageOf } from "@/lib/views/select";
 import { Administration } from "../identity/administration";
-import { readRecord, requireNoQuery } from "./input";
-import { pageQuerySchema, readQuery } from "./query";
+import { readRecord } from "./input";
+import { pageQuerySchema } from "./query";
 import { type Route, route } from "./route";
 
 export function adminList(list: "people" | "groups" | "tokens"): Route<object> {
-  return route(async ({ query, service }) => {
-    const items: GroupItem[] = await new Administration(service)[list]();
-    return pageOf(items, BY_NAME, readQuery(pageQuerySchema, query), (item) => item);
-  });
+  return route(
+    async ({ query, service }) => {
+      const items: GroupItem[] = await new Administration(service)[list]();
+      return pageOf(items, BY_NAME, query, (item) => item);
+    },
+    { query: pageQuerySchema },
+  );
 }
 
 export function adminWrite<Params = object>(
   write: (administration: Administration, body: unknown, params: Params) => Promise<object>,
 ): Route<Params> {
-  return route<Params>(async ({ request, params, query, service }) => {
+  return route<Params>(async ({ request, params, service }) => {
     const administration = new Administration(service);
-    requireNoQuery(query);
     const reply = await write(
       administration,
       request.method === "DELETE" ? undefined : await readRecord(request),

@@ -66,11 +66,6 @@ export const writeQuerySchema = z.strictObject({
   impact: z.stringbool().optional().describe("Add before beside after to the reply."),
 });
 
-/** A route with no parameters must not seem to heed one, least of all `dryRun`. */
-export function requireNoQuery(query: Readonly<Record<string, string>>): void {
-  parseOrRefuse(z.strictObject({}), query);
-}
-
 export const writeHeadersSchema = z.object({
   "Idempotency-Key": z
     .string()
@@ -81,10 +76,9 @@ export const writeHeadersSchema = z.object({
 
 export function readWriteOptions(
   request: Request,
-  query: Readonly<Record<string, string>>,
+  { dryRun, impact }: z.output<typeof writeQuerySchema>,
 ): WriteOptions {
   const headers = { "Idempotency-Key": request.headers.get("idempotency-key") ?? undefined };
-  const { dryRun, impact } = parseOrRefuse(writeQuerySchema, query);
   return {
     dryRun,
     impact: impact ? FOR_A_FORM : undefined,

@@ -3,7 +3,7 @@ import { isGroupOf, isSortOf, LIST_TERMS, type ListName, type ListTerms } from "
 import { apiPageOf, type Cell, type Lister, type Listing, sortedRows } from "@/lib/views/listing";
 import { type Filter, filterSchema } from "@/lib/views/query";
 import { csvDownload } from "./downloads";
-import { formatQuerySchema, pageQuerySchema, readQuery } from "./query";
+import { formatQuerySchema, pageQuerySchema } from "./query";
 import { type ClusterCall, clusterRoute, type Route } from "./route";
 
 const inCode = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(", ");
@@ -48,11 +48,14 @@ export function listRoute<Row, Item>(
   list: Lister<Row, Item>,
 ): Route<ClusterCall["params"]> {
   const schema = listQuerySchema(name);
-  return clusterRoute(async ({ params, query, service }) => {
-    const asked = readQuery(schema, query) as ListQuery;
-    const listing = list(await service.get(params.cluster), asked, service.now());
-    return asked.format === "json"
-      ? apiPageOf(listing, asked)
-      : csvDownload(`${params.cluster}-${name}`, rowsOf(listing));
-  });
+  return clusterRoute(
+    async ({ params, query, service }) => {
+      const asked = query as ListQuery;
+      const listing = list(await service.get(params.cluster), asked, service.now());
+      return asked.format === "json"
+        ? apiPageOf(listing, asked)
+        : csvDownload(`${params.cluster}-${name}`, rowsOf(listing));
+    },
+    { query: schema },
+  );
 }

@@ -22,6 +22,12 @@ export const formatQuerySchema = z.object({
   format: z.enum(["json", "csv"]).default("json").describe("CSV gives every row, unpaged."),
 });
 
+/** A route with no parameters must not seem to heed one, least of all `dryRun`. */
+export const NO_QUERY = z.strictObject({});
+
+/** For a route whose parameters are not ours to name, such as a probe's or Mesos's. */
+export const ANY_QUERY = z.object({}).catchall(z.string());
+
 function badParameter(name: string, message: string): Refusal {
   return new Refusal("invalid", message, { field: name.slice(0, LIMITS.nameLength) });
 }
@@ -35,11 +41,15 @@ export function queryOf(request: Request): Query {
   return Object.fromEntries(query);
 }
 
-/** A parameter left empty, as a form or a script's first cursor leaves it, counts as not given. */
+/**
+ * A parameter left empty, as a form or a script's first cursor leaves it, counts as not given. A
+ * schema with its own rule for other parameters, as a strict one has, gets them all as they are.
+ */
 export function readQuery<Schema extends z.ZodObject>(
   schema: Schema,
   query: Query,
 ): z.output<Schema> {
+  if (schema.def.catchall) return parseOrRefuse(schema, query);
   const given = Object.entries(query).filter(([, value]) => value !== "");
   const names = Object.keys(schema.shape);
   const [stranger] = given.find(([name]) => !names.includes(name)) ?? [];

@@ -1,6 +1,6 @@
 import { type Order, orderOfFiles, orderOfJson, runReplay } from "../replays";
 import { runtime } from "../runtime";
-import { readJson, requireNoQuery } from "./input";
+import { readJson } from "./input";
 import type { ClusterCall } from "./route";
 import { withProgress } from "./streams";
 import { readImport } from "./uploads";
@@ -14,13 +14,7 @@ async function readOrder(request: Request): Promise<Order> {
 }
 
 /** A replay ends early if its client goes away, or the server is told to stop. */
-export async function answerReplay({
-  request,
-  params,
-  query,
-  service,
-}: ClusterCall): Promise<object> {
-  requireNoQuery(query);
+export async function answerReplay({ request, params, service }: ClusterCall): Promise<object> {
   service.require(params.cluster, "whole");
   const order = await readOrder(request);
   const state = await service.get(params.cluster);

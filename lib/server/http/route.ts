@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import type { Need } from "@/lib/access/access";
 import { clusterIdField } from "@/lib/model/fields";
 import type { Caller } from "@/lib/model/grants";
@@ -8,12 +9,12 @@ import type { Service } from "../service";
 import { noSuchCluster } from "../write-path";
 import { failureResponse } from "./failure";
 import { guardRefusal } from "./guards";
-import { queryOf } from "./query";
+import { ANY_QUERY, NO_QUERY, queryOf, readQuery } from "./query";
 
-export interface Call<Params> {
+export interface Call<Params, Query = unknown> {
   readonly request: Request;
   readonly params: Params;
-  readonly query: Readonly<Record<string, string>>;
+  readonly query: Query;
   readonly service: Service;
 }
 
@@ -39,7 +40,9 @@ function jsonResponse(data: object): Response {
   });
 }
 
-interface RouteOptions {
+interface RouteOptions<Schema> {
+  /** Its parameters. It takes none unless they are given. */
+  readonly query?: Schema;
   /** It needs no sign-in, and its service may do nothing that needs a grant. */
   readonly isPublic?: boolean;
   readonly refuse?: (error: unknown) => Response;
@@ -48,9 +51,9 @@ interface RouteOptions {
 const NOBODY: Caller = { kind: "token", id: "", name: "nobody", admin: false, grants: [] };
 
 /** Gives a handler the guards, its caller's service, the rate limit and the one form of error. Plain data becomes JSON. */
-export function route<Params = object>(
-  handle: (call: Call<Params>) => Promise<object> | object,
-  { isPublic, refuse = failureResponse }: RouteOptions = {},
+export function route<Params = object, Schema extends z.ZodObject = typeof NO_QUERY>(
+  handle: (call: Call<Params, z.output<Schema>>) => Promise<object> | object,
+  { query: schema, isPublic, refuse = failureResponse }: RouteOptions<Schema> = {},
 ): Route<Params> {
   return async (request, context) => {
     try {
@@ -64,7 +67,7 @@ export function route<Params = object>(
           "Sign in, or send a valid token as Authorization: Bearer TOKEN.",
         );
       runtime().rateLimits.of(caller.id).admit(performance.now());
-      const query = queryOf(request);
+      const query = readQuery(schema ?? NO_QUERY, queryOf(request)) as z.output<Schema>;
       const params = await context.params;
       const reply = await handle({ request, params, query, service: trusted.as(caller) });
       return reply instanceof Response ? reply : jsonResponse(reply);
@@ -77,16 +80,22 @@ export function route<Params = object>(
 }
 
 /** A route below a cluster that must exist. An id that none could have never reaches the database, nor the body of a caller who lacks `need`. */
-export function clusterRoute<Params extends ClusterCall["params"] = ClusterCall["params"]>(
-  handle: (call: Call<Params>) => Promise<object>,
-  need: Need = "read",
+export function clusterRoute<
+  Params extends ClusterCall["params"] = ClusterCall["params"],
+  Schema extends z.ZodObject = typeof NO_QUERY,
+>(
+  handle: (call: Call<Params, z.output<Schema>>) => Promise<object>,
+  { query, need = "read" }: { readonly query?: Schema; readonly need?: Need } = {},
 ): Route<Params> {
-  return route((call: Call<Params>) => {
-    const { cluster } = call.params;
-    if (!clusterIdField.safeParse(cluster).success) throw noSuchCluster(cluster);
-    call.service.require(cluster, need);
-    return handle(call);
-  });
+  return route<Params, Schema>(
+    (call) => {
+      const { cluster } = call.params;
+      if (!clusterIdField.safeParse(cluster).success) throw noSuchCluster(cluster);
+      call.service.require(cluster, need);
+      return handle(call);
+    },
+    { query },
+  );
 }
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"] as const;
@@ -95,11 +104,14 @@ type Methods<Params> = Record<(typeof METHODS)[number], Route<Params>>;
 /** Fills in the methods that a path lacks, which Next would refuse with an empty body. */
 export function methods<Params>(routes: Partial<Methods<Params>>): Methods<Params> {
   const allow = Object.keys(routes).join(", ");
-  const refuse = route<Params>(({ request }) => {
-    const message = `This route takes ${allow}, not ${request.method}.`;
-    const body: Failure = { error: { code: "wrong-method", message, detail: message } };
-    return Response.json(body, { status: 405, headers: { allow } });
-  });
+  const refuse = route<Params>(
+    ({ request }) => {
+      const message = `This route takes ${allow}, not ${request.method}.`;
+      const body: Failure = { error: { code: "wrong-method", message, detail: message } };
+      return Response.json(body, { status: 405, headers: { allow } });
+    },
+    { query: ANY_QUERY },
+  );
   const entries = METHODS.map((method) => [method, routes[method] ?? refuse]);
   return Object.fromEntries(entries) as Methods<Params>;
 }

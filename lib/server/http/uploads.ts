@@ -3,9 +3,10 @@ import { MIMEType } from "node:util";
 import type { UploadedFile } from "@/lib/formats/upload";
 import { CSV_KINDS } from "@/lib/model/imports";
 import { LIMITS } from "@/lib/model/limits";
+import { parseOrRefuse } from "@/lib/model/parse";
 import { Refusal } from "@/lib/model/refusal";
 import { FILE_FIELDS, importOptionsSchema, type ImportRequest } from "../imports";
-import { readBytes, readWriteOptions } from "./input";
+import { readBytes, readWriteOptions, writeQuerySchema } from "./input";
 
 const MOST_PARTS = LIMITS.filesPerImport + Object.keys(importOptionsSchema.shape).length;
 
@@ -44,7 +45,7 @@ export async function readImport(
   request: Request,
   { dryRun, ...queryOptions }: Readonly<Record<string, string>>,
 ): Promise<ImportRequest> {
-  const writeOptions = readWriteOptions(request, dryRun === undefined ? {} : { dryRun });
+  const writeOptions = readWriteOptions(request, parseOrRefuse(writeQuerySchema, { dryRun }));
   const form = await readForm(request);
 
   const files: UploadedFile[] = [];

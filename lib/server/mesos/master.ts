@@ -1,6 +1,7 @@
 /** A cluster as a Mesos master: which cluster, which endpoint, which method. */
 import type { ClusterState } from "@/lib/engine/state";
 import { Refusal } from "@/lib/model/refusal";
+import { ANY_QUERY } from "../http/query";
 import { route } from "../http/route";
 import type { Service } from "../service";
 import { ENDPOINTS } from "./endpoints";
@@ -30,7 +31,7 @@ async function defaultCluster(service: Service): Promise<ClusterState> {
   );
 }
 
-export const master = route<{ cluster?: string; path?: string[] }>(
+export const master = route<{ cluster?: string; path?: string[] }, typeof ANY_QUERY>(
   async (call) => {
     const { request, params, query, service } = call;
     const path = (params.path ?? []).join("/").replace(/^master\//, "");
@@ -47,5 +48,5 @@ export const master = route<{ cluster?: string; path?: string[] }>(
       : service.get(params.cluster));
     return handle({ request, query, service, state, rest });
   },
-  { refuse: failureReply },
+  { query: ANY_QUERY, refuse: failureReply },
 );

@@ -1,3 +1,4 @@
+import { ANY_QUERY } from "@/lib/server/http/query";
 import { methods, route } from "@/lib/server/http/route";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
@@ -6,6 +7,6 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
       await service.store.ping();
       return { status: "ok" };
     },
-    { isPublic: true },
+    { query: ANY_QUERY, isPublic: true },
   ),
 });

@@ -1,17 +1,13 @@
 import { LIMITS } from "@/lib/model/limits";
-import { jsonIn, readText, requireNoQuery } from "@/lib/server/http/input";
+import { jsonIn, readText } from "@/lib/server/http/input";
 import { methods, route } from "@/lib/server/http/route";
 import { signIn, signOut } from "@/lib/server/identity/sessions";
 import { runtime } from "@/lib/server/runtime";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
-  GET: route(({ query, service }) => {
-    requireNoQuery(query);
-    return service.caller;
-  }),
+  GET: route(({ service }) => service.caller),
   POST: route(
-    async ({ request, query, service }) => {
-      requireNoQuery(query);
+    async ({ request, service }) => {
       runtime().rateLimits.signIns.admit(performance.now());
       return signIn(
         service,
@@ -20,8 +16,5 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
     },
     { isPublic: true },
   ),
-  DELETE: route(({ request, query, service }) => {
-    requireNoQuery(query);
-    return signOut(service, request.headers);
-  }),
+  DELETE: route(({ request, service }) => signOut(service, request.headers)),
 });

@@ -1,10 +1,8 @@
-import { requireNoQuery } from "@/lib/server/http/input";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 import { revisionStream } from "@/lib/server/http/streams";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
-  GET: clusterRoute(({ request, params, query, service }) => {
-    requireNoQuery(query);
-    return revisionStream(service, params.cluster, request);
-  }),
+  GET: clusterRoute(({ request, params, service }) =>
+    revisionStream(service, params.cluster, request),
+  ),
 });

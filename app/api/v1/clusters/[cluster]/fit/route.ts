@@ -1,10 +1,9 @@
 import { askFit } from "@/lib/server/fit";
-import { readRecord, requireNoQuery } from "@/lib/server/http/input";
+import { readRecord } from "@/lib/server/http/input";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
-  POST: clusterRoute(async ({ request, params, query, service }) => {
-    requireNoQuery(query);
-    return askFit(service, params.cluster, await readRecord(request), request.signal);
-  }),
+  POST: clusterRoute(async ({ request, params, service }) =>
+    askFit(service, params.cluster, await readRecord(request), request.signal),
+  ),
 });

@@ -1,9 +1,9 @@
-import { readQuery } from "@/lib/server/http/query";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 import { matchesOf, matchesQuerySchema } from "@/lib/views/api/matches";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
-  GET: clusterRoute(async ({ params, query, service }) =>
-    matchesOf(await service.get(params.cluster), readQuery(matchesQuerySchema, query)),
+  GET: clusterRoute(
+    async ({ params, query, service }) => matchesOf(await service.get(params.cluster), query),
+    { query: matchesQuerySchema },
   ),
 });

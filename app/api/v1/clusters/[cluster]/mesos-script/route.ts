@@ -1,10 +1,9 @@
-import { readJson, requireNoQuery } from "@/lib/server/http/input";
+import { readJson } from "@/lib/server/http/input";
 import { clusterRoute, methods } from "@/lib/server/http/route";
 import { mesosScript } from "@/lib/server/platform-scripts";
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods({
-  POST: clusterRoute(async ({ request, params, query, service }) => {
-    requireNoQuery(query);
-    return mesosScript(service, params.cluster, await readJson(request));
-  }),
+  POST: clusterRoute(async ({ request, params, service }) =>
+    mesosScript(service, params.cluster, await readJson(request)),
+  ),
 });
