@@ -38,7 +38,7 @@ test("each group of settings is edited apart, and takes effect", async ({ page, 
   await save(memory, "Save settings", {
     "Its size (% of capacity)": "25",
     "Balancing threshold": "3",
-    "Activity threshold": "1.5GiB",
+    "Activity threshold (GiB)": "1.5",
   });
   await expect(cell(row(page, "Memory"), "Buffer or overbooking")).toHaveText("25% buffer");
 

@@ -10,7 +10,7 @@ import { asFormError, FormError } from "./api";
 import { Sheet } from "./sheet";
 import { useSheets } from "./sheet-context";
 import type { FormRequest } from "./catalogue";
-import { type Values, valuesOf } from "./values";
+import { FOCUSABLE_FIELD, type Values, valuesOf } from "./values";
 
 interface FormState {
   readonly values: Values;
@@ -28,11 +28,7 @@ export function useForm(): FormState {
 
 /** The input that a refusal is about: the one of that name, its nearest owner, or its first member. */
 function inputFor(form: HTMLFormElement, field: string | undefined): HTMLInputElement | undefined {
-  const inputs = [
-    ...form.querySelectorAll<HTMLInputElement>(
-      "[name]:not([type=hidden], [type=radio]:not(:checked), :disabled)",
-    ),
-  ];
+  const inputs = [...form.querySelectorAll<HTMLInputElement>(FOCUSABLE_FIELD)];
   return (
     inputs.find(({ name }) => name === field) ??
     inputs.find(({ name }) => field?.startsWith(`${name}.`) || name.startsWith(`${field}.`))

@@ -2,10 +2,10 @@
 
 import { type ReactNode, useState } from "react";
 import { toPublic } from "@/lib/model/amounts";
-import { editableAmount } from "@/lib/model/format";
+import { displayUnit, editableAmount } from "@/lib/model/format";
 import { apiPath } from "@/lib/model/paths";
 import { parseQuantity } from "@/lib/model/quantity";
-import { resourceLabel, scaleOf } from "@/lib/model/resources";
+import { isBytes, resourceLabel, scaleOf } from "@/lib/model/resources";
 import { type MetricSettings, metricOf, NO_CEILING } from "@/lib/model/settings";
 import type { ClusterItem } from "@/lib/views/api/schemas";
 import { asPercent } from "../settings/catalogue";
@@ -14,7 +14,7 @@ import { callApi, FormError } from "./api";
 import { CommandForm } from "./command-form";
 import { CheckField, ChoiceField, Pair, TextField } from "./fields";
 import { useForm } from "./form";
-import { readFraction, readNumber, type Values } from "./values";
+import { readFraction, readNumber, type Values, withUnit } from "./values";
 
 const BANDS = [
   { value: "none", label: "Neither", hint: "Nodes fill to their capacity." },
@@ -79,7 +79,8 @@ export function MetricForm({ resource }: { resource: string }): ReactNode {
   const [metric] = useState(metricOf(settings, resource));
   const fieldOf = (name: keyof MetricSettings): string => `settings.metrics.${resource}.${name}`;
   const read = (values: Values): Partial<MetricSettings> => {
-    const activity = parseQuantity(resource, values[fieldOf("activityThreshold")] || "0");
+    const typed = values[fieldOf("activityThreshold")] || "0";
+    const activity = parseQuantity(resource, withUnit(resource, typed));
     if (!activity.ok) throw new FormError(`${activity.problem}.`, fieldOf("activityThreshold"));
     return {
       ...readBand(values),
@@ -119,7 +120,7 @@ export function MetricForm({ resource }: { resource: string }): ReactNode {
         />
         <TextField
           name={fieldOf("activityThreshold")}
-          label="Activity threshold"
+          label={`Activity threshold${isBytes(resource) ? ` (${displayUnit(resource).name})` : ""}`}
           defaultValue={editableAmount(
             resource,
             Math.round(metric.activityThreshold * scaleOf(resource)),

@@ -4,9 +4,7 @@ import { X } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useRef } from "react";
 import { useSheets } from "./sheet-context";
-
-const FIRST_FIELD =
-  "input:not([type=hidden], [type=radio]:not(:checked), :disabled), select, textarea";
+import { FOCUSABLE_FIELD } from "./values";
 
 export function Sheet({ title, children }: { title: string; children: ReactNode }): ReactNode {
   const { close, returnFocus } = useSheets();
@@ -23,7 +21,9 @@ export function Sheet({ title, children }: { title: string; children: ReactNode 
           onInteractOutside={(event) => event.preventDefault()}
           onOpenAutoFocus={(event) => {
             event.preventDefault();
-            (content.current?.querySelector<HTMLElement>(FIRST_FIELD) ?? content.current)?.focus();
+            (
+              content.current?.querySelector<HTMLElement>(FOCUSABLE_FIELD) ?? content.current
+            )?.focus();
           }}
           onCloseAutoFocus={(event) => {
             event.preventDefault();

@@ -9,6 +9,9 @@ import { FormError } from "./api";
 
 export type Values = Readonly<Record<string, string>>;
 
+export const FOCUSABLE_FIELD =
+  ":is(input, select, textarea):not([type=hidden], [type=radio]:not(:checked), :disabled)";
+
 export function valuesOf(form: HTMLFormElement): Values {
   const passwords = [...form.querySelectorAll<HTMLInputElement>("[type=password]")].map(
     ({ name }) => name,
@@ -64,7 +67,7 @@ export function readReplicas(values: Values): number | typeof EVERY_NODE {
 }
 
 /** A bare number is in the unit that the pages show, which for bytes is not the API's. */
-function withUnit(resource: string, text: string): string {
+export function withUnit(resource: string, text: string): string {
   return isBytes(resource) && /[\d.]$/.test(text) ? text + displayUnit(resource).name : text;
 }
 

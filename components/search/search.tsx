@@ -15,7 +15,7 @@ import { enterLeadView, leaveLeadView } from "../shell/lead-view";
 import { toggleTheme } from "../shell/theme-toggle";
 import { LoadingBar } from "../ui/loading-bar";
 import type { Control, Target } from "./entries";
-import { SearchBox } from "./search-box";
+import { Finder } from "./finder";
 
 const TAKES_TEXT = "input:not([type=checkbox], [type=radio]), textarea, select";
 
@@ -96,7 +96,7 @@ export function Search(): ReactNode {
           }}
         >
           <Dialog.Title className="sr-only">Search</Dialog.Title>
-          <SearchBox
+          <Finder
             onChoose={({ target }) => {
               chosen.current = target;
               setOpen(false);

@@ -47,7 +47,7 @@ function Option({
 }
 
 /** A combobox: the focus stays in the field, and the arrows move through the list. */
-export function SearchBox({ onChoose }: { onChoose: (entry: Entry) => void }): ReactNode {
+export function Finder({ onChoose }: { onChoose: (entry: Entry) => void }): ReactNode {
   const scene = { cluster: useCluster(), ...useCaller() };
   const listId = useId();
   const [typed, setTyped] = useState("");
