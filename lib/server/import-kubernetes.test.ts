@@ -271,6 +271,22 @@ test("a managed copy goes on counting pods, until its setting is turned off", as
   expect(await started(c.settings({ countsPods: false }), c.work("web", "1", 5))).toBe(5);
 });
 
+test("a CSV file that scales a copy's workload leaves its pods as they are", async () => {
+  const pod = (name: string, size: string) =>
+    k.pod(`web/${name}`, "n1", k.box(size), {
+      metadata: k.ownedBy("ReplicaSet", "api", "7d9"),
+      spec: { schedulerName: "other" },
+    });
+  const { server } = await mirrorOf([n1, pod("a", "1"), pod("b", "3")]);
+  await copyCluster(server.service, "main", { id: "copy" });
+  const before = recordsOf(await server.state("copy"));
+  await server.upload("copy", { workloads: "name,replicas\nweb/deployment/api,4" });
+  const after = recordsOf(await server.state("copy"));
+  expect(before.workloads[0]?.traits?.unmodelled).toEqual(["a scheduler of its own"]);
+  expect(after.workloads).toEqual([{ ...before.workloads[0], replicas: 4 }]);
+  expect(after.tasks.slice(0, 2)).toEqual(before.tasks);
+});
+
 test("a missing sample is unknown, and only sampled pods are compared", async () => {
   const pods = ["a", "b", "c"].map((name) =>
     k.pod(`web/${name}`, "n1", k.box("2/1Gi"), { metadata: k.ownedBy("Job", "j") }),

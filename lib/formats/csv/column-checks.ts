@@ -85,6 +85,7 @@ function doubtAbout(table: Table, column: Column, example: string | undefined): 
   const field = fieldHeader(table.kind, header)?.field;
   const isTaken = table.columns.some((other) => targetOf(other) === field);
   if (field === "labels" && !isTaken) return "holds no pairs such as rack=r1";
+  if (field === "ports" && !isTaken) return "holds no ranges such as 31000-32000";
   return field && !isTaken ? `does not hold values of a ${FIELD_NOUNS[field]}` : undefined;
 }
 

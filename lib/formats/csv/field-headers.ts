@@ -73,7 +73,8 @@ const NODE = "node nodename | hostname host server sn machine agent";
 const FIELD_HEADERS: Record<CsvKind, Map<string, FieldHeader>> = {
   nodes: headerTable({
     name: "name node nodename sn hostname host servername machinename | server machine agent nodes nodeid fqdn id",
-    ports: PORTS,
+    // An inventory's "port" is more often that of SSH or of a switch.
+    ports: "ports portrange portranges hostports | port hostport",
     faultDomain: "faultdomain failuredomain | fd",
     upgradeDomain: "upgradedomain updatedomain | ud",
     agentId: "agentid slaveid",

@@ -96,11 +96,11 @@ describe("importing again", () => {
     expect(again({ roles: "role,weight\nweb," }).inputs).toEqual([
       { type: "setWeight", role: "web", weight: null },
     ]);
-    expect(again({ workloads: "name,replicas\napi,2" }).inputs).toEqual([
+    expect(again({ workloads: "name,replicas,role\napi,2,db" }).inputs).toEqual([
       {
         type: "putWorkload",
         name: "api",
-        role: "web",
+        role: "db",
         replicas: 2,
         containers,
         ports,

@@ -55,7 +55,7 @@ function plannerFor(
   const { nodes = [], roles = [], reservations = [], workloads = [], tasks = [] } = existing ?? {};
   switch (kind) {
     case "nodes":
-      return nodePlanner(nodes, options);
+      return nodePlanner(nodes, existing?.cluster.nodeTypes ?? [], options);
     case "roles":
       return rolePlanner(roles);
     case "reservations":

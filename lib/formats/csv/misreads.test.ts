@@ -91,3 +91,57 @@ describe("a column of labels", () => {
     expect(warnings).toEqual([has("holds no pairs")]);
   });
 });
+
+describe("a # before a row whose first column is not its key", () => {
+  test.for([
+    ["workloads", "role,name,cpu\n#web,api,2\ndb,pg,1"],
+    ["workloads", "role,name,cpu\n#,api,2\ndb,pg,1"],
+    ["workloads", "cpu,name\n#2,api\n1,pg"],
+    ["workloads", ",name,cpu\n,#api,2\n,pg,1"],
+    ["reservations", "id,node,role,cpu\n#r1,n,web,2\nr2,n,db,1"],
+    ["nodes", "rack,name,cpu\n# r1,a,2\nr2,b,1"],
+  ] as const)("comments it out in %s: %j", ([kind, text]) => {
+    const { inputs, errors, warnings } = read({ [kind]: text }, {}, cluster);
+    expect([inputs.length, errors]).toEqual([1, []]);
+    expect(warnings).toEqual([expect.stringMatching(/^2: .* is commented out/)]);
+  });
+
+  test.for([
+    ["nodes", "rack,name,cpu\n#12,a,2\n13,b,1"],
+    ["nodes", "rack,name,cpu\n#r1,a,2"],
+    ["reservations", "note,node,role,cpu\n#12,n,web,2\nsoon,n,db,1"],
+  ] as const)("is refused where it may be a value of %s: %j", ([kind, text]) => {
+    expect(read({ [kind]: text }, {}, cluster).errors).toEqual([
+      expect.stringMatching(/^2: .* may be a value, or comment the row out/),
+    ]);
+  });
+
+  test("is part of a value where it numbers every row", () => {
+    const { inputs, warnings } = read({ nodes: "asset,name,cpu\n#12,a,2\n#13,b,1\nTotal,,3" });
+    expect(inputs).toMatchObject([{ labels: { asset: "#12" } }, { labels: { asset: "#13" } }]);
+    expect(warnings).toContainEqual(has("not as comments"));
+  });
+
+  test.for(["id,node,role,cpu\n#r1,n,web,2", "role,node,cpu\n#web,n,2", "role,node,cpu\n#,n,2"])(
+    "keeps the record from removeMissing: %j",
+    (reservations) => {
+      const reserved = clusterOf([
+        { type: "putNode", name: "n" },
+        { type: "reserve", node: "n", role: "web", resources: { cpu: 1 } },
+      ]);
+      const { inputs, errors } = read({ reservations }, { removeMissing: true }, reserved);
+      expect([inputs, errors]).toEqual([[], []]);
+    },
+  );
+});
+
+test.for(["port", "Host port"])("a node's %s is its ports only if it holds ranges", (header) => {
+  const { inputs, warnings } = read({ nodes: `name,cpu,${header}\na,4,22` });
+  expect(inputs).toEqual([
+    { type: "putNode", name: "a", capacity: { cpu: 4 }, labels: { [header]: "22" } },
+  ]);
+  expect(warnings).toEqual([has("holds no ranges")]);
+  expect(read({ nodes: `name,cpu,${header}\na,4,80-90` }).inputs).toMatchObject([
+    { ports: [{ begin: 80, end: 90 }] },
+  ]);
+});

@@ -25,7 +25,9 @@ function* mentionsIn(sheets: readonly Sheet[]): Steps<Map<string, Mention[]>> {
     const { kind, leftOut } = sheet.table;
     const [key, role] = [sheet.fields.get(KEY_FIELD[kind]), sheet.fields.get("role")];
     yield* pace(leftOut, ({ cells, line }) => {
-      const mention = { sheet, line, roles: readingsOf(role && cells[role.index]) };
+      const roles = readingsOf(role && cells[role.index]);
+      // A mark alone stands before an empty cell, which may mean any role.
+      const mention = { sheet, line, roles: roles.includes("") ? [] : roles };
       for (const name of readingsOf(key && cells[key.index])) {
         if (!byKey.get(name)?.push(mention)) byKey.set(name, [mention]);
       }

@@ -1,11 +1,12 @@
 import type { CommandOf } from "@/lib/model/commands";
 import { DEFAULT_NODE_PORTS } from "@/lib/model/ports";
-import type { NodeRecord } from "@/lib/model/records";
+import type { NodeRecord, NodeTypeRecord } from "@/lib/model/records";
 import { GOVERNED_RESOURCES, resourceNoun } from "@/lib/model/resources";
 import type { Steps } from "@/lib/model/steps";
 import { formatTaints, parseTaints, type Taint } from "@/lib/model/taints";
 import { quoted } from "../report";
 import { columnName } from "./column-checks";
+import { type Entries, entriesKept, type NodeTypes, warnOfSizeKept, withType } from "./node-types";
 import {
   indexBy,
   nameReader,
@@ -18,12 +19,12 @@ import type { RowReader } from "./row-reader";
 import type { CsvOptions } from "./types";
 import { parseState, unlessNone } from "./words";
 
-function isSame(node: CommandOf<"putNode">, current: NodeRecord): boolean {
+function isSame(node: CommandOf<"putNode">, entries: Entries, current: NodeRecord): boolean {
   return (
-    sameValues(node.capacity, current.capacity) &&
-    sameValues(node.machine, current.machine) &&
+    sameValues(entries.capacity, current.capacity) &&
+    sameValues(entries.machine, current.machine) &&
     sameValues(node.ports ?? DEFAULT_NODE_PORTS, current.ports) &&
-    sameValues(node.labels, current.labels) &&
+    sameValues(entries.labels, current.labels) &&
     node.faultDomain === current.faultDomain &&
     node.upgradeDomain === current.upgradeDomain &&
     node.nodeType === current.nodeType &&
@@ -32,12 +33,17 @@ function isSame(node: CommandOf<"putNode">, current: NodeRecord): boolean {
   );
 }
 
-/** The option `machine`, less what the row gives, for a row with neither CPU nor memory. */
-function defaultMachine({ sheet, row }: RowReader, { machine }: CsvOptions): CsvOptions["machine"] {
+/** The option `machine`, less what the row and its type give, if that is neither CPU nor memory. */
+function defaultMachine(
+  { sheet, row }: RowReader,
+  type: NodeTypeRecord | undefined,
+  { machine }: CsvOptions,
+): CsvOptions["machine"] {
   if (!machine) return undefined;
   const given = sheet.amountColumns
     .filter((column) => sheet.amount(row, column))
-    .map(({ resource }) => resource);
+    .map(({ resource }) => resource)
+    .concat(Object.keys({ ...type?.capacity, ...type?.machine }));
   if (given.some((resource) => GOVERNED_RESOURCES.includes(resource))) return undefined;
   return Object.fromEntries(Object.entries(machine).filter(([name]) => !given.includes(name)));
 }
@@ -45,20 +51,18 @@ function defaultMachine({ sheet, row }: RowReader, { machine }: CsvOptions): Csv
 /** A node that lacks CPU or memory is valid, but an empty cell is more likely a gap in the file. */
 function warnOfEmptySize(
   { sheet, row }: RowReader,
-  node: CommandOf<"putNode">,
+  name: string,
+  node: Entries,
   current: NodeRecord | undefined,
 ): void {
   for (const resource of GOVERNED_RESOURCES) {
-    const isSized = ({
-      capacity,
-      machine,
-    }: Partial<Pick<NodeRecord, "capacity" | "machine">>): boolean =>
-      (capacity?.[resource] ?? machine?.[resource]) !== undefined;
+    const isSized = ({ capacity, machine }: Entries): boolean =>
+      (capacity[resource] ?? machine[resource]) !== undefined;
     if (isSized(node) || (current && !isSized(current))) continue;
     const column = sheet.amountColumns.find((one) => one.resource === resource);
     if (!column) continue;
     sheet.table.report.warning(
-      `${columnName(column)} is empty, so ${quoted(node.name)} has no ${resourceNoun(resource)}. Fill it in, with 0 if that is meant`,
+      `${columnName(column)} is empty, so ${quoted(name)} has no ${resourceNoun(resource)}. Fill it in, with 0 if that is meant`,
       row.line,
     );
   }
@@ -68,12 +72,16 @@ function planNode(
   row: RowReader,
   name: string,
   current: NodeRecord | undefined,
+  types: NodeTypes,
   options: CsvOptions,
 ): RowPlan | undefined {
-  const capacity = unlessEmpty(row.amounts("capacity", current?.capacity));
+  const nodeType = row.text("nodeType", current?.nodeType);
+  const type = types.get(nodeType);
+  const kept = entriesKept(current, type, types);
+  const capacity = unlessEmpty(row.amounts("capacity", kept?.capacity));
   const machine = unlessEmpty({
-    ...row.amounts("machine", current?.machine),
-    ...defaultMachine(row, options),
+    ...row.amounts("machine", kept?.machine),
+    ...defaultMachine(row, type, options),
   });
   const state = row.value("state", parseState, current?.state) ?? "active";
   const put = row.command({
@@ -82,11 +90,11 @@ function planNode(
     capacity,
     machine,
     ports: row.ports(current?.ports),
-    labels: unlessEmpty(row.labels(current?.labels)),
+    labels: unlessEmpty(row.labels(kept?.labels)),
     faultDomain: row.text("faultDomain", current?.faultDomain),
     upgradeDomain: row.text("upgradeDomain", current?.upgradeDomain),
     agentId: row.text("agentId", current?.agentId),
-    nodeType: row.text("nodeType", current?.nodeType),
+    nodeType,
     taints: row
       .value<readonly Taint[]>("taints", unlessNone(parseTaints), current?.taints)
       ?.slice(),
@@ -94,16 +102,21 @@ function planNode(
   });
   if (!put || row.failed) return undefined;
 
+  const entries = withType(put.command, type);
   const hadSize = !current || unlessEmpty({ ...current.capacity, ...current.machine });
-  if (hadSize && !capacity && !machine) {
+  if (hadSize && !unlessEmpty({ ...entries.capacity, ...entries.machine })) {
+    const ofType = nodeType ? `, nor does a node type ${quoted(nodeType)} give one` : "";
     row.refuse(
-      `${quoted(name)} has no size. Give its CPU and memory in columns such as "cpu" and "Memory (GiB)", or set the option machine`,
+      `${quoted(name)} has no size${ofType}. Give its CPU and memory in columns such as "cpu" and "Memory (GiB)", or set the option machine`,
     );
     return undefined;
   }
-  warnOfEmptySize(row, put.command, current);
+  warnOfEmptySize(row, name, entries, current);
+  if (current && nodeType && nodeType !== current.nodeType) {
+    warnOfSizeKept(row, current, nodeType, entries, types);
+  }
   const commands = [
-    !(current && isSame(put.command, current)) && put,
+    !(current && isSame(put.command, entries, current)) && put,
     state !== (current?.state ?? "active") &&
       row.command({ type: "setNodeState", node: name, state }),
   ];
@@ -113,11 +126,16 @@ function planNode(
   };
 }
 
-export function* nodePlanner(records: readonly NodeRecord[], options: CsvOptions): Steps<Planner> {
+export function* nodePlanner(
+  records: readonly NodeRecord[],
+  nodeTypes: readonly NodeTypeRecord[],
+  options: CsvOptions,
+): Steps<Planner> {
+  const types = yield* indexBy(nodeTypes, ({ name }) => name);
   const byName = yield* indexBy(records, ({ name }) => name);
   return {
     nameOf: yield* nameReader(byName),
-    plan: (row, name) => planNode(row, name, byName.get(name), options),
+    plan: (row, name) => planNode(row, name, byName.get(name), types, options),
     *missing(isNamed) {
       for (const { name } of records) {
         if (isNamed(name)) continue;

@@ -4,6 +4,7 @@ import { pace, type Steps } from "@/lib/model/steps";
 import { quoted } from "../report";
 import { columnName } from "./column-checks";
 import { type ColumnOf, columnsOf } from "./columns";
+import { checkDoubtfulMarks, commentIn, FORMULA_ERROR } from "./comments";
 import { KEY_FIELD } from "./field-headers";
 import { filledCells, type Row } from "./rows";
 import type { Table } from "./table";
@@ -14,7 +15,6 @@ const TOTAL = /^(grand |sub-?)?totals?($|[ :(])| (sub-?)?total:?$/i;
 const FOOT_TOTAL = /^(sum|average|summe|gesamt(summe|ergebnis)?|totaal|totale|somme|合[计計]):?$/i;
 const NOTE =
   /^(#\s|\/\/|\*+\s|```|[-=_+|: ]{3,}$|\(?\d+ (rows?|records?)\b|(notes?|source)\s*:|(generated|exported|printed|created|last updated)[ :]|page \d|end of )/i;
-const FORMULA_ERROR = /^#(N\/A|[A-Z/0]+[!?])$/;
 const LONGEST_FOOT = 20;
 
 interface Layout {
@@ -24,7 +24,11 @@ interface Layout {
 }
 
 /** Why the row is not a record, if it is not. */
-function asideReason({ fields, keyIndex }: Layout, row: Row, atFoot: boolean): string | undefined {
+function asideReason(
+  { table, fields, keyIndex }: Layout,
+  row: Row,
+  atFoot: boolean,
+): string | undefined {
   const first = row.cells.find((cell) => cell !== "") ?? "";
   if (NOTE.test(first) && !row.cells.some((cell) => cell !== first && /^\d/.test(cell))) {
     return `${quoted(first)} is a note`;
@@ -33,6 +37,8 @@ function asideReason({ fields, keyIndex }: Layout, row: Row, atFoot: boolean): s
   if (keyIndex === 0 && title.startsWith("#") && !FORMULA_ERROR.test(title)) {
     return `${quoted(title)} is commented out`;
   }
+  const comment = commentIn(table, row);
+  if (comment) return `${quoted(comment)} is commented out`;
   if (!TOTAL.test(title) && !(atFoot && FOOT_TOTAL.test(title))) return undefined;
   // A sum has no role, node or state, so a row that names one is a record with an unlucky name.
   const namesOne = fields.some(({ field, index }) => {
@@ -103,6 +109,7 @@ export function* withRecordRows(table: Table): Steps<Table> {
       report.warning(`${quoted(name)} is alone in its row. If it is a note, delete it`, row.line);
     }
   });
+  yield* checkDoubtfulMarks(table, records);
   yield* warnOfUnevenRows(table, records);
   if (rows.length === 0) report.warning("There are no rows below the header", table.headerLine);
   return { ...table, rows: records, leftOut };

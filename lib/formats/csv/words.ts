@@ -48,6 +48,7 @@ export function unlessNone<Item>(
 /** Whether a cell could be of this field, for the fields that have a fixed list or form of values. */
 export function suitsField(field: Field, text: string): boolean {
   if (field === "state") return parseState(text).ok;
+  if (field === "ports") return /\d\s*[-–]\s*\d/.test(text);
   if (field === "labels") return text.includes("=");
   return field !== "kind" || parseReservationKind(text).ok;
 }

@@ -4,12 +4,14 @@ import { EVERY_NODE, type TaskRecord, type WorkloadRecord } from "@/lib/model/re
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
 import { formatTaints, parseTolerations, type Toleration } from "@/lib/model/taints";
+import { quoted } from "../report";
 import { parsePlainNumber, parseReplicas } from "./cells";
 import {
   indexBy,
   nameReader,
   type NodeCheck,
   type Planner,
+  type RowPlan,
   sameValues,
   unlessEmpty,
 } from "./planner";
@@ -27,10 +29,12 @@ function* homesOf(tasks: readonly TaskRecord[]): Steps<Map<string, string | null
   return homes;
 }
 
-function isSame(workload: CommandOf<"putWorkload">, current: WorkloadRecord): boolean {
+function isSameButForReplicas(
+  workload: CommandOf<"putWorkload">,
+  current: WorkloadRecord,
+): boolean {
   return (
     (workload.role ?? DEFAULT_ROLE) === current.role &&
-    (workload.replicas ?? 1) === current.replicas &&
     sameValues(workload.requests, current.requests) &&
     sameValues(workload.limits, current.limits) &&
     sameValues(workload.ports, current.ports) &&
@@ -82,6 +86,31 @@ function readWorkload(
   });
 }
 
+/** `home` is the node that all the workload's tasks run on, if there is one. */
+function planChange(
+  row: RowReader,
+  put: Sourced<"putWorkload">,
+  current: WorkloadRecord,
+  home: string | null | undefined,
+): RowPlan["commands"] {
+  const { name, node, replicas = 1 } = put.command;
+  const addsTasks = replicas !== current.replicas && !(Number(replicas) < Number(current.replicas));
+  const booksTasks = node !== undefined && replicas !== 0 && (home !== node || addsTasks);
+  if (!booksTasks && isSameButForReplicas(put.command, current)) {
+    if (replicas === current.replicas) return [];
+    // putWorkload would make all its tasks alike, and drop what a platform reported of them.
+    const scale = row.command({ type: "scaleWorkload", workload: name, replicas });
+    return scale ? [["workloads", scale]] : [];
+  }
+  if (current.traits) {
+    row.sheet.table.report.warning(
+      `${quoted(name)} is defined anew, as more than its replicas change: its tasks become alike, and lose what only its platform reported`,
+      row.row.line,
+    );
+  }
+  return [["workloads", put]];
+}
+
 export function* workloadPlanner(
   records: readonly WorkloadRecord[],
   tasks: readonly TaskRecord[],
@@ -104,9 +133,9 @@ export function* workloadPlanner(
       if (nodeProblem) row.refuse(nodeProblem, "node");
       if (row.failed) return undefined;
 
-      const stays = node === undefined || replicas === 0 || homes.get(name) === node;
-      const unchanged = current && stays && isSame(put.command, current);
-      return { isNew: !current, commands: unchanged ? [] : [["workloads", put]] };
+      return current
+        ? { isNew: false, commands: planChange(row, put, current, homes.get(name)) }
+        : { isNew: true, commands: [["workloads", put]] };
     },
     *missing(isNamed) {
       for (const { name } of records) {

@@ -36,6 +36,7 @@ export function clusterOf(inputs: readonly CommandInput[]): ClusterRecords {
     }
   }
   const records = {
+    cluster: { nodeTypes: [] },
     nodes: [...nodes.values()],
     roles: [...roles.values()],
     reservations,
