@@ -58,6 +58,18 @@ test("a dot within an address is a dot", async () => {
   );
 });
 
+test.each([
+  ["hostname", "web[12].example.com", "NodeName in (web1.example.com, web2.example.com)"],
+  ["hostname", "web1.prod..*", "NodeName ^ web1.prod."],
+  ["hostname", "10.1.*", "NodeName ^ 10.1"],
+  ["ip", "10.0.1.5", "ip in (10.0.1.5)"],
+  ["ip", "10.0..*", "ip ^ 10.0."],
+  ["size", "m4\\.large", "size in (m4.large)"],
+])("the dots of %s LIKE %s are dots", async (field, pattern, constraint) => {
+  const constraints = [[field, "LIKE", pattern]];
+  expect((await read(app({ constraints }))).constraint).toBe(constraint);
+});
+
 test("limits, volumes and numbers written as text are read", async () => {
   const container = { volumes: [{ persistent: { size: 100 } }, { hostPath: "/x" }] };
   const resourceLimits = { cpus: "unlimited", mem: 512 };
@@ -173,6 +185,14 @@ test.each([
   ["rack", "LIKE", "[a-z][a-z][a-z]"],
   ["rack", "UNLIKE", "a.*"],
   ["rack", "LIKE", "rack-."],
+  ["rack", "LIKE", "rack.[1-3]"],
+  ["rack", "UNLIKE", "rack.a"],
+  ["rack", "LIKE", "rack..*"],
+  ["zone", "LIKE", "us.east.1a"],
+  ["zone", "LIKE", "eu.west.a"],
+  ["slot", "LIKE", "1.2"],
+  ["hostname", "LIKE", "node.[1-3]"],
+  ["hostname", "LIKE", "node..*"],
   ["rack", "LIKE", "rack-[3-1]"],
   ["rack", "IS", "a || NodeName != b"],
 ])("the constraint %s %s %s is listed as not modelled", async (...constraint) => {

@@ -71,7 +71,7 @@ function matching(
 
 function testOf({ operator, value }: Constraint, property: string): string | undefined {
   if (operator === "LIKE" || operator === "UNLIKE") {
-    return matching(property, valuesOf(value ?? ""), operator === "UNLIKE");
+    return matching(property, valuesOf(value ?? "", property === HOSTNAME), operator === "UNLIKE");
   }
   if (!value || !isPlainWord(value)) return undefined;
   return `${property} == ${value}`;

@@ -4,10 +4,12 @@ import { LIMITS } from "@/lib/model/limits";
 /** Ends a value that is only a prefix. */
 export const ANY_REST = "\0";
 
-/** Stands for a dot that is not escaped, until its neighbours are known. */
+/** Stands for a dot that is not escaped, until the whole value is known. */
 const LONE_DOT = "\u0001";
-/** In an address, as in `10.0.1.5` or `10.0.1..*`, people mean it as a dot. Elsewhere it is any character. */
-const DOT_OF_ADDRESS = new RegExp(`(?<=[a-z\\d])${LONE_DOT}(?=[a-z\\d${ANY_REST}])`, "gi");
+/** A whole IPv4 address, or at least two numbers of one before any rest. */
+const ADDRESS = new RegExp(`^\\d+(\\.\\d+){3}$|^\\d+(\\.\\d+){1,3}\\.?${ANY_REST}$`);
+/** A name with a domain, which unlike the 1 of `node.1` begins with a letter; or an address's first number. */
+const HOST = new RegExp(`^([\\w-]+\\.)+[a-z][\\w-]+(\\.?${ANY_REST})?$|^\\d+\\.${ANY_REST}$`, "i");
 
 const TOKEN = /\\[^a-z\d]|\\d|\[[^\]^\\]+\]|\.\*|\(\?:|[^]/giy;
 const DIGITS = "0123456789";
@@ -66,15 +68,21 @@ function alternativesOf(rest: string[], depth: number): string[] {
   return [...done, ...open];
 }
 
+/** In an address or a host's name, people mean a dot as a dot. Elsewhere it is any character. */
+function withPlainDots(value: string, isHostname: boolean): string {
+  const dotted = value.replaceAll(LONE_DOT, ".");
+  return ADDRESS.test(dotted) || (isHostname && HOST.test(dotted)) ? dotted : value;
+}
+
 /** Undefined where the pattern is more than that. It is never run, so it cannot take long. */
-export function valuesOf(pattern: string): string[] | undefined {
+export function valuesOf(pattern: string, isHostname: boolean): string[] | undefined {
   if (pattern.length > LIMITS.textLength) return undefined;
   const bare = pattern.replace(/^\^|(?<!\\)\$$/g, "");
   // No attribute is empty.
   if (bare === ".+") return [ANY_REST];
   const tokens = bare.match(TOKEN) ?? [];
   try {
-    const all = alternativesOf(tokens, 0).map((one) => one.replace(DOT_OF_ADDRESS, "."));
+    const all = alternativesOf(tokens, 0).map((one) => withPlainDots(one, isHostname));
     const values = [...new Set(all)];
     const isWhole =
       tokens.length === 0 &&
