@@ -86,17 +86,27 @@ export function postPorts(node: NodeBook, ports: Ports, sign: 1 | -1): void {
 }
 
 /** A reservation's idle part counts as consumed by its role, while its node is active. */
+export function postIdleRise(
+  draft: Draft,
+  node: NodeBook,
+  role: string,
+  resource: string,
+  rise: number,
+): void {
+  if (!isActive(node)) return;
+  postToLineage(draft, role, resource, (account) => {
+    account.idleReserved += rise;
+  });
+}
+
 export function postIdle(
   draft: Draft,
   node: NodeBook,
   { record, used }: ReservationBook,
   sign: 1 | -1,
 ): void {
-  if (!isActive(node)) return;
   for (const [resource, amount] of Object.entries(record.resources)) {
-    postToLineage(draft, record.role, resource, (account) => {
-      account.idleReserved += sign * (amount - (used[resource] ?? 0));
-    });
+    postIdleRise(draft, node, record.role, resource, sign * (amount - (used[resource] ?? 0)));
   }
 }
 

@@ -3,15 +3,14 @@ import type { Draw, TaskKey, TaskRecord, TaskSpec } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
 import { type Charge, chargesOf } from "../charges";
 import type { Draft, NodeBook, WorkloadBook } from "../state";
-import { postCharges, postIdle, postPorts, postToNode } from "./nodes";
+import { postCharges, postIdleRise, postPorts, postToNode } from "./nodes";
 import { openLineage, postToLineage } from "./roles";
 
 function postDraw(draft: Draft, node: NodeBook, draw: Draw, sign: 1 | -1): void {
   const reservation = draft.reservations.edit(draw.reservation);
-  postIdle(draft, node, reservation, -1);
   reservation.used = addAmounts(reservation.used, draw.amounts, sign);
-  postIdle(draft, node, reservation, 1);
   for (const [resource, amount] of Object.entries(draw.amounts)) {
+    postIdleRise(draft, node, reservation.record.role, resource, -sign * amount);
     postToNode(draft, node, resource, (account) => {
       account.drawn += sign * amount;
     });

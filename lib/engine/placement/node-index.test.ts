@@ -28,6 +28,16 @@ test("a failed search is remembered until another node is admitted", () => {
   expect(index.find(requests, requests)?.record.name).toBe("both");
 });
 
+test("a node with too little room for every task so far still takes a smaller one", () => {
+  const { state } = clusterWith(node("a", "4"), node("b", "4"), work("w", "3", 1, { node: "a" }));
+  const index = new NodeIndex(state.nodes.values(), new Space(state), "spread", {});
+  const onlyOnA = (cores: number) =>
+    index.find([cores * 1e6], [cores * 1e6], ({ record }) => record.name === "a")?.record.name;
+  expect(onlyOnA(2)).toBeUndefined();
+  index.update(state.nodes.get("a")!);
+  expect([onlyOnA(2), onlyOnA(1)]).toEqual([undefined, "a"]);
+});
+
 test.for(["spread", "pack"] as const)(
   "%s finds what a scan finds, also once its leaves are arranged",
   (strategy) => {

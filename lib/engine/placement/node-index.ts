@@ -45,6 +45,10 @@ export class NodeIndex {
   private readonly memory: number;
   /** Requests for which no node had room. One at least as large needs no search. */
   private misses: Vector[] = [];
+  /** No search has asked for less of any resource. */
+  private readonly leastAsked: number[];
+  /** Whether a node has been left out for having less room than that. */
+  private anySpent = false;
   /** The branches searched beyond the one way down to each answer, since the leaves were arranged. */
   private detours = 0;
   private readonly depth: number;
@@ -83,8 +87,8 @@ export class NodeIndex {
     this.ahead = new Int32Array(this.depth + 1);
     this.costsAhead = new Float64Array(this.depth + 1);
     this.names = nodes.map(({ record }) => record.name);
-    for (let slot = 0; slot < nodes.length; slot++) this.measure(slot);
-    this.summariseAll();
+    this.leastAsked = space.blank().fill(Infinity);
+    this.measureAll();
   }
 
   /** Takes note of a node's new book. A node that is not in the index is ignored. */
@@ -97,7 +101,8 @@ export class NodeIndex {
     this.nodes[slot] = node;
     if (this.leaders[this.leaves + slot] === NONE) this.misses = [];
     this.measure(slot);
-    for (let branch = (this.leaves + slot) >> 1; branch > 0; branch >>= 1) this.summarise(branch);
+    this.leaveOutIfSpent(slot);
+    this.summariseAbove(slot);
   }
 
   /** For when room may have grown. */
@@ -124,6 +129,7 @@ export class NodeIndex {
     size: Vector,
     accepts?: (node: NodeBook) => boolean,
   ): NodeBook | undefined {
+    this.noteAsked(requests);
     this.requests = requests;
     this.balance = this.balanceOf(requests, 0);
     if (!this.hasRoom(1)) return undefined;
@@ -144,6 +150,28 @@ export class NodeIndex {
   private slotOf(name: string): number | undefined {
     if (this.slotByName.size === 0) this.names.forEach((one, at) => this.slotByName.set(one, at));
     return this.slotByName.get(name);
+  }
+
+  /** A node that is out of unreserved room may yet be the least full, and lead every search astray. */
+  private leaveOutIfSpent(slot: number): void {
+    const { cells, leastAsked } = this;
+    const row = (this.leaves + slot) * this.width;
+    for (let at = 0; at < leastAsked.length; at++) {
+      if ((cells[row + at] as number) >= (leastAsked[at] as number)) continue;
+      cells.fill(-Infinity, row, row + this.width);
+      this.anySpent = true;
+      return;
+    }
+  }
+
+  /** Takes the spent nodes back for a smaller task. Halving bounds how often that can happen. */
+  private noteAsked(requests: Vector): void {
+    for (let at = 0; at < requests.length; at++) {
+      const request = requests[at] as number;
+      if (request >= (this.leastAsked[at] as number)) continue;
+      this.leastAsked[at] = this.anySpent ? request / 2 : request;
+      if (this.anySpent) this.measureAll();
+    }
   }
 
   /** Depth first, the cheaper side first. Not by recursion, which would box each cost that it passed. */
@@ -222,6 +250,7 @@ export class NodeIndex {
     const { cells, leaves, width, nodes, names } = this;
     const rooms = this.space.resources.map((_, at) => at);
     const columns = [
+      ...(this.packs ? [] : [this.balanceColumn]),
       this.meritColumn,
       ...rooms.map((at) => (this.packs ? this.proportionsColumn : 0) + at),
     ];
@@ -245,8 +274,10 @@ export class NodeIndex {
     this.summariseAll();
   }
 
-  private summariseAll(): void {
-    for (let branch = this.leaves - 1; branch > 0; branch--) this.summarise(branch);
+  private measureAll(): void {
+    for (let slot = 0; slot < this.nodes.length; slot++) this.measure(slot);
+    this.anySpent = false;
+    this.summariseAll();
   }
 
   private measure(slot: number): void {
@@ -271,17 +302,42 @@ export class NodeIndex {
     if (this.packs) cells.set(freeProportions(space, node), row + this.proportionsColumn);
   }
 
-  private summarise(branch: number): void {
-    const { cells, width, leaders } = this;
-    for (let at = branch * width, below = 2 * at, end = at + width; at < end; at++, below++) {
-      const one = cells[below] as number;
-      const two = cells[below + width] as number;
-      cells[at] = one > two ? one : two;
+  private summariseAll(): void {
+    for (let branch = this.leaves - 1; branch > 0; branch--) {
+      for (let column = 0; column < this.width; column++) this.summarise(branch, column);
+      this.elect(branch);
     }
+  }
+
+  /** Each column goes only as far up as it changes anything. */
+  private summariseAbove(slot: number): void {
+    const parent = (this.leaves + slot) >> 1;
+    for (let column = 0; column < this.width; column++) {
+      for (let branch = parent; branch > 0 && this.summarise(branch, column);) branch >>= 1;
+    }
+    for (let branch = parent; branch > 0; branch >>= 1) {
+      const leader = this.leaders[branch];
+      if (this.elect(branch) === leader && leader !== slot) break;
+    }
+  }
+
+  /** Returns whether the cell has changed. */
+  private summarise(branch: number, column: number): boolean {
+    const { cells, width } = this;
+    const one = cells[2 * branch * width + column] as number;
+    const two = cells[(2 * branch + 1) * width + column] as number;
+    const most = one > two ? one : two;
+    if (cells[branch * width + column] === most) return false;
+    cells[branch * width + column] = most;
+    return true;
+  }
+
+  private elect(branch: number): number {
+    const { cells, width, leaders } = this;
     const left = leaders[2 * branch] as number;
     const right = leaders[2 * branch + 1] as number;
     const merit = 2 * branch * width + this.meritColumn;
     const lead = this.packs ? 0 : (cells[merit + width] as number) - (cells[merit] as number);
-    leaders[branch] = (lead ? lead > 0 : this.isFirstByName(right, left)) ? right : left;
+    return (leaders[branch] = (lead ? lead > 0 : this.isFirstByName(right, left)) ? right : left);
   }
 }
