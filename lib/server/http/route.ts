@@ -40,11 +40,13 @@ function jsonResponse(data: object): Response {
   });
 }
 
-interface RouteOptions<Schema> {
+interface RouteOptions<Params, Schema> {
   /** Its parameters. It takes none unless they are given. */
   readonly query?: Schema;
   /** It needs no sign-in, and its service may do nothing that needs a grant. */
   readonly isPublic?: boolean;
+  /** Throws at a caller who is not to learn even what is wrong with the parameters. */
+  readonly admit?: (service: Service, params: Params) => void;
   readonly refuse?: (error: unknown) => Response;
 }
 
@@ -53,7 +55,7 @@ const NOBODY: Caller = { kind: "token", id: "", name: "nobody", admin: false, gr
 /** Gives a handler the guards, its caller's service, the rate limit and the one form of error. Plain data becomes JSON. */
 export function route<Params = object, Schema extends z.ZodObject = typeof NO_QUERY>(
   handle: (call: Call<Params, z.output<Schema>>) => Promise<object> | object,
-  { query: schema, isPublic, refuse = failureResponse }: RouteOptions<Schema> = {},
+  { query: schema, isPublic, admit, refuse = failureResponse }: RouteOptions<Params, Schema> = {},
 ): Route<Params> {
   return async (request, context) => {
     try {
@@ -67,9 +69,10 @@ export function route<Params = object, Schema extends z.ZodObject = typeof NO_QU
           "Sign in, or send a valid token as Authorization: Bearer TOKEN.",
         );
       runtime().rateLimits.of(caller.id).admit(performance.now());
+      const [service, params] = [trusted.as(caller), await context.params];
+      admit?.(service, params);
       const query = readQuery(schema ?? NO_QUERY, queryOf(request)) as z.output<Schema>;
-      const params = await context.params;
-      const reply = await handle({ request, params, query, service: trusted.as(caller) });
+      const reply = await handle({ request, params, query, service });
       return reply instanceof Response ? reply : jsonResponse(reply);
     } catch (error) {
       return refuse(error);
@@ -87,15 +90,13 @@ export function clusterRoute<
   handle: (call: Call<Params, z.output<Schema>>) => Promise<object>,
   { query, need = "read" }: { readonly query?: Schema; readonly need?: Need } = {},
 ): Route<Params> {
-  return route<Params, Schema>(
-    (call) => {
-      const { cluster } = call.params;
+  return route<Params, Schema>(handle, {
+    query,
+    admit(service, { cluster }) {
       if (!clusterIdField.safeParse(cluster).success) throw noSuchCluster(cluster);
-      call.service.require(cluster, need);
-      return handle(call);
+      service.require(cluster, need);
     },
-    { query },
-  );
+  });
 }
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"] as const;
