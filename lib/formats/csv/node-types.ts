@@ -9,12 +9,28 @@ import type { RowReader } from "./row-reader";
 export type NodeTypes = ReadonlyMap<string | undefined, NodeTypeRecord>;
 export type Entries = Pick<NodeRecord, "capacity" | "machine" | "labels">;
 
-/** As the engine will store them. */
-export function withType(node: Partial<Entries>, type: NodeTypeRecord | undefined): Entries {
+/** The labels of its type that were removed from the node, and that the row does not give back. */
+export function labelsShed(
+  current: NodeRecord | undefined,
+  { labels }: Partial<Entries>,
+  type: NodeTypeRecord | undefined,
+): string[] {
+  if (!type || current?.nodeType !== type.name) return [];
+  const held = { ...current.labels, ...labels };
+  return Object.keys(type.labels).filter((label) => !Object.hasOwn(held, label));
+}
+
+/** As the engine will store them, once the labels in `shed` are removed. */
+export function withType(
+  node: Partial<Entries>,
+  type: NodeTypeRecord | undefined,
+  shed: readonly string[],
+): Entries {
+  const given = Object.entries(type?.labels ?? {}).filter(([label]) => !shed.includes(label));
   return {
     capacity: { ...type?.capacity, ...node.capacity },
     machine: { ...type?.machine, ...node.machine },
-    labels: { ...type?.labels, ...node.labels },
+    labels: { ...Object.fromEntries(given), ...node.labels },
   };
 }
 

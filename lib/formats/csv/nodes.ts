@@ -6,7 +6,14 @@ import type { Steps } from "@/lib/model/steps";
 import { formatTaints, parseTaints, type Taint } from "@/lib/model/taints";
 import { quoted } from "../report";
 import { columnName } from "./column-checks";
-import { type Entries, entriesKept, type NodeTypes, warnOfSizeKept, withType } from "./node-types";
+import {
+  type Entries,
+  entriesKept,
+  labelsShed,
+  type NodeTypes,
+  warnOfSizeKept,
+  withType,
+} from "./node-types";
 import {
   indexBy,
   nameReader,
@@ -48,7 +55,7 @@ function defaultMachine(
   return Object.fromEntries(Object.entries(machine).filter(([name]) => !given.includes(name)));
 }
 
-/** A node that lacks CPU or memory is valid, but an empty cell is more likely a gap in the file. */
+/** A node that lacks CPU or memory is valid, but that is more likely a gap in the file or the type. */
 function warnOfEmptySize(
   { sheet, row }: RowReader,
   name: string,
@@ -60,9 +67,12 @@ function warnOfEmptySize(
       (capacity[resource] ?? machine[resource]) !== undefined;
     if (isSized(node) || (current && !isSized(current))) continue;
     const column = sheet.amountColumns.find((one) => one.resource === resource);
-    if (!column) continue;
+    if (!column && !current) continue;
+    const lack = `${quoted(name)} has no ${resourceNoun(resource)}`;
     sheet.table.report.warning(
-      `${columnName(column)} is empty, so ${quoted(name)} has no ${resourceNoun(resource)}. Fill it in, with 0 if that is meant`,
+      column
+        ? `${columnName(column)} is empty, so ${lack}. Fill it in, with 0 if that is meant`
+        : `With its new type ${lack}. To keep some, give it in a column ${quoted(resource)}`,
       row.line,
     );
   }
@@ -102,7 +112,8 @@ function planNode(
   });
   if (!put || row.failed) return undefined;
 
-  const entries = withType(put.command, type);
+  const shed = labelsShed(current, put.command, type);
+  const entries = withType(put.command, type, shed);
   const hadSize = !current || unlessEmpty({ ...current.capacity, ...current.machine });
   if (hadSize && !unlessEmpty({ ...entries.capacity, ...entries.machine })) {
     const ofType = nodeType ? `, nor does a node type ${quoted(nodeType)} give one` : "";
@@ -115,8 +126,10 @@ function planNode(
   if (current && nodeType && nodeType !== current.nodeType) {
     warnOfSizeKept(row, current, nodeType, entries, types);
   }
+  const isChanged = !current || !isSame(put.command, entries, current);
   const commands = [
-    !(current && isSame(put.command, entries, current)) && put,
+    isChanged && put,
+    isChanged && shed.length > 0 && row.command({ type: "labelNode", node: name, remove: shed }),
     state !== (current?.state ?? "active") &&
       row.command({ type: "setNodeState", node: name, state }),
   ];

@@ -41,6 +41,16 @@ describe("a row of a workload", () => {
       has('2: "api" is defined anew'),
     ]);
   });
+
+  test("warns when it makes unlike tasks alike", () => {
+    const tasks = records.tasks.map((task) => ({
+      ...task,
+      spec: { ...task.spec, ports: [{ begin: 31_000 + task.index, end: 31_000 + task.index }] },
+    }));
+    expect(read({ workloads: "name,cpu\napi,2" }, {}, { ...records, tasks }).warnings).toEqual([
+      has("its tasks become alike"),
+    ]);
+  });
 });
 
 describe("a node's type", () => {
@@ -51,6 +61,8 @@ describe("a node's type", () => {
     { type: "putNodeType", name: "bare" },
     { type: "putNode", name: "a", nodeType: "small", capacity: { disk: 5 }, labels: { rack: "1" } },
     { type: "putNode", name: "own", nodeType: "small", capacity: { cpu: 3 } },
+    { type: "putNode", name: "shed", nodeType: "small" },
+    { type: "labelNode", node: "shed", remove: ["hdd"] },
   );
   const after = (nodes: string, name: string, options = {}) => {
     const result = read({ nodes }, options, recordsOf(cluster.state));
@@ -83,6 +95,23 @@ describe("a node's type", () => {
     ["name,node_type\na,bgi", "a", 2e6, 'There is no node type "bgi"'],
   ] as const)("%j keeps a size, with a warning", ([nodes, name, cpu, message]) => {
     expect(after(nodes, name)).toMatchObject({ capacity: { cpu }, warnings: [has(message)] });
+  });
+
+  test("warns when the new one takes the node's CPU away", () => {
+    expect(after("name,node_type\na,bare", "a")).toMatchObject({
+      capacity: { disk: 5e3 },
+      warnings: [has('With its new type "a" has no CPU')],
+    });
+  });
+
+  test.for([
+    ["name,label:hdd\nshed,", 0, {}],
+    ["name,state\nshed,cordoned", 1, {}],
+    ["name,cpu\nshed,4", 2, {}],
+    ["name,label:hdd\nshed,y", 1, { hdd: "y" }],
+  ] as const)("%j gives back no removed label unasked", ([nodes, commands, expected]) => {
+    const { inputs, labels } = after(nodes, "shed");
+    expect([inputs.length, labels]).toEqual([commands, expected]);
   });
 
   test("when emptied, leaves the node its size", () => {

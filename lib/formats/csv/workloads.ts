@@ -1,6 +1,12 @@
 import { publicAmounts, publicLimits } from "@/lib/model/amounts";
 import type { CommandOf } from "@/lib/model/commands";
-import { EVERY_NODE, type TaskRecord, type WorkloadRecord } from "@/lib/model/records";
+import { isSameData } from "@/lib/model/equal";
+import {
+  EVERY_NODE,
+  type TaskRecord,
+  type TaskSpec,
+  type WorkloadRecord,
+} from "@/lib/model/records";
 import { DEFAULT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
 import { formatTaints, parseTolerations, type Toleration } from "@/lib/model/taints";
@@ -27,6 +33,17 @@ function* homesOf(tasks: readonly TaskRecord[]): Steps<Map<string, string | null
     homes.set(workload, home === undefined || home === node ? node : null);
   });
   return homes;
+}
+
+/** The workloads with a task that a platform reported as unlike the others. */
+function* unevenOf(tasks: readonly TaskRecord[]): Steps<Set<string>> {
+  const [specs, uneven] = [new Map<string, TaskSpec>(), new Set<string>()];
+  yield* pace(tasks, ({ workload, spec }) => {
+    const first = specs.get(workload);
+    if (!first) specs.set(workload, spec);
+    else if (first !== spec && !isSameData(first, spec)) uneven.add(workload);
+  });
+  return uneven;
 }
 
 function isSameButForReplicas(
@@ -92,6 +109,7 @@ function planChange(
   put: Sourced<"putWorkload">,
   current: WorkloadRecord,
   home: string | null | undefined,
+  isUneven: boolean,
 ): RowPlan["commands"] {
   const { name, node, replicas = 1 } = put.command;
   const addsTasks = replicas !== current.replicas && !(Number(replicas) < Number(current.replicas));
@@ -102,7 +120,7 @@ function planChange(
     const scale = row.command({ type: "scaleWorkload", workload: name, replicas });
     return scale ? [["workloads", scale]] : [];
   }
-  if (current.traits) {
+  if (current.traits || (isUneven && !current.primaryRequests)) {
     row.sheet.table.report.warning(
       `${quoted(name)} is defined anew, as more than its replicas change: its tasks become alike, and lose what only its platform reported`,
       row.row.line,
@@ -118,7 +136,7 @@ export function* workloadPlanner(
   checkNode: NodeCheck,
 ): Steps<Planner> {
   const byName = yield* indexBy(records, ({ name }) => name);
-  const homes = yield* homesOf(tasks);
+  const [homes, uneven] = [yield* homesOf(tasks), yield* unevenOf(tasks)];
   return {
     nameOf: yield* nameReader(byName),
     plan(row, name) {
@@ -134,7 +152,10 @@ export function* workloadPlanner(
       if (row.failed) return undefined;
 
       return current
-        ? { isNew: false, commands: planChange(row, put, current, homes.get(name)) }
+        ? {
+            isNew: false,
+            commands: planChange(row, put, current, homes.get(name), uneven.has(name)),
+          }
         : { isNew: true, commands: [["workloads", put]] };
     },
     *missing(isNamed) {
