@@ -1,9 +1,8 @@
 /** Why a pending task cannot start: every node's verdict and every slack of quota, summed up. */
 import { amountOf } from "@/lib/model/amounts";
-import { compareText } from "@/lib/model/order";
 import { portsOverlap } from "@/lib/model/ports";
 import type { TaskRecord } from "@/lib/model/records";
-import { pace, type Steps } from "@/lib/model/steps";
+import type { Steps } from "@/lib/model/steps";
 import { chargesOf } from "../charges";
 import { NO_DRAWS, portsFit, type Seat } from "../placement/fit";
 import { type Breach, Ledger } from "../placement/ledger";
@@ -11,6 +10,7 @@ import { Space } from "../placement/space";
 import { nodeAccount, reservationsOn } from "../read";
 import type { ClusterState } from "../state";
 import { Examiner, type Verdict } from "./examiner";
+import { type Examination, examine } from "./verdicts";
 
 /** In the order in which the first is chosen. */
 export const CAUSES = [
@@ -25,27 +25,16 @@ export const CAUSES = [
 ] as const;
 export type Cause = (typeof CAUSES)[number];
 
-export interface Diagnosis {
-  readonly state: ClusterState;
-  readonly examiner: Examiner;
+export interface Diagnosis extends Examination {
   /** Empty if it can start. */
   readonly causes: readonly Cause[];
-  /** Of every node. */
-  readonly verdicts: readonly Verdict[];
-  /** Of the eligible nodes, the one that comes nearest first. */
+  /** The verdicts of `ranks`. */
   readonly eligible: readonly Verdict[];
   /** Those where only idle reservations that it may not use are in the way. */
   readonly reserved: readonly Verdict[];
   /** The node where it fits and quota is least in the way. */
   readonly seat: Seat | undefined;
   readonly breaches: readonly Breach[];
-}
-
-function distanceOf({ failed, lacks }: Verdict, { spec }: TaskRecord): number {
-  let distance = failed === undefined ? 0 : failed === "size" ? 1_000 : 0.001;
-  for (const resource in lacks)
-    distance += amountOf(lacks, resource) / amountOf(spec.requests, resource);
-  return distance;
 }
 
 function isOnlyReserved(
@@ -120,21 +109,14 @@ function bestByQuota(
   );
 }
 
-export function* diagnose(state: ClusterState, task: TaskRecord): Steps<Diagnosis> {
+export function* diagnose(
+  state: ClusterState,
+  task: TaskRecord,
+  earlier?: Examination,
+): Steps<Diagnosis> {
   const examiner = new Examiner(state, task);
-  const verdicts: Verdict[] = [];
-  const ranked: { verdict: Verdict; distance: number; name: string }[] = [];
-  yield* pace(state.nodes.values(), (node) => {
-    const verdict = examiner.verdictOn(node);
-    verdicts.push(verdict);
-    if (verdict.seat)
-      ranked.push({ verdict, distance: distanceOf(verdict, task), name: node.record.name });
-  });
-  const eligible = ranked
-    .sort((one, two) => one.distance - two.distance || compareText(one.name, two.name))
-    .map(({ verdict }) => verdict);
-  yield;
-
+  const examination = yield* examine(state, examiner, earlier);
+  const eligible = examination.ranks.map(({ verdict }) => verdict);
   const large = eligible.filter(({ failed }) => failed !== "size");
   const fitting = large.filter(({ failed }) => failed === undefined);
   const fits = fitting.length > 0;
@@ -155,10 +137,8 @@ export function* diagnose(state: ClusterState, task: TaskRecord): Steps<Diagnosi
   };
   const causes = CAUSES.filter((cause) => holds[cause]);
   return {
-    state,
-    examiner,
+    ...examination,
     causes,
-    verdicts,
     eligible,
     reserved,
     seat: fits ? seat : undefined,

@@ -50,6 +50,11 @@ export class Examiner {
     this.takesUnreserved = acceptsPool(task.spec, DEFAULT_ROLE);
   }
 
+  /** Whether both have the same verdict on a node whose book and reservations are the same. */
+  agreesWith({ task, layout }: Examiner): boolean {
+    return task === this.task && task.spec.process === undefined && !layout && !this.layout;
+  }
+
   verdictOn(node: NodeBook): Verdict {
     if (!isActive(node)) return { node, failed: "state", lacks: NO_AMOUNTS };
     return this.verdictIfActive(node);

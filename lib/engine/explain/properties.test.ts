@@ -1,9 +1,10 @@
 import { expect, test, vi } from "vitest";
 import { parseCommand, parseOrRefuse } from "@/lib/model/parse";
-import { runToEnd } from "@/lib/model/steps";
+import { runToEnd, unlessRefused } from "@/lib/model/steps";
 import { explanationOf } from "@/lib/views/api/explanation";
 import { fitOf, fitQuestionSchema } from "@/lib/views/api/fit";
-import { decide } from "../decide";
+import { decide, edit } from "../decide";
+import { firstPending } from "../read";
 import type { ClusterState } from "../state";
 import { blankState, START } from "../testing/cluster";
 import { applyBatch, emptyWorld } from "../testing/naive/model";
@@ -11,6 +12,7 @@ import { causesOf } from "../testing/naive/reasons";
 import type { World } from "../testing/naive/world";
 import { randomCommand, randomHabits } from "../testing/random-commands";
 import { verify } from "../verify";
+import { diagnose } from "./diagnosis";
 
 const RUNS = Number(process.env.APPORTION_PROPERTY_RUNS ?? 60);
 const SEED = Number(process.env.APPORTION_PROPERTY_SEED ?? 1);
@@ -41,6 +43,30 @@ const apply = (state: ClusterState, inputs: readonly unknown[]) =>
       START,
     ),
   );
+
+test("a diagnosis that builds on an earlier one is the same as a new one", () => {
+  let compared = 0;
+  for (const { state, world, seed } of clusters(RUNS / 2)) {
+    const task = waitingIn(state).map(firstPending)[0];
+    if (!task) continue;
+    const earlier = runToEnd(diagnose(state, task));
+    for (let step = 0; step < 20; step++) {
+      const command = parseCommand(randomCommand(randomHabits(seed), step, world, START));
+      const draft = runToEnd(unlessRefused(() => edit(state, [command], START)))?.draft;
+      const later = draft?.workloads.get(task.workload)?.slots[task.index];
+      if (!draft || later?.node !== null) continue;
+      const [built, fresh] = [earlier, undefined].map((from) => {
+        const { causes, verdicts, eligible, breaches } = runToEnd(diagnose(draft, later, from));
+        const plain = ({ node, failed, lacks, seat }: (typeof verdicts)[number]) =>
+          JSON.stringify([node.record, failed, lacks, seat?.draws, seat?.guest]);
+        return [causes, verdicts.map(plain).sort(), eligible.map(plain), breaches];
+      });
+      expect(built, `seed ${seed}, step ${step}`).toEqual(fresh);
+      compared++;
+    }
+  }
+  expect(compared).toBeGreaterThan(RUNS);
+});
 
 test("every waiting workload has the causes that the naive model finds, each with its sentence", () => {
   const seen = new Set<string>();

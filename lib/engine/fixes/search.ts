@@ -138,7 +138,7 @@ class Search {
     if (proposal === NO_PROPOSAL) return this.diagnosis;
     const draft = (yield* this.apply(proposal))?.draft;
     const task = draft?.workloads.get(this.task.workload)?.slots[this.task.index];
-    return draft && task && (yield* diagnose(draft, task));
+    return draft && task && (yield* diagnose(draft, task, this.diagnosis));
   }
 
   private *attempt(proposal: Proposal): Steps<boolean> {

@@ -38,6 +38,19 @@ test("a node with too little room for every task so far still takes a smaller on
   expect([onlyOnA(2), onlyOnA(1)]).toEqual([undefined, "a"]);
 });
 
+test("nodes come and go until no leaf is left", () => {
+  const { state } = clusterWith(
+    ["a", "b", "c", "d", "e"].map((name, at) => node(name, `${at + 1}`)),
+  );
+  const book = (name: string) => state.nodes.get(name)!;
+  const index = new NodeIndex(["a", "b", "c"].map(book), new Space(state), "spread", {});
+  const withFourCores = () => index.find([4e6], [4e6])?.record.name;
+  expect(withFourCores()).toBeUndefined();
+  expect([index.put("d", book("d")), withFourCores()]).toEqual([true, "d"]);
+  expect([index.put("d", undefined), withFourCores()]).toEqual([true, undefined]);
+  expect([index.put("e", book("e")), index.put("d", book("d"))]).toEqual([false, true]);
+});
+
 test.for(["spread", "pack"] as const)(
   "%s finds what a scan finds, also once its leaves are arranged",
   (strategy) => {

@@ -27,7 +27,8 @@ const DETOURS_BEFORE_ARRANGING = 80;
  * column below it, which bounds both what fits there and what it could cost.
  */
 export class NodeIndex {
-  private nodes: NodeBook[];
+  /** Undefined where a node has gone. */
+  private nodes: (NodeBook | undefined)[];
   private names: string[];
   private readonly slotByName = new Map<string, number>();
   private readonly leaves: number;
@@ -97,12 +98,17 @@ export class NodeIndex {
       this.best !== NONE && this.nodes[this.best] === node
         ? this.best
         : this.slotOf(node.record.name);
-    if (slot === undefined) return;
-    this.nodes[slot] = node;
-    if (this.leaders[this.leaves + slot] === NONE) this.misses = [];
-    this.measure(slot);
-    this.leaveOutIfSpent(slot);
-    this.summariseAbove(slot);
+    if (slot !== undefined) this.seat(slot, node);
+  }
+
+  /** The same for a node that may be new, or gone. Returns false if no leaf is left for it. */
+  put(name: string, node: NodeBook | undefined): boolean {
+    const slot = this.slotOf(name) ?? this.names.length;
+    if (slot === this.leaves) return false;
+    this.names[slot] = name;
+    this.slotByName.set(name, slot);
+    this.seat(slot, node);
+    return true;
   }
 
   /** For when room may have grown. */
@@ -145,6 +151,14 @@ export class NodeIndex {
     this.accepts = undefined;
     if (!this.anyHadRoom && this.misses.length < REMEMBERED_MISSES) this.misses.push(requests);
     return this.best === NONE ? undefined : this.nodes[this.best];
+  }
+
+  private seat(slot: number, node: NodeBook | undefined): void {
+    this.nodes[slot] = node;
+    if (this.leaders[this.leaves + slot] === NONE) this.misses = [];
+    this.measure(slot);
+    this.leaveOutIfSpent(slot);
+    this.summariseAbove(slot);
   }
 
   private slotOf(name: string): number | undefined {
@@ -262,7 +276,7 @@ export class NodeIndex {
       columns,
       (slot, column) => rows[slot * width + column] as number,
     );
-    this.nodes = Array.from(order, (old) => nodes[old] as NodeBook);
+    this.nodes = Array.from(order, (old) => nodes[old]);
     this.names = Array.from(order, (old) => names[old] as string);
     order.forEach((old, slot) => {
       for (let at = 0; at < width; at++)
@@ -282,9 +296,9 @@ export class NodeIndex {
 
   private measure(slot: number): void {
     const { cells, scope, space } = this;
-    const node = this.nodes[slot] as NodeBook;
+    const node = this.nodes[slot];
     const row = (this.leaves + slot) * this.width;
-    if (scope.admits && !scope.admits(node)) {
+    if (!node || (scope.admits && !scope.admits(node))) {
       cells.fill(-Infinity, row, row + this.width);
       this.leaders[this.leaves + slot] = NONE;
       return;

@@ -5,7 +5,7 @@
  */
 import { isActive } from "../read";
 import type { Ceiling, ClusterState, Draft, NodeBook } from "../state";
-import type { ReadonlyTable } from "../table";
+import type { Difference, ReadonlyTable } from "../table";
 import { NodeIndex } from "./node-index";
 import type { Space } from "./space";
 
@@ -22,36 +22,33 @@ const spares: Record<Ceiling, WeakMap<object, Spare>> = {
   hardCeiling: new WeakMap(),
 };
 
-/** All that an index depends on, other than its nodes. */
+/** All that an index depends on, other than its nodes. To `spread`, earlier totals serve as well. */
 function termsOf(state: ClusterState, space: Space): string {
-  return `${state.cluster.settings.strategy} ${space.key} ${space.totals.join()}`;
+  const { strategy } = state.cluster.settings;
+  return `${strategy} ${space.key} ${strategy === "pack" ? space.totals.join() : ""}`;
 }
 
 /** Past this share of the nodes, a new index is quicker to build. */
 const MOST_CHANGED = 0.25;
 
-/** Undefined unless the same nodes are there, and most of them unchanged. */
-function changedNodes({ nodes }: ClusterState, spare: Spare): NodeBook[] | undefined {
-  const changed: NodeBook[] = [];
-  for (const { before, after } of nodes.eachDifferenceFrom(spare.nodes)) {
-    if (!before || !after || changed.length > MOST_CHANGED * nodes.size) return undefined;
-    changed.push(after);
+/** Brings the spare up to the state. Returns false, with the spare spoilt, if too much has changed. */
+function catchUp({ index, nodes: known }: Spare, { nodes }: ClusterState): boolean {
+  const changed: Difference<NodeBook>[] = [];
+  for (const difference of nodes.eachDifferenceFrom(known)) {
+    if (changed.length > MOST_CHANGED * nodes.size) return false;
+    changed.push(difference);
   }
-  return changed;
+  index.forgetMisses();
+  return changed.every(({ key, after }) => index.put(key, after));
 }
 
 /** An index of the unreserved room on every active node, for the caller alone. */
 export function takeIndex(state: ClusterState, space: Space, ceiling: Ceiling): NodeIndex {
   const spare = spares[ceiling].get(state.nodes.family);
   spares[ceiling].delete(state.nodes.family);
-  const changed = spare?.terms === termsOf(state, space) && changedNodes(state, spare);
-  if (!changed) {
-    const scope = { ceiling, admits: isActive };
-    return new NodeIndex(state.nodes.values(), space, state.cluster.settings.strategy, scope);
-  }
-  for (const node of changed) spare.index.update(node);
-  spare.index.forgetMisses();
-  return spare.index;
+  if (spare?.terms === termsOf(state, space) && catchUp(spare, state)) return spare.index;
+  const scope = { ceiling, admits: isActive };
+  return new NodeIndex(state.nodes.values(), space, state.cluster.settings.strategy, scope);
 }
 
 /** The index must be true of the draft's nodes, and their books tidy. */
