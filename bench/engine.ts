@@ -37,7 +37,6 @@ function timeBuilding(batch: Command[]): {
   pending: number;
 } {
   const runs = Array.from({ length: REPEATS }, () => {
-    liveBytes();
     const { result, cpuMs, longestStepMs } = measure(decide(blankState(), batch, NOW));
     const longest = Math.max(longestStepMs, measure(verify(result)).longestStepMs);
     return { cpuMs, longestStepMs: longest, ...taskCounts(result.state) };
@@ -61,7 +60,6 @@ function timePlacing(batch: Command[]): number {
   const times = Array.from({ length: REPEATS }, () => {
     // A copy, so that nothing is left of what an earlier pass worked out.
     const draft = fork(runToEnd(restoreState(structuredClone(unplaced))));
-    liveBytes();
     return measure(placePending(draft, NOW, { lastTried: 0 })).cpuMs;
   });
   return percentile(times, 0.5);
@@ -143,7 +141,6 @@ export function* edits(): Generator<Row> {
   for (const contended of [false, true]) {
     const cluster = largeCluster({ contended });
     let state = build(parseAll(commandsOf(cluster)));
-    liveBytes();
     for (const [name, edit] of Object.entries(smallEdits(cluster, new Random(1)))) {
       const times = Array.from({ length: EDITS }, (_, at) => {
         const { result, cpuMs } = measure(decideAndVerify(state, parseAll([edit(at)])));
@@ -163,7 +160,6 @@ export function* edits(): Generator<Row> {
 
 export function* restore(): Generator<Row> {
   const records = structuredClone(recordsOf(build(batchFor({}))));
-  liveBytes();
   const { cpuMs, longestStepMs } = measure(restoreState(records));
   yield atMost("Restore large from its records", cpuMs, 1_000);
   yield atMost("Longest step of that", longestStepMs, 50);
@@ -172,7 +168,6 @@ export function* restore(): Generator<Row> {
 export function* extremes(): Generator<Row> {
   for (const { name, setUp, batch } of EXTREMES) {
     const [base, commands] = [build(parseAll(setUp?.() ?? [])), parseAll(batch())];
-    liveBytes();
     const { cpuMs, longestStepMs } = measure(decideAndVerify(base, commands));
     yield { measure: name, result: `${ms(cpuMs)}, longest step ${ms(longestStepMs)}` };
   }

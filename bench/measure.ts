@@ -37,7 +37,7 @@ export function percentile(values: readonly number[], fraction: number): number 
   return sorted[Math.ceil(fraction * sorted.length) - 1] ?? NaN;
 }
 
-/** The bytes still in use after a full collection. */
+/** The bytes in use after a full collection. Not for use before a timing: it also discards compiled code. */
 export function liveBytes(): number {
   if (!globalThis.gc) throw new Error("Run the benchmark with --expose-gc, to measure memory.");
   globalThis.gc();

@@ -8,16 +8,7 @@ import { resourceNoun } from "@/lib/model/resources";
 import { runToEnd } from "@/lib/model/steps";
 import { blankState, decideAndVerify, parseAll } from "./engine-runs";
 import { commandsOf, largeCluster, smallEdits } from "./large-cluster";
-import {
-  atMost,
-  liveBytes,
-  type Measured,
-  measure,
-  ms,
-  percentile,
-  type Row,
-  variant,
-} from "./measure";
+import { atMost, type Measured, measure, ms, percentile, type Row, variant } from "./measure";
 import { PACKING_INSTANCES, packingCommands } from "@/lib/engine/testing/vector-packing";
 
 const EDITS = 10;
@@ -27,7 +18,6 @@ function after(state: ClusterState, inputs: readonly CommandInput[]): ClusterSta
 }
 
 function timeRebalance(state: ClusterState, goal: Goal): Measured<RebalanceReport> {
-  liveBytes();
   const run = measure(decideAndVerify(state, parseAll([{ type: "rebalance", goal }])));
   return { ...run, result: run.result.rebalancings[0]?.report as RebalanceReport };
 }
@@ -51,7 +41,6 @@ function* smallEditRows(start: ClusterState, contended: boolean): Generator<Row>
     let state = after(start, [
       { type: "updateSettings", settings: { autoRebalance: true, metrics } },
     ]);
-    liveBytes();
     const edits = Object.values(smallEdits(largeCluster({ contended }), new Random(1)));
     const times = Array.from({ length: EDITS }, (_, at) =>
       edits.map((edit) => {
