@@ -1,7 +1,7 @@
 /** What the board reads from the books, remembered for as long as a book stays the same. */
-import { compareText } from "@/lib/model/order";
 import type { TaskSpec } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
+import { KeptOrder } from "../kept-order";
 import { isActive, isTied, nodeAccount } from "../read";
 import type { ClusterState, NodeBook, WorkloadBook } from "../state";
 import { Selection } from "../table";
@@ -56,10 +56,10 @@ const NODES = new Selection((book: NodeBook): CensusEntry[] => {
   return [{ name, book, active: isActive(book), evicts, tenants, weightless, figures: undefined }];
 });
 
-/** By name. */
+const BY_NAME = new KeptOrder(({ name }: CensusEntry) => name);
+
 export function* censusOf(state: ClusterState): Steps<CensusEntry[]> {
-  const census = yield* state.nodes.select(NODES);
-  return census.sort((one, two) => compareText(one.name, two.name));
+  return BY_NAME.sorted(state.nodes, yield* state.nodes.select(NODES));
 }
 
 const UPGRADING = new Selection(({ record }: WorkloadBook) =>

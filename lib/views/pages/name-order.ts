@@ -1,29 +1,9 @@
-/** Nodes in the order of their names, which is kept, as few edits change a node's record. */
+import { KeptOrder } from "@/lib/engine/kept-order";
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
-import type { NodeRecord } from "@/lib/model/records";
 import { nameKey } from "../listing";
-import { firstRows } from "../select";
 
-interface Order {
-  readonly records: readonly NodeRecord[];
-  /** Of `records`, sorted. */
-  readonly positions: readonly number[];
-}
+const BY_NAME = new KeptOrder(({ record }: NodeBook) => nameKey(record));
 
-/** By the family of a cluster's tables of nodes, so that each goes when its cluster does. */
-const lastOrders = new WeakMap<object, Order>();
-
-export function nodesByName(state: ClusterState): NodeBook[] {
-  const nodes = state.nodes.values();
-  const records = nodes.map(({ record }) => record);
-  let order = lastOrders.get(state.nodes.family);
-  if (
-    order?.records.length !== records.length ||
-    order.records.some((one, at) => one !== records[at])
-  ) {
-    const keyOf = (at: number): string[] => [nameKey(records[at] as NodeRecord)];
-    order = { records, positions: firstRows([...records.keys()], { keyOf }, records.length + 1) };
-    lastOrders.set(state.nodes.family, order);
-  }
-  return order.positions.map((at) => nodes[at] as NodeBook);
+export function nodesByName({ nodes }: ClusterState): NodeBook[] {
+  return BY_NAME.sorted(nodes, nodes.values());
 }
