@@ -20,6 +20,8 @@ import { commandsOf, largeCluster, type LargeOptions, smallEdits } from "./large
 import { atMost, liveBytes, measure, ms, percentile, type Row, variant } from "./measure";
 
 const REPEATS = 3;
+/** More, since a pass is short, and some must pay for collecting what setting them up left. */
+const PASSES = 5;
 const EDITS = 40;
 
 function batchFor(options: LargeOptions, strategy: Strategy = "spread"): Command[] {
@@ -57,7 +59,7 @@ function timeBuilding(batch: Command[]): {
 /** The pass that places every task of the batch, or finds that it must wait. */
 function timePlacing(batch: Command[]): number {
   const unplaced = recordsOf(runToEnd(decide(blankState(), batch, NOW)).edited);
-  const times = Array.from({ length: REPEATS }, () => {
+  const times = Array.from({ length: PASSES }, () => {
     // A copy, so that nothing is left of what an earlier pass worked out.
     const draft = fork(runToEnd(restoreState(structuredClone(unplaced))));
     return measure(placePending(draft, NOW, { lastTried: 0 })).cpuMs;

@@ -61,7 +61,7 @@ console.log(`Machine: ${cpus().length} × ${cpus()[0]?.model}, ${formatNumber(to
 Large is 5,000 uneven nodes and 150,000 tasks in 15,000 workloads and 1,000 nested roles, seeded.
 Contended adds quotas, reservations and more demand than room.
 Server figures are the production build on ${options.postgres ? "PostgreSQL" : "SQLite"}, timed by a client on loopback; each p95 is of 40 requests.
-Engine figures are CPU time of every thread, the median of 3 runs.
+Engine figures are CPU time of every thread; a rate of placement is the median of 5 passes.
 
 | Measure | Result | Target |
 | --- | --- | --- |`);
