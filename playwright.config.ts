@@ -6,7 +6,8 @@ const CORPUS = "**/*.corpus.spec.ts";
 export default defineConfig({
   testDir: "e2e",
   globalSetup: "./e2e/testing/global-setup.ts",
-  workers: 2,
+  // One more than two cores, which would otherwise idle while a page waits for a timer.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   timeout: 60_000,
   expect: { timeout: 10_000 },

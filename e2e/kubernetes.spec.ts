@@ -1,8 +1,8 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { stringify } from "yaml";
 import * as k from "@/lib/formats/kubernetes/testing/objects";
 import { upload } from "./testing/api";
+import { expectAccessible } from "./testing/axe";
 import { cell, fill, openForm, press, row, test, visit } from "./testing/pages";
 
 const owned = { metadata: k.ownedBy("ReplicaSet", "api", "5f4") };
@@ -37,7 +37,7 @@ test("from kubectl's output to a namespace's quota, its use and what fits", asyn
   await expect(row(page, "web/deployment/api")).toContainText("oversized in CPU");
   await expect(cell(row(page, "web/deployment/api"), "Sampled")).toHaveText("1 of 2");
   expect((await api.get("/use?oversized=true")).items).toHaveLength(1);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
   await visit(page, api.id, "/nodes/n1");
   await expect(page.getByRole("group", { name: "CPU", exact: true })).toContainText(
     "0.7 cores used",
@@ -45,7 +45,7 @@ test("from kubectl's output to a namespace's quota, its use and what fits", asyn
 
   await visit(page, api.id, "/roles/shop%2Fweb");
   await expect(cell(row(page, "limits.cpu"), "Left")).toHaveText("6 cores");
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
   const fit = await openForm(page, "Will it fit?");
   await fit.getByLabel("Ask about").selectOption("manifest");
   await fit.getByLabel("Manifest").fill(stringify(k.deployment("web/api", 2, k.box("3", "4"))));

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
+import { expectAccessible } from "./testing/axe";
 import { cell, node, test, visit, workload } from "./testing/pages";
 
 const NODES = ["n1", "n2", "n3", "n4"].map((name) => node(name));
@@ -25,7 +25,7 @@ test("shows before beside after and the moves, then applies them", async ({ page
   await expect(cpu.getByRole("group", { name: "After" })).toContainText("38%3 cores");
   await expect(steps(page)).toHaveCount(9);
   await expect(cell(steps(page).first(), "Why")).toHaveText("Its node is overfull");
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
   await page.getByLabel("Reason").fill("Before the sale");
   await page.getByRole("button", { name: "Apply 9 moves" }).click();

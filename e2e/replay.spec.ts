@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { upload } from "./testing/api";
+import { expectAccessible } from "./testing/axe";
 import { cell, fill, node, press, row, test, visit } from "./testing/pages";
 
 const LOG = "team,arrival,duration,cpu,replicas\nci,0,1m,1,8\nml,0,1m,64,1\n";
@@ -19,10 +19,7 @@ test("the presets tell their stories on the demo, which stays as it was", async 
     timeout: 60_000,
   });
   await expect(main).toContainText("“Quota on high” cuts the wait at p95 of analytics/high");
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-  }
+  await expectAccessible(page);
   await page.setViewportSize({ width: 390, height: 800 });
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 

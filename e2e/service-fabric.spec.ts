@@ -1,7 +1,7 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 import * as sf from "../lib/formats/service-fabric/testing/files";
 import { upload } from "./testing/api";
+import { expectAccessible } from "./testing/axe";
 import { cell, node, row, test, visit } from "./testing/pages";
 
 /** A drag from the desktop, which is the only way for a page to be given a folder's entries. */
@@ -12,10 +12,6 @@ async function drop(page: Page, path: string) {
   for (const type of ["dragEnter", "dragOver", "drop"] as const) {
     await session.send("Input.dispatchDragEvent", { type, x: box.x + 5, y: box.y + 5, data });
   }
-}
-
-async function expectAccessible(page: Page) {
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 }
 
 test("a dropped application, by the parameter file picked, splits a core in thirds", async ({

@@ -1,6 +1,6 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 import { freeLoopbackPort } from "@/scripts/support/ports.js";
+import { expectAccessible } from "./testing/axe";
 import { fill, openForm, press, row, save, test, visit } from "./testing/pages";
 import { startProvider } from "./testing/provider";
 import type { TestServer } from "./testing/server";
@@ -44,14 +44,6 @@ async function arrive(page: Page, email: string, grants: object[]) {
   await page.goto("/", { waitUntil: "networkidle" });
   await signIn(page, email);
   return person;
-}
-
-async function expectAccessible(page: Page) {
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual(
-    [],
-  );
 }
 
 test("the first administrator comes in by the token, and adds a lead who signs in by password", async ({

@@ -9,12 +9,13 @@ import { main, runNode } from "./support/run.js";
 const [suiteName = "all", ...filters] = process.argv.slice(2);
 
 /**
- * @param {string} project
+ * @param {...string} projects
  * @returns {Promise<void>}
  */
-function vitest(project) {
-  const args = [commandOf("vitest"), "run", "--project", project, ...filters];
-  return runNode(`pass the ${project} tests`, args, { env: { NODE_ENV: "test" } });
+function vitest(...projects) {
+  const chosen = projects.flatMap((project) => ["--project", project]);
+  const args = [commandOf("vitest"), "run", ...chosen, ...filters];
+  return runNode(`pass the ${projects.join(" and ")} tests`, args, { env: { NODE_ENV: "test" } });
 }
 
 /**
@@ -40,8 +41,8 @@ async function playwright(project) {
 /** @type {Record<string, () => Promise<void>>} */
 const SUITES = {
   async all() {
-    await vitest("unit");
-    await onBuild("server");
+    await ensureBuilt();
+    await vitest("unit", "server");
     await playwright("browser");
   },
   unit: () => vitest("unit"),
