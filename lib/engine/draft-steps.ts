@@ -7,7 +7,7 @@ import { compareText } from "@/lib/model/order";
 import type { NodeRecord } from "@/lib/model/records";
 import { Refusal } from "@/lib/model/refusal";
 import { resourceNoun } from "@/lib/model/resources";
-import { putNodeOf, setQuotaOf } from "@/lib/model/restate";
+import { putNodeOf, setQuotaOf, withOwnLabels } from "@/lib/model/restate";
 import { nodeNamed } from "./commands/edit";
 import { propertyOf } from "./eligibility";
 import { newNodeNames } from "./fixes/proposal";
@@ -69,8 +69,8 @@ function addNodes(state: ClusterState, { like, count }: StepOf<"addNodes">): Res
   const { record } = nodeNamed(state, like);
   return {
     summary: `Add ${counted(count, "node")} like ${like}`,
-    commands: newNodeNames(state, count).map((name) =>
-      putNodeOf({ ...record, name, agentId: name }),
+    commands: newNodeNames(state, count).flatMap((name) =>
+      withOwnLabels(putNodeOf({ ...record, name, agentId: name }), state.cluster.nodeTypes),
     ),
   };
 }

@@ -1,7 +1,7 @@
 /** The command that would make a record as it is, for an edit that changes one part of it. */
 import { publicAmounts, publicLimits } from "./amounts";
-import type { InputOf } from "./commands";
-import type { NodeRecord, Quota, WorkloadRecord } from "./records";
+import type { CommandInput, InputOf } from "./commands";
+import type { NodeRecord, NodeTypeRecord, Quota, WorkloadRecord } from "./records";
 
 export function putWorkloadOf(record: WorkloadRecord): InputOf<"putWorkload"> {
   const { containers, primaryRequests, traits: _traits, measured: _measured, ...fields } = record;
@@ -33,6 +33,21 @@ export function putNodeOf(record: NodeRecord): InputOf<"putNode"> {
     ports: [...record.ports],
     taints: record.taints?.slice(),
   };
+}
+
+/** The labels of its type that a node lacks, and that a `putNode` would give it. */
+export function labelsShed(labels: object, type: NodeTypeRecord | undefined): string[] {
+  return Object.keys(type?.labels ?? {}).filter((label) => !Object.hasOwn(labels, label));
+}
+
+/** For a node that is to have only the labels that `put` gives, whatever its type has. */
+export function withOwnLabels(
+  put: InputOf<"putNode">,
+  types: readonly NodeTypeRecord[],
+): CommandInput[] {
+  const type = types.find(({ name }) => name === put.nodeType);
+  const remove = labelsShed(put.labels ?? {}, type);
+  return remove.length > 0 ? [put, { type: "labelNode", node: put.name, remove }] : [put];
 }
 
 /** It takes the place of the quota in force, and so keeps its expiry. */

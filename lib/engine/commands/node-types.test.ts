@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { CommandInput } from "@/lib/model/commands";
+import { resolveStep } from "../draft-steps";
 import { nodeAccount } from "../read";
 import { clusterWith, type TestCluster } from "../testing/cluster";
 import { node, size, work } from "../testing/commands";
@@ -55,4 +56,15 @@ test("a type can be defined after its nodes, and removed once it has none", () =
   cluster.apply({ type: "removeNode", node: "a" }, removal);
   expect(cluster.state.cluster.nodeTypes).toEqual([]);
   expect(cluster.refusalOf(removal)).toMatchObject({ code: "not-found" });
+});
+
+test("a node like another lacks the labels of the type that the other lacks", () => {
+  const cluster = clusterWith(
+    type("4", { hdd: "y", rack: "a" }),
+    { type: "putNode", name: "n1", nodeType: "web" },
+    { type: "labelNode", node: "n1", remove: ["hdd"] },
+  );
+  const { commands } = resolveStep(cluster.state, { kind: "addNodes", like: "n1", count: 1 });
+  const { state } = cluster.preview([...commands]);
+  expect(state.nodes.get("new-node-1")!.record.labels).toEqual({ rack: "a" });
 });

@@ -220,3 +220,19 @@ describe("how many fit", () => {
     });
   });
 });
+
+test.for([
+  ["enlarges a node", { replicas: "everyNode" }],
+  ["adds one like it", { constraint: "rack == a" }],
+] as const)("a fix that %s gives it no label that was removed", ([, rules]) => {
+  const cluster = clusterWith(
+    { type: "putNodeType", name: "small", labels: { hdd: "y", rack: "a" } },
+    c.node("n1", "1", { nodeType: "small" }),
+    { type: "labelNode", node: "n1", remove: ["hdd"] },
+    c.work("a", "2", 1, rules),
+  );
+  const { commands } = explain(cluster, "a").fixes[0]!;
+  const { state } = cluster.preview([...commands]);
+  const home = state.workloads.get("a")!.slots[0]!.node!;
+  expect(state.nodes.get(home)!.record.labels).toEqual({ rack: "a" });
+});

@@ -6,7 +6,7 @@ import { describeHolding, holdsNothing } from "@/lib/model/holdings";
 import { DEFAULT_NODE_PORTS, mergePorts, type Ports, subtractPorts } from "@/lib/model/ports";
 import type { NodeRecord, Quota } from "@/lib/model/records";
 import { resourceNoun } from "@/lib/model/resources";
-import { setQuotaOf } from "@/lib/model/restate";
+import { setQuotaOf, withOwnLabels } from "@/lib/model/restate";
 import { quotaOf } from "../read";
 import type { ClusterState } from "../state";
 
@@ -79,7 +79,7 @@ function nodeStep(state: ClusterState, { like, ports, size }: NewNode): Step {
   const kind = like ? `, labelled like ${like.name}` : "";
   return {
     summary: `add a node${holdsNothing(holding) ? "" : ` with ${describeHolding(holding)}`}${kind}`,
-    commands: [
+    commands: withOwnLabels(
       {
         type: "putNode",
         name: newNodeName(state),
@@ -95,7 +95,8 @@ function nodeStep(state: ClusterState, { like, ports, size }: NewNode): Step {
         ports: [...mergePorts(usual, ports)],
         taints: taints?.slice(),
       },
-    ],
+      state.cluster.nodeTypes,
+    ),
   };
 }
 

@@ -2,7 +2,7 @@
 import { addAmounts, amountOf, amountsFrom, isNothing } from "@/lib/model/amounts";
 import { describeAmounts } from "@/lib/model/format";
 import { compareText } from "@/lib/model/order";
-import { putNodeOf } from "@/lib/model/restate";
+import { putNodeOf, withOwnLabels } from "@/lib/model/restate";
 import { isWithin } from "@/lib/model/role-path";
 import { owedBelow } from "../explain/creditors";
 import type { Diagnosis } from "../explain/diagnosis";
@@ -84,7 +84,10 @@ export function enlargements({ state, eligible, seat }: Diagnosis): Proposal[] {
     const present = amountsFrom(Object.keys(lacks), (name) => nodeAccount(node, name).capacity);
     return proposing({
       summary: `give ${record.name} ${describeAmounts(addAmounts(needed, present, -1))} more`,
-      commands: [putNodeOf({ ...record, machine, capacity: { ...record.capacity, ...capacity } })],
+      commands: withOwnLabels(
+        putNodeOf({ ...record, machine, capacity: { ...record.capacity, ...capacity } }),
+        state.cluster.nodeTypes,
+      ),
     });
   });
 }

@@ -2,6 +2,7 @@
 import { listed } from "@/lib/model/format";
 import type { NodeRecord, NodeTypeRecord } from "@/lib/model/records";
 import { resourceNoun } from "@/lib/model/resources";
+import { labelsShed } from "@/lib/model/restate";
 import { quoted } from "../report";
 import { ownEntries } from "../service-fabric/nodes";
 import type { RowReader } from "./row-reader";
@@ -10,14 +11,13 @@ export type NodeTypes = ReadonlyMap<string | undefined, NodeTypeRecord>;
 export type Entries = Pick<NodeRecord, "capacity" | "machine" | "labels">;
 
 /** The labels of its type that were removed from the node, and that the row does not give back. */
-export function labelsShed(
+export function labelsStillShed(
   current: NodeRecord | undefined,
   { labels }: Partial<Entries>,
   type: NodeTypeRecord | undefined,
 ): string[] {
   if (!type || current?.nodeType !== type.name) return [];
-  const held = { ...current.labels, ...labels };
-  return Object.keys(type.labels).filter((label) => !Object.hasOwn(held, label));
+  return labelsShed({ ...current.labels, ...labels }, type);
 }
 
 /** As the engine will store them, once the labels in `shed` are removed. */

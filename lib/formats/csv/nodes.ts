@@ -9,7 +9,7 @@ import { columnName } from "./column-checks";
 import {
   type Entries,
   entriesKept,
-  labelsShed,
+  labelsStillShed,
   type NodeTypes,
   warnOfSizeKept,
   withType,
@@ -112,7 +112,7 @@ function planNode(
   });
   if (!put || row.failed) return undefined;
 
-  const shed = labelsShed(current, put.command, type);
+  const shed = labelsStillShed(current, put.command, type);
   const entries = withType(put.command, type, shed);
   const hadSize = !current || unlessEmpty({ ...current.capacity, ...current.machine });
   if (hadSize && !unlessEmpty({ ...entries.capacity, ...entries.machine })) {
