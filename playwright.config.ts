@@ -2,12 +2,12 @@ import { defineConfig } from "@playwright/test";
 import { findChromium } from "./scripts/support/chromium.js";
 
 const CORPUS = "**/*.corpus.spec.ts";
+const ACCESSIBILITY = "**/accessibility*.spec.ts";
 
 export default defineConfig({
   testDir: "e2e",
   globalSetup: "./e2e/testing/global-setup.ts",
-  // One more than two cores, which would otherwise idle while a page waits for a timer.
-  workers: 3,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 60_000,
   expect: { timeout: 10_000 },
@@ -20,7 +20,8 @@ export default defineConfig({
     launchOptions: { executablePath: await findChromium() },
   },
   projects: [
-    { name: "browser", testMatch: "**/*.spec.ts", testIgnore: CORPUS },
+    { name: "browser", testMatch: "**/*.spec.ts", testIgnore: [CORPUS, ACCESSIBILITY] },
+    { name: "accessibility", testMatch: ACCESSIBILITY },
     { name: "corpus", testMatch: CORPUS, timeout: 180_000 },
   ],
 });

@@ -47,6 +47,7 @@ const SUITES = {
   },
   unit: () => vitest("unit"),
   e2e: () => playwright("browser"),
+  accessibility: () => playwright("accessibility"),
   server: () => onBuild("server"),
   faults: () => onBuild("faults"),
   async corpus() {
