@@ -133,7 +133,7 @@ test("every page of an empty cluster has something to say", async ({ page, api }
   for (const path of LISTS) {
     await visit(page, api.id, path);
     await expect(page.getByRole("main")).toContainText(
-      /no nodes yet|No findings|No roles yet|Nothing is reserved|No workloads yet|Drop |No node types|No drafts yet|Every change to the cluster|inbox is empty|were sampled|No samples/,
+      /no nodes yet|No findings|No roles yet|Nothing is reserved|No workloads yet|Drop |No node types|No drafts yet|Every change to the cluster|inbox is empty|Samples cover|No samples/,
     );
   }
 });

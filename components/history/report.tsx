@@ -28,6 +28,10 @@ function figure(amount: number | undefined): ReactNode {
 
 function Lead({ view: { from, to, sampledHours, simulated, cluster, units } }: Props): ReactNode {
   const hours = (Date.parse(to) - Date.parse(from)) / HOUR;
+  const sampled =
+    sampledHours > 0 && sampledHours < 1
+      ? `only ${counted(Math.round(sampledHours * 60), "minute")}`
+      : formatNumber(sampledHours, 1);
   return (
     <>
       From <Time at={Date.parse(from)} /> to <Time at={Date.parse(to)} />, tasks requested{" "}
@@ -38,7 +42,7 @@ function Lead({ view: { from, to, sampledHours, simulated, cluster, units } }: P
       <b>
         {figure(cluster.requested.memory)} {units.memory}
       </b>
-      . {formatNumber(sampledHours, 1)} of its {counted(hours, "hour")} were sampled.
+      . Samples cover {sampled} of its {counted(hours, "hour")}.
       {simulated && " Some of them are simulated."}
     </>
   );

@@ -48,7 +48,10 @@ export function FindingLine({
           {linked ? (
             <Link href={finding.link} className="group hover:text-accent">
               {finding.message}
-              <ChevronRight className="ml-1 inline size-3.5 text-muted group-hover:text-accent" />
+              <span className="whitespace-nowrap">
+                &nbsp;
+                <ChevronRight className="inline size-3.5 text-muted group-hover:text-accent" />
+              </span>
             </Link>
           ) : (
             finding.message

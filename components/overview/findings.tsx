@@ -18,7 +18,8 @@ export function Findings({ cluster, address, view }: ViewProps<TablePage<Finding
       parent={{ href: clusterPath(cluster), label: "Overview" }}
       lead={
         <>
-          <b>{counted(view.total, "finding")}</b>, the worst first. Each leads to its cause.
+          <b>{counted(view.total, "finding")}</b>
+          {view.total > 0 ? ", the worst first. Each leads to its cause." : "."}
         </>
       }
     >

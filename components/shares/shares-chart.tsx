@@ -10,8 +10,7 @@ import { roleColour } from "../ui/role";
 import { MEASURES, type Share } from "./allot";
 
 export const ROLES_CHARTED = 12;
-/** In pixels, of a label's average letter. */
-const LETTER_WIDTH = 8;
+const TICK_HEIGHT = 66;
 
 /** The three measures differ in fill, as the roles differ in colour. */
 const LOOKS = {
@@ -34,9 +33,13 @@ export const SHARES_LEGEND = (
   />
 );
 
-function shortened(text: string, room: number): string {
-  const length = Math.floor(room / LETTER_WIDTH);
-  return text.length > length ? `…${text.slice(1 - length)}` : text;
+/** Loses its start if it is too long, since names tend to differ at the end. */
+function Shortened({ text }: { text: string }): ReactNode {
+  return (
+    <div dir="rtl" className="truncate">
+      <bdi>{text || "\u00a0"}</bdi>
+    </div>
+  );
 }
 
 interface TickProps {
@@ -50,17 +53,15 @@ interface TickProps {
 function Tick({ x, y, room, share }: TickProps): ReactNode {
   const cut = share.label.lastIndexOf("/") + 1;
   return (
-    <text x={x} y={y} textAnchor="middle" fontSize={12.5} fill="var(--color-muted)">
-      <tspan x={x} dy={14}>
-        {shortened(share.label.slice(0, cut), room) || "\u00a0"}
-      </tspan>
-      <tspan x={x} dy={16} fontSize={14} fontWeight={500} fill="var(--color-ink)">
-        {shortened(share.label.slice(cut), room)}
-      </tspan>
-      <tspan x={x} dy={17}>
+    <foreignObject x={x - room / 2} y={y} width={room} height={TICK_HEIGHT}>
+      <div className="px-1 text-center text-xs leading-4.5 text-muted">
+        <Shortened text={share.label.slice(0, cut)} />
+        <div className="text-sm font-medium text-ink">
+          <Shortened text={share.label.slice(cut)} />
+        </div>
         {share.label !== OTHERS && `weight ${formatNumber(share.weight, 6)}`}
-      </tspan>
-    </text>
+      </div>
+    </foreignObject>
   );
 }
 
@@ -128,7 +129,7 @@ export function SharesChart({
         <XAxis
           dataKey="label"
           interval={0}
-          height={66}
+          height={TICK_HEIGHT}
           tickLine={false}
           stroke="var(--color-edge)"
           tick={({ x, y, width, index }) =>

@@ -55,8 +55,8 @@ function Lead({ view, shares }: { view: SharesView; shares: readonly Share[] }):
       <>
         {first ? (
           <>
-            Only <b>{isRest ? "other teams" : first.label}</b> {isRest ? "want" : "wants"} more{" "}
-            {resourceNoun(resource)} than {isRest ? "they are" : "it is"} due{among}.
+            Only <b>{isRest ? "other teams" : first.label}</b> {isRest ? "compete" : "competes"} for
+            more {resourceNoun(resource)} than {isRest ? "they are" : "it is"} due{among}.
           </>
         ) : (
           <>
@@ -70,8 +70,8 @@ function Lead({ view, shares }: { view: SharesView; shares: readonly Share[] }):
   }
   return (
     <>
-      <b>{counted(contesting.length, "role")}</b> want more {resourceNoun(resource)} than they are
-      due
+      <b>{counted(contesting.length, "role")}</b> compete for more {resourceNoun(resource)} than
+      they are due
       {among}, so weights decide. Of these, <b>{first.label}</b> is due the most,{" "}
       <b>{formatAmount(resource, first.today)}</b>, and holds{" "}
       {formatAmount(resource, first.holding)}.

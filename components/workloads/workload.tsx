@@ -43,7 +43,7 @@ function Lead({
   return (
     <>
       <b>{formatNumber(running)}</b> of its {counted(running + pending, "task")}{" "}
-      {running === 1 ? "runs" : "run"}
+      {running === 1 || running + pending === 1 ? "runs" : "run"}
       {nodes > 0 && (
         <>
           , on{" "}
