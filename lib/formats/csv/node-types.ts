@@ -10,6 +10,29 @@ import type { RowReader } from "./row-reader";
 export type NodeTypes = ReadonlyMap<string | undefined, NodeTypeRecord>;
 export type Entries = Pick<NodeRecord, "capacity" | "machine" | "labels">;
 
+export type TypeReader = (row: RowReader, current: NodeRecord | undefined) => string | undefined;
+
+/** Reads a row's type. One that is defined only in another letter case is taken for that one. */
+export function typeReader(types: readonly NodeTypeRecord[]): TypeReader {
+  const spellings = new Map<string, string[]>();
+  for (const { name } of types) {
+    spellings.set(name.toLowerCase(), [...(spellings.get(name.toLowerCase()) ?? []), name]);
+  }
+  return (row, current) => {
+    const typed = row.text("nodeType", current?.nodeType);
+    if (typed === undefined || typed === current?.nodeType) return typed;
+    const names = spellings.get(typed.toLowerCase());
+    if (!names || names.includes(typed)) return typed;
+    const choices = listed(
+      names.map((name) => quoted(name)),
+      "or",
+    );
+    if (names.length > 1) row.refuse(`${quoted(typed)} could be ${choices}`, "nodeType");
+    else row.sheet.sayOnce("warning", `${quoted(typed)} is read as ${choices}`, row.row.line);
+    return names[0];
+  };
+}
+
 /** The labels of its type that were removed from the node, and that the row does not give back. */
 export function labelsStillShed(
   current: NodeRecord | undefined,

@@ -11,6 +11,7 @@ import {
   entriesKept,
   labelsStillShed,
   type NodeTypes,
+  typeReader,
   warnOfSizeKept,
   withType,
 } from "./node-types";
@@ -82,10 +83,10 @@ function planNode(
   row: RowReader,
   name: string,
   current: NodeRecord | undefined,
+  nodeType: string | undefined,
   types: NodeTypes,
   options: CsvOptions,
 ): RowPlan | undefined {
-  const nodeType = row.text("nodeType", current?.nodeType);
   const type = types.get(nodeType);
   const kept = entriesKept(current, type, types);
   const capacity = unlessEmpty(row.amounts("capacity", kept?.capacity));
@@ -145,10 +146,14 @@ export function* nodePlanner(
   options: CsvOptions,
 ): Steps<Planner> {
   const types = yield* indexBy(nodeTypes, ({ name }) => name);
+  const typeOf = typeReader(nodeTypes);
   const byName = yield* indexBy(records, ({ name }) => name);
   return {
     nameOf: yield* nameReader(byName),
-    plan: (row, name) => planNode(row, name, byName.get(name), types, options),
+    plan(row, name) {
+      const current = byName.get(name);
+      return planNode(row, name, current, typeOf(row, current), types, options);
+    },
     *missing(isNamed) {
       for (const { name } of records) {
         if (isNamed(name)) continue;

@@ -76,6 +76,18 @@ describe("a node's type", () => {
     expect([capacity, labels, warnings]).toEqual([{ cpu: 16e6 }, { ssd: "y" }, []]);
   });
 
+  test("is found in another letter case, unless two could be meant", () => {
+    expect(after("name,cpu,node_type\nn9,4,BIG", "n9")).toMatchObject({
+      nodeType: "big",
+      labels: { ssd: "y" },
+      warnings: [has('"BIG" is read as "big"')],
+    });
+    const { state } = cluster.preview([{ type: "putNodeType", name: "Big" }]);
+    expect(read({ nodes: "name,cpu,node_type\nn9,4,BIG" }, {}, recordsOf(state)).errors).toEqual([
+      has('"BIG" could be "Big" or "big"'),
+    ]);
+  });
+
   test("comes before the option machine", () => {
     const options = { machine: { cpu: 4 } };
     expect(after("name,node_type\nn9,metal", "n9", options).machine).toEqual({ cpu: 64e6 });
