@@ -146,7 +146,7 @@ export function SharesChart({
           }
         />
         <YAxis
-          width={52}
+          width="auto"
           axisLine={false}
           tickLine={false}
           niceTicks="snap125"
