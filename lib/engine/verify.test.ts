@@ -50,6 +50,8 @@ test.each<[string, (draft: Draft) => unknown]>([
   ["node n: requested cpu is booked as 3000001, not 3000000", (draft) => draft.nodes.edit("n").accounts.get("cpu")!.requested++],
   ["node n: reserved cpu is booked as 3999999, not 4000000", (draft) => draft.nodes.edit("n").accounts.get("cpu")!.reserved--],
   ["node n: it lists a task of huge that is not there", (draft) => draft.nodes.edit("n").tasks.add(lastTask("huge"))],
+  ["node n: it lists a task of db that is not there", (draft) => draft.workloads.edit("db").slots.pop()],
+  ["node n: it lists a task of db that is not there", (draft) => (draft.workloads.edit("db").slots[0] = { ...lastTask("db"), node: null })],
   ["node n: it does not list a task of huge", (draft) => (draft.workloads.edit("huge").slots[0] = { ...lastTask("huge"), node: "n" })],
   ['role "huge": its tasks are miscounted', (draft) => (draft.workloads.edit("huge").slots[1] = { ...lastTask("huge"), index: 1 })],
   ['role "web": waiting cpu is booked as 0, not 2000000', (draft) => (draft.roles.edit("web").accounts.get("cpu")!.waiting = 0)],

@@ -2,7 +2,7 @@
  * Audits a plan before it is stored. It adds up the touched nodes and roles again from their task
  * records, and on purpose shares no arithmetic with the books or the placement filters.
  */
-import type { TaskRecord } from "@/lib/model/records";
+import type { TaskKey, TaskRecord } from "@/lib/model/records";
 import { parentOf, ROOT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
 import type { Plan } from "./decide";
@@ -46,9 +46,14 @@ function compare<Field extends string>(
   }
 }
 
+function recordOf(state: ClusterState, { workload, index }: TaskKey): TaskRecord | undefined {
+  return state.workloads.get(workload)?.slots[index];
+}
+
 function* verifyNode(plan: Plan, node: NodeBook, report: Report): Steps<void> {
-  const { state, edited } = plan;
+  const { base, state, edited } = plan;
   const { name, state: condition } = node.record;
+  const earlier = base.nodes.get(name)?.tasks;
   const sums = {
     requested: new Sums(),
     limits: new Sums(),
@@ -59,7 +64,8 @@ function* verifyNode(plan: Plan, node: NodeBook, report: Report): Steps<void> {
   const ports: { begin: number; end: number }[] = [];
 
   yield* pace(node.tasks, (task) => {
-    if (task.node !== name || state.workloads.get(task.workload)?.slots[task.index] !== task) {
+    // One that it listed before is still in its workload, unless the plan replaces or removes it.
+    if (task.node !== name || !(earlier?.has(task) || recordOf(state, task) === task)) {
       report(`it lists a task of ${task.workload} that is not there`);
     }
     sums.requested.addCharged(task, task.spec.requests);
@@ -205,6 +211,14 @@ export function* verify(plan: Plan): Steps<string[]> {
       faults.push(`node ${task.node}: it does not list a task of ${task.workload}`);
     }
   });
+  for (const keys of [plan.changes.tasks.put, plan.changes.tasks.remove]) {
+    yield* pace<TaskKey>(keys, (key) => {
+      const old = recordOf(base, key);
+      if (old?.node && state.nodes.get(old.node)?.tasks.has(old)) {
+        faults.push(`node ${old.node}: it lists a task of ${old.workload} that is not there`);
+      }
+    });
+  }
   yield* pace(plan.changes.workloads.put, ({ name, role }) => {
     if (state.roles.get(role)?.workloads.has(name)) return;
     faults.push(`role "${role}": it does not list ${name}`);
