@@ -1,6 +1,5 @@
-import { amountOf } from "@/lib/model/amounts";
-import { depthOf, parentOf } from "@/lib/model/role-path";
-import { namedRoles, quotaInForce, roleAccount } from "./read";
+import { parentOf, ROOT_ROLE } from "@/lib/model/role-path";
+import { quotaInForce, roleAccount } from "./read";
 import type { ClusterState } from "./state";
 
 /**
@@ -9,14 +8,17 @@ import type { ClusterState } from "./state";
  */
 export function guaranteedToChildren(state: ClusterState, resource: string): Map<string, number> {
   const sums = new Map<string, number>();
-  const deepestFirst = namedRoles(state)
-    .map((role) => ({ role, depth: depthOf(role.path) }))
-    .sort((one, two) => two.depth - one.depth);
-  for (const { role } of deepestFirst) {
-    const own = amountOf(quotaInForce(role.record)?.guarantee ?? {}, resource);
-    const promised = Math.max(own, sums.get(role.path) ?? 0);
-    const parent = parentOf(role.path);
-    if (promised > 0) sums.set(parent, (sums.get(parent) ?? 0) + promised);
+  const counted = new Map<string, number>();
+  for (const { path, record } of state.roles.values()) {
+    const own = quotaInForce(record)?.guarantee[resource] ?? 0;
+    // Each rise in what a role counts for is passed up, so the order of the roles does not matter.
+    for (let [role, promised] = [path, own]; role !== ROOT_ROLE; role = parentOf(role)) {
+      const rise = promised - (counted.get(role) ?? 0);
+      if (rise <= 0) break;
+      counted.set(role, promised);
+      promised = (sums.get(parentOf(role)) ?? 0) + rise;
+      sums.set(parentOf(role), promised);
+    }
   }
   return sums;
 }

@@ -134,7 +134,9 @@ export function namedRoles(state: ClusterState): RoleBook[] {
 
 /** The books from the root down to the role, so that a position is a depth. */
 export function lineageBooks(state: ClusterState, path: string): RoleBook[] {
-  return lineageOf(path).flatMap((ancestor) => state.roles.get(ancestor) ?? []);
+  return lineageOf(path)
+    .map((ancestor) => state.roles.get(ancestor))
+    .filter((role) => role !== undefined);
 }
 
 /** Those of the role and of the roles below it. */
@@ -184,7 +186,8 @@ export function resourceNames(state: ClusterState): string[] {
   });
   for (const role of state.roles.values()) {
     const quota = quotaInForce(role.record);
-    for (const resource in { ...quota?.guarantee, ...quota?.limit }) names.add(resource);
+    for (const resource in quota?.guarantee) names.add(resource);
+    for (const resource in quota?.limit) names.add(resource);
   }
   return [...names].sort(compareResources);
 }

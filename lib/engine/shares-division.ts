@@ -14,13 +14,12 @@ function clamp(claim: Claim, level: number): number {
 
 /** The level at which the claims, each `level × weight` within its bounds, add up to the pool. */
 function waterLevel(pool: number, claims: readonly Claim[]): number {
-  const bends = claims
-    .flatMap(({ weight, floor, ceiling }) => [
-      { level: floor / weight, slope: weight },
-      { level: ceiling / weight, slope: -weight },
-    ])
-    .filter(({ level }) => level < Infinity)
-    .sort((one, two) => one.level - two.level);
+  const bends: { level: number; slope: number }[] = [];
+  for (const { weight, floor, ceiling } of claims) {
+    bends.push({ level: floor / weight, slope: weight });
+    if (ceiling < Infinity) bends.push({ level: ceiling / weight, slope: -weight });
+  }
+  bends.sort((one, two) => one.level - two.level);
   let filled = claims.reduce((sum, { floor }) => sum + floor, 0);
   let [level, slope] = [0, 0];
   for (const bend of bends) {

@@ -103,6 +103,7 @@ export interface ClusterState {
   readonly reservations: ReadonlyTable<ReservationBook>;
   readonly workloads: ReadonlyTable<WorkloadBook>;
   readonly room: ReadonlyMap<string, RoomAccount>;
+  readonly taintedNodes: number;
   /** A whole pass of placement left it so. Never said of a loaded state, which other rules may have placed. */
   readonly isAtRest: boolean;
 }
@@ -115,6 +116,7 @@ export interface Draft extends ClusterState {
   readonly reservations: Table<ReservationBook>;
   readonly workloads: Table<WorkloadBook>;
   readonly room: Map<string, RoomAccount>;
+  taintedNodes: number;
   isAtRest: boolean;
   /** Role lineages already opened for writing, since every task looks its own up. */
   readonly lineages: Map<string, readonly RoleBook[]>;
@@ -122,31 +124,43 @@ export interface Draft extends ClusterState {
   readonly workloadNames: Map<string, Set<string>>;
 }
 
-export function newNodeAccount(): NodeAccount {
+// Copies are spelled out. A spread would give each another hidden class, and slow every reader down.
+
+export function newNodeAccount(like?: NodeAccount): NodeAccount {
   return {
-    capacity: 0,
-    normalCeiling: 0,
-    hardCeiling: 0,
-    requested: 0,
-    limits: 0,
-    capped: 0,
-    reserved: 0,
-    drawn: 0,
+    capacity: like?.capacity ?? 0,
+    normalCeiling: like?.normalCeiling ?? 0,
+    hardCeiling: like?.hardCeiling ?? 0,
+    requested: like?.requested ?? 0,
+    limits: like?.limits ?? 0,
+    capped: like?.capped ?? 0,
+    reserved: like?.reserved ?? 0,
+    drawn: like?.drawn ?? 0,
   };
 }
 
-export function newRoleAccount(): RoleAccount {
+export function newRoleAccount(like?: RoleAccount): RoleAccount {
   return {
-    requested: 0,
-    ownRequested: 0,
-    limits: 0,
-    capped: 0,
-    waiting: 0,
-    idleReserved: 0,
-    guarantee: 0,
-    limit: Infinity,
-    owed: 0,
-    owedToChildren: 0,
+    requested: like?.requested ?? 0,
+    ownRequested: like?.ownRequested ?? 0,
+    limits: like?.limits ?? 0,
+    capped: like?.capped ?? 0,
+    waiting: like?.waiting ?? 0,
+    idleReserved: like?.idleReserved ?? 0,
+    guarantee: like?.guarantee ?? 0,
+    limit: like?.limit ?? Infinity,
+    owed: like?.owed ?? 0,
+    owedToChildren: like?.owedToChildren ?? 0,
+  };
+}
+
+export function newRoomAccount(like?: RoomAccount): RoomAccount {
+  return {
+    capacity: like?.capacity ?? 0,
+    reserved: like?.reserved ?? 0,
+    free: like?.free ?? 0,
+    unlimitedNodes: like?.unlimitedNodes ?? 0,
+    unlimitedActiveNodes: like?.unlimitedActiveNodes ?? 0,
   };
 }
 
@@ -165,17 +179,12 @@ export function newRoleBook(path: string): RoleBook {
   };
 }
 
-export function newRoomAccount(): RoomAccount {
-  return { capacity: 0, reserved: 0, free: 0, unlimitedNodes: 0, unlimitedActiveNodes: 0 };
-}
-
-function copyAccounts<Account extends object>(
+function copyAccounts<Account>(
   accounts: ReadonlyMap<string, Account>,
-  blank: () => Account,
+  copyOf: (account: Account) => Account,
 ): Map<string, Account> {
   const copy = new Map<string, Account>();
-  // A spread would give the copy another hidden class, and slow every reader down.
-  accounts.forEach((account, resource) => copy.set(resource, Object.assign(blank(), account)));
+  accounts.forEach((account, resource) => copy.set(resource, copyOf(account)));
   return copy;
 }
 
@@ -194,6 +203,7 @@ export function emptyState(cluster: ClusterRecord): ClusterState {
     reservations: new Table<ReservationBook>((book) => ({ ...book })),
     workloads: new Table<WorkloadBook>((book) => ({ ...book, slots: book.slots.slice() })),
     room: new Map(),
+    taintedNodes: 0,
     isAtRest: false,
   };
 }
@@ -206,6 +216,7 @@ export function fork(state: ClusterState): Draft {
     reservations: state.reservations.fork(),
     workloads: state.workloads.fork(),
     room: copyAccounts(state.room, newRoomAccount),
+    taintedNodes: state.taintedNodes,
     isAtRest: false,
     lineages: new Map(),
     workloadNames: new Map(),

@@ -3,10 +3,33 @@ import type { Steps } from "@/lib/model/steps";
 /** A table has so many shelves, and a shelf so many buckets. */
 const FAN = 32;
 
-type Bucket<Value> = Map<string, Value>;
-type Shelf<Value> = (Bucket<Value> | undefined)[];
+/** What forks share. */
+interface Part {
+  /** The mark of the table that may write to it. */
+  readonly owner: object;
+  /** By selection. Kept here, since a `WeakMap` of parts is slow to read and to collect. */
+  selected: Map<object, readonly unknown[]> | undefined;
+}
 
-const EMPTY_SHELF: Shelf<never> = new Array<undefined>(FAN).fill(undefined);
+class Bucket<Value> extends Map<string, Value> implements Part {
+  selected: Part["selected"] = undefined;
+
+  constructor(readonly owner: object) {
+    super();
+  }
+}
+
+interface Shelf<Value> extends Part {
+  readonly buckets: (Bucket<Value> | undefined)[];
+}
+
+const EMPTY_SHELF: Shelf<never> = {
+  owner: {},
+  selected: undefined,
+  buckets: new Array<undefined>(FAN).fill(undefined),
+};
+
+const NOTHING: readonly never[] = [];
 
 function hashOf(key: string): number {
   let hash = 0x811c9dc5;
@@ -39,9 +62,15 @@ function differencesOf<Value>(old?: Bucket<Value>, bucket?: Bucket<Value>): Diff
 
 /** Something to pick out of each value of a table, remembered for the parts that forks share. */
 export class Selection<Value, Item> {
-  readonly byPart = new WeakMap<Shelf<Value> | Bucket<Value>, readonly Item[]>();
-
   constructor(readonly itemsOf: (value: Value) => readonly Item[]) {}
+
+  recall({ selected }: Part): readonly Item[] | undefined {
+    return selected?.get(this) as readonly Item[] | undefined;
+  }
+
+  remember(part: Part, items: readonly Item[]): void {
+    (part.selected ??= new Map()).set(this, items.length > 0 ? items : NOTHING);
+  }
 }
 
 /**
@@ -50,7 +79,7 @@ export class Selection<Value, Item> {
  * Its order of iteration depends on its history: sort wherever order shows.
  */
 export class Table<Value> {
-  private readonly ownParts = new Set<Shelf<Value> | Bucket<Value>>();
+  private mark: object = {};
   private readonly ownValues = new Map<string, Value>();
 
   constructor(
@@ -71,8 +100,8 @@ export class Table<Value> {
 
   values(): Value[] {
     const values: Value[] = [];
-    for (const shelf of this.shelves) {
-      for (const bucket of shelf)
+    for (const { buckets } of this.shelves) {
+      for (const bucket of buckets)
         if (bucket) for (const value of bucket.values()) values.push(value);
     }
     return values;
@@ -82,7 +111,7 @@ export class Table<Value> {
   *select<Item>(selection: Selection<Value, Item>): Steps<Item[]> {
     const byShelf: (readonly Item[])[] = [];
     for (const shelf of this.count > 0 ? this.shelves : []) {
-      const items = selection.byPart.get(shelf) ?? (yield* this.selectOn(shelf, selection));
+      const items = selection.recall(shelf) ?? (yield* this.selectOn(shelf, selection));
       if (items.length > 0) byShelf.push(items);
     }
     return ([] as Item[]).concat(...byShelf);
@@ -103,7 +132,7 @@ export class Table<Value> {
   }
 
   set(key: string, value: Value): Value {
-    const bucket = this.writableBucket(key);
+    const bucket = this.writableBucket(hashOf(key));
     const size = bucket.size;
     this.count += bucket.set(key, value).size - size;
     this.ownValues.set(key, value);
@@ -111,7 +140,11 @@ export class Table<Value> {
   }
 
   delete(key: string): void {
-    if (this.writableBucket(key).delete(key)) this.count--;
+    const hash = hashOf(key);
+    const bucket = this.writableBucket(hash);
+    if (bucket.delete(key)) this.count--;
+    if (bucket.size === 0)
+      (this.shelves[shelfOf(hash)] as Shelf<Value>).buckets[hash % FAN] = undefined;
     this.ownValues.delete(key);
   }
 
@@ -121,7 +154,7 @@ export class Table<Value> {
 
   /** The table as it is now. This one goes on as a fork of that would, with nothing touched. */
   snapshot(): ReadonlyTable<Value> {
-    this.ownParts.clear();
+    this.mark = {};
     this.ownValues.clear();
     return this.fork();
   }
@@ -134,8 +167,8 @@ export class Table<Value> {
   /** The same, found as they are asked for. */
   *eachDifferenceFrom(origin: ReadonlyTable<Value>): Generator<Difference<Value>> {
     for (let high = 0; high < FAN; high++) {
-      const old = (origin as Table<Value>).shelves[high] as Shelf<Value>;
-      const shelf = this.shelves[high] as Shelf<Value>;
+      const old = ((origin as Table<Value>).shelves[high] as Shelf<Value>).buckets;
+      const shelf = (this.shelves[high] as Shelf<Value>).buckets;
       for (let low = 0; shelf !== old && low < FAN; low++) {
         if (shelf[low] !== old[low]) yield* differencesOf(old[low], shelf[low]);
       }
@@ -144,40 +177,40 @@ export class Table<Value> {
 
   private lookUp(key: string): Value | undefined {
     const hash = hashOf(key);
-    return this.shelves[shelfOf(hash)]?.[hash % FAN]?.get(key);
+    return this.shelves[shelfOf(hash)]?.buckets[hash % FAN]?.get(key);
   }
 
   private *selectOn<Item>(shelf: Shelf<Value>, selection: Selection<Value, Item>): Steps<Item[]> {
     const all: Item[] = [];
-    for (const bucket of shelf) {
+    for (const bucket of shelf.buckets) {
       if (!bucket) continue;
-      let items = selection.byPart.get(bucket);
+      let items = selection.recall(bucket);
       if (!items) {
         const found: Item[] = [];
         for (const value of bucket.values())
           for (const item of selection.itemsOf(value)) found.push(item);
         items = found;
-        if (!this.ownParts.has(bucket)) selection.byPart.set(bucket, items);
+        if (bucket.owner !== this.mark) selection.remember(bucket, items);
         yield;
       }
       for (const item of items) all.push(item);
     }
-    if (!this.ownParts.has(shelf)) selection.byPart.set(shelf, all);
+    if (shelf.owner !== this.mark) selection.remember(shelf, all);
     return all;
   }
 
-  private writableBucket(key: string): Bucket<Value> {
-    const hash = hashOf(key);
+  private writableBucket(hash: number): Bucket<Value> {
     let shelf = this.shelves[shelfOf(hash)] as Shelf<Value>;
-    const bucket = shelf[hash % FAN];
-    if (bucket && this.ownParts.has(bucket)) return bucket;
-    if (!this.ownParts.has(shelf)) {
-      this.ownParts.add((this.shelves[shelfOf(hash)] = shelf = shelf.slice()));
+    const bucket = shelf.buckets[hash % FAN];
+    if (bucket?.owner === this.mark) return bucket;
+    if (shelf.owner !== this.mark) {
+      shelf = { owner: this.mark, selected: undefined, buckets: shelf.buckets.slice() };
+      this.shelves[shelfOf(hash)] = shelf;
     }
     // Quicker than `new Map(bucket)`, which makes a pair of each entry.
-    const own = new Map<string, Value>();
+    const own = new Bucket<Value>(this.mark);
     bucket?.forEach((value, name) => own.set(name, value));
-    this.ownParts.add((shelf[hash % FAN] = own));
+    shelf.buckets[hash % FAN] = own;
     return own;
   }
 }

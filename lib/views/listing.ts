@@ -1,17 +1,10 @@
 import type { ClusterState } from "@/lib/engine/state";
 import { toPublic } from "@/lib/model/amounts";
+import { firstRows, type Ordering, type SortKey } from "@/lib/model/first-rows";
 import { naturalKey } from "@/lib/model/order";
 import { isBytes } from "@/lib/model/resources";
 import type { Filter } from "./query";
-import {
-  decodeCursor,
-  firstRows,
-  type Ordering,
-  type Page,
-  pageOf,
-  type PageRequest,
-  type SortKey,
-} from "./select";
+import { decodeCursor, type Page, pageOf, type PageRequest } from "./select";
 
 export type Cell = string | number | null;
 export type Column<Row> = readonly [header: string, cellOf: (row: Row) => Cell];

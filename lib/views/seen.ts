@@ -110,6 +110,7 @@ function project(whole: ClusterState, sight: Sight): SeenState {
   return {
     cluster: whole.cluster,
     room: whole.room,
+    taintedNodes: whole.taintedNodes,
     isAtRest: false,
     nodes,
     roles,

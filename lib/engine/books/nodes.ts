@@ -111,6 +111,7 @@ export function postIdle(
 }
 
 function postWholeNode(draft: Draft, node: NodeBook, sign: 1 | -1): void {
+  if (node.record.taints) draft.taintedNodes += sign;
   node.accounts.forEach((account, resource) => {
     addToRoom(openRoom(draft, resource), account, isActive(node), sign);
   });
@@ -119,7 +120,8 @@ function postWholeNode(draft: Draft, node: NodeBook, sign: 1 | -1): void {
 
 /** Adds a node or replaces its record, deriving its capacity under the draft's settings. */
 export function writeNode(draft: Draft, record: NodeRecord): void {
-  const node = draft.nodes.get(record.name)
+  const isKnown = draft.nodes.get(record.name) !== undefined;
+  const node = isKnown
     ? draft.nodes.edit(record.name)
     : draft.nodes.set(record.name, {
         record,
@@ -128,7 +130,7 @@ export function writeNode(draft: Draft, record: NodeRecord): void {
         reservations: NO_RESERVATIONS,
         usedPorts: NO_PORTS,
       });
-  postWholeNode(draft, node, -1);
+  if (isKnown) postWholeNode(draft, node, -1);
   node.record = record;
   for (const account of node.accounts.values()) {
     account.capacity = account.normalCeiling = account.hardCeiling = 0;

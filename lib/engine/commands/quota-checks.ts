@@ -57,7 +57,9 @@ export function checkQuotaClaims(editing: Editing): void {
       checkLimit(editing, path, claim, resource);
 
       const raised = roleAccount(role, resource).guarantee > roleAccount(old, resource).guarantee;
-      const tightened = after(path, resource).bound < before(path, resource).bound;
+      const tightened =
+        boundOnChildren(draft, path, resource).amount <
+        boundOnChildren(base, path, resource).amount;
       for (const holder of lineageOf(path).reverse()) {
         if (holder === path ? !tightened : !raised) continue;
         const [was, is] = [before(holder, resource), after(holder, resource)];

@@ -1,12 +1,17 @@
 /** The findings that an edit brings or ends. Only what it can have touched is looked at. */
 import { pace, type Steps } from "@/lib/model/steps";
 import { Layouts } from "../layouts";
-import type { ClusterState } from "../state";
+import type { ClusterState, WorkloadBook } from "../state";
+import { Selection } from "../table";
 import { hasPlacementRules, workloadFindings } from "./all";
 import type { Finding } from "./finding";
 import { nodeFindings } from "./nodes";
-import { roleFindings } from "./roles";
+import { roleFindings, rolesTouched } from "./roles";
 import { reservationFindings } from "./work";
+
+const WITH_RULES = new Selection(({ record }: WorkloadBook) =>
+  hasPlacementRules(record) ? [record.name] : [],
+);
 
 function keyOf({ kind, subject, resource }: Finding): string {
   return `${kind} ${resource} ${subject.name}`;
@@ -24,12 +29,10 @@ export function* findingChanges(
     new Set([...keys.map(({ key }) => key), ...(more || [])]);
   const touched = {
     nodes: names(nodes, isResettled && after.nodes.values().map(({ record }) => record.name)),
+    roles: rolesTouched(before, after),
     workloads: names(
       after.workloads.differencesFrom(before.workloads),
-      isRemapped &&
-        after.workloads
-          .values()
-          .flatMap(({ record }) => (hasPlacementRules(record) ? [record.name] : [])),
+      isRemapped && (yield* after.workloads.select(WITH_RULES)),
     ),
     reservations: names(
       after.reservations.differencesFrom(before.reservations),
@@ -50,7 +53,10 @@ export function* findingChanges(
       [...touched.nodes].map((name) => state.nodes.get(name)),
       (node) => nodeFindings(state, node),
     );
-    yield* visit(state.roles.values(), (role) => roleFindings(state, role));
+    yield* visit(
+      [...touched.roles].map((path) => state.roles.get(path)),
+      (role) => roleFindings(state, role),
+    );
     yield* visit(
       [...touched.workloads].map((name) => state.workloads.get(name)),
       (one) => workloadFindings(state, one, layouts),

@@ -70,3 +70,12 @@ export function roleFindings(state: ClusterState, role: RoleBook): Finding[] {
     ...backingFinding(state, role.path, resource, account),
   ]);
 }
+
+/** The roles whose findings may differ between two states. The root's go by the nodes too. */
+export function rolesTouched(before: ClusterState, after: ClusterState): Set<string> {
+  const paths = new Set(after.roles.differencesFrom(before.roles).map(({ key }) => key));
+  if (before.cluster.settings !== after.cluster.settings) {
+    for (const { path } of after.roles.values()) paths.add(path);
+  }
+  return paths.add(ROOT_ROLE);
+}

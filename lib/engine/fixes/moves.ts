@@ -2,7 +2,8 @@
 import { amountOf } from "@/lib/model/amounts";
 import type { InputOf } from "@/lib/model/commands";
 import { listed } from "@/lib/model/format";
-import { compareTasks, compareText } from "@/lib/model/order";
+import { firstRows } from "@/lib/model/first-rows";
+import { compareTasks } from "@/lib/model/order";
 import { portsOverlap } from "@/lib/model/ports";
 import type { TaskRecord } from "@/lib/model/records";
 import { type Steps, unlessRefused } from "@/lib/model/steps";
@@ -11,7 +12,7 @@ import type { Diagnosis } from "../explain/diagnosis";
 import { Examiner, type Verdict } from "../explain/examiner";
 import { fits, seatOn } from "../placement/fit";
 import { fullness } from "../placement/strategy";
-import { isActive, isTied } from "../read";
+import { isTied } from "../read";
 import type { NodeBook } from "../state";
 import { type Proposal, proposing } from "./proposal";
 
@@ -55,9 +56,10 @@ function* movesOff(
     const verdict = new Examiner(state, waiting).verdictOn(state.nodes.get(source) as NodeBook);
     if (!verdict.failed) return moves;
     if (moves.length === MOST_MOVES) return undefined;
+    const books = destinations.map((name) => state.nodes.get(name) as NodeBook);
     for (const { workload, index, spec } of helpersOn(verdict, waiting).slice(0, DESTINATIONS)) {
-      for (const node of destinations) {
-        const seat = seatOn(state, state.nodes.get(node) as NodeBook, spec, false);
+      for (const book of books) {
+        const [node, seat] = [book.record.name, seatOn(state, book, spec, false)];
         if (node === source || !fits(state, seat, spec, "hardCeiling")) continue;
         if (++attempts > MOST_ATTEMPTS) return undefined;
         const move: Move = { type: "moveTask", workload, index, node };
@@ -79,13 +81,11 @@ export function* clearings(diagnosis: Diagnosis, now: number): Steps<Proposal[]>
   // Where its own nodes are full, other tasks may still go to those that it may not use.
   const hasOthers = verdicts.some(({ seat, failed }) => !seat && failed !== "state");
   if (!causes.includes("fragmented") && !(causes.includes("full") && hasOthers)) return [];
-  const destinations = verdicts
-    .flatMap(({ node }) =>
-      isActive(node) ? [{ name: node.record.name, load: fullness(node) }] : [],
-    )
-    .sort((one, two) => one.load - two.load || compareText(one.name, two.name))
-    .slice(0, DESTINATIONS)
-    .map(({ name }) => name);
+  const destinations = firstRows(
+    verdicts.filter(({ failed }) => failed !== "state"),
+    { keyOf: ({ node }) => [fullness(node), node.record.name] },
+    DESTINATIONS,
+  ).map(({ node }) => node.record.name);
   let best: { source: string; moves: Move[] } | undefined;
   for (const { node, failed } of diagnosis.eligible.slice(0, SOURCES)) {
     if (failed === "size" || best?.moves.length === 1) break;

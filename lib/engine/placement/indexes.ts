@@ -36,8 +36,6 @@ const USABLE = new Selection((reservation: ReservationBook) =>
     : [],
 );
 
-const TAINTED = new Selection(({ record }: NodeBook) => (record.taints ? [record] : []));
-
 /** Equal for specs that are barred from the same nodes, room aside. Never a process's key. */
 function accessKeyOf(spec: TaskSpec): string {
   return `${formatPorts(spec.ports)} ${eligibilityKeyOf(spec)}`;
@@ -60,12 +58,10 @@ export class Indexes {
     private readonly space: Space,
     /** The one up to which they count room. */
     readonly ceiling: Ceiling,
-    readonly anyTaints: boolean,
   ) {}
 
   static *of(state: Draft, space: Space, runs: readonly Run[], ceiling: Ceiling): Steps<Indexes> {
-    const tainted = yield* state.nodes.select(TAINTED);
-    const indexes = new Indexes(state, space, ceiling, tainted.length > 0);
+    const indexes = new Indexes(state, space, ceiling);
     yield* pace(yield* state.reservations.select(USABLE), ({ id, role, node }) => {
       const byNode = indexes.reserved.get(role) ?? new Map<string, string[]>();
       indexes.reserved.set(role, byNode.set(node, [...(byNode.get(node) ?? []), id]));

@@ -80,7 +80,7 @@ export class SeatFinder {
 
   /** Whether nodes with room may yet refuse it, by their ports or by its rules. */
   private isChoosy({ run }: Turn): boolean {
-    return run.holdsPorts || run.hasConstraint || this.indexes.anyTaints;
+    return run.holdsPorts || run.hasConstraint || this.state.taintedNodes > 0;
   }
 
   private learnFrom({ run, outOfReservations }: Turn): void {

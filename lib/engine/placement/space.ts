@@ -16,8 +16,11 @@ export class Space {
   private readonly zeros: readonly number[];
 
   constructor(state: ClusterState) {
-    const asked = state.roles.get(ROOT_ROLE)?.accounts.keys() ?? [];
-    this.resources = [...new Set([...state.room.keys(), ...asked])].sort();
+    const resources = [...state.room.keys()];
+    state.roles.get(ROOT_ROLE)?.accounts.forEach((_, resource) => {
+      if (!state.room.has(resource)) resources.push(resource);
+    });
+    this.resources = resources.sort();
     this.totals = this.resources.map((resource) => clusterCapacity(state, resource) || Infinity);
     this.key = this.resources.join();
     // Made from fractions, so that every vector is an array of one kind, and fast to read.

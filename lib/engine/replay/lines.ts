@@ -7,6 +7,7 @@ import type { CommandOf } from "@/lib/model/commands";
 import type { Ask } from "@/lib/model/replay";
 import type { Steps } from "@/lib/model/steps";
 import { applyCommands } from "../commands/apply";
+import type { Editing } from "../commands/edit";
 import { editingOf } from "../decide";
 import type { ClusterState, Draft } from "../state";
 
@@ -33,6 +34,8 @@ function waits(state: ClusterState, { jobs }: Line, at: number): boolean {
 
 export class Lines {
   private readonly lines = new Map<Ask, Line>();
+  /** Shared by all the jobs, as by the workloads of one batch. */
+  private readonly specs: Editing["specs"] = new Map();
   /** The jobs that are not in the books yet. */
   unbooked = 0;
 
@@ -53,7 +56,7 @@ export class Lines {
       const end = Math.max(line.wanted, line.served + depth);
       for (const { command, submission } of line.jobs.slice(line.booked, end)) {
         draft.cluster = { ...cluster, lastSubmission: submission - 1 };
-        yield* applyCommands(editingOf(draft, draft, now), [command]);
+        yield* applyCommands({ ...editingOf(draft, draft, now), specs: this.specs }, [command]);
         line.booked++;
         this.unbooked--;
       }

@@ -43,7 +43,7 @@ export class Sandbox {
    */
   *turnOver(ends: readonly Command[], arrivals: readonly Arrival[], now: number): Steps<Starts> {
     const { draft } = this;
-    const { settings, lastSubmission } = draft.cluster;
+    const { settings } = draft.cluster;
     if (settings.quotaCountsPending || settings.autoRebalance) {
       return yield* this.decide([...ends, ...arrivals.map(({ command }) => command)], now);
     }
@@ -51,13 +51,16 @@ export class Sandbox {
     for (const arrival of arrivals) this.lines.join(draft, arrival);
     if (taskCounts(draft).pending + this.lines.unbooked === 0) return [];
     this.draft = yield* this.withEnoughBooked(
-      () => placed(this.draft, now, { lastTried: lastSubmission }),
+      // Only the fronts of the lines wait, and so few are sooner put in order than tried twice.
+      () => placed(this.draft, now, { lastTried: 0 }),
       (state) => state,
       now,
     );
-    return this.draft.workloads
-      .touched()
-      .flatMap(({ slots }) => slots.filter((task): task is TaskRecord => task?.startedAt === now));
+    const starts: TaskRecord[] = [];
+    for (const { slots } of this.draft.workloads.touched()) {
+      for (const task of slots) if (task?.startedAt === now) starts.push(task);
+    }
+    return starts;
   }
 
   private *adopt(plan: () => Steps<Plan>, now: number): Steps<Starts> {

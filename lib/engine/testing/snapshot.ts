@@ -11,6 +11,7 @@ export function snapshotOf(state: ClusterState) {
   return structuredClone({
     cluster: state.cluster,
     room: entriesOf(state.room),
+    taintedNodes: state.taintedNodes,
     nodes: keyed(state.nodes.values(), ({ record, accounts, tasks, reservations, usedPorts }) => [
       record.name,
       {

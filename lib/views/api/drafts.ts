@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { CommandInput } from "@/lib/model/commands";
 import type { DraftRecord } from "@/lib/model/drafts";
+import type { Ordering } from "@/lib/model/first-rows";
 import type { RefusalCode } from "@/lib/model/refusal";
 import { isBytes } from "@/lib/model/resources";
 import type { Cell } from "../listing";
-import type { Ordering } from "../select";
 import { type Preview, previewSchema, type Standing } from "./impact-schema";
 
 export const draftSchema = z

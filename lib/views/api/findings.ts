@@ -2,10 +2,10 @@ import { findingsOf } from "@/lib/engine/findings/all";
 import { type Finding, FINDING_KINDS, SEVERITY_OF } from "@/lib/engine/findings/finding";
 import { REMEDY_OF } from "@/lib/engine/findings/remedies";
 import type { ClusterState } from "@/lib/engine/state";
+import type { Ordering } from "@/lib/model/first-rows";
 import { linkTo } from "../links";
 import type { Listing } from "../listing";
 import { type Filter, textMatcher } from "../query";
-import type { Ordering } from "../select";
 import type { FindingItem } from "./schemas";
 
 export const WORST_FIRST: Ordering<Finding> = {

@@ -4,7 +4,7 @@ import { reasonToWait, whyStill } from "@/lib/engine/explain/stillness";
 import { notModelled, unmodelledIn } from "@/lib/engine/explain/unmodelled";
 import { findingChanges } from "@/lib/engine/findings/changes";
 import type { Finding } from "@/lib/engine/findings/finding";
-import { roleFindings } from "@/lib/engine/findings/roles";
+import { roleFindings, rolesTouched } from "@/lib/engine/findings/roles";
 import {
   activeCapacity,
   consumed,
@@ -17,13 +17,13 @@ import {
 import type { ClusterState } from "@/lib/engine/state";
 import { toPublic } from "@/lib/model/amounts";
 import type { Edit } from "@/lib/model/audit";
+import { firstRows } from "@/lib/model/first-rows";
 import { counted, formatPart, ofResource } from "@/lib/model/format";
 import { compareText } from "@/lib/model/order";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import type { Sight } from "@/lib/model/sight";
 import type { Steps } from "@/lib/model/steps";
 import { behind, seenBy } from "../seen";
-import { firstRows } from "../select";
 import { clusterUse, publicUse } from "./cluster";
 import { findingItem, WORST_FIRST } from "./findings";
 import type { Impact, Totals } from "./impact-schema";
@@ -58,10 +58,10 @@ function affectedRoles(
   before: ClusterState,
   after: ClusterState,
   edits: readonly Edit[],
+  resources: readonly string[],
 ): string[] {
   const edited = new Set(edits.flatMap(({ kind, key }) => (kind === "role" ? [key] : [])));
   const [dueBefore, dueAfter] = [duesIn(behind(before).whole), duesIn(behind(after).whole)];
-  const resources = resourceNames(after);
   const paths = new Set([...namedRoles(before), ...namedRoles(after)].map(({ path }) => path));
   return [...paths]
     .map((path) => {
@@ -108,9 +108,9 @@ function* strandedBy(
 
 /** A role falls further below its guarantee while its work waits, or what is owed is less well backed. */
 function brokenGuarantees(before: ClusterState, after: ClusterState): string[] {
-  const roles = after.roles.values().sort((one, two) => compareText(one.path, two.path));
-  return roles.flatMap((role) => {
-    const old = before.roles.get(role.path);
+  return [...rolesTouched(before, after)].sort(compareText).flatMap((path) => {
+    const [old, role] = [before.roles.get(path), after.roles.get(path)];
+    if (!role) return [];
     const unbacked = (state: ClusterState, book: typeof old): Finding[] =>
       (book ? roleFindings(state, book) : []).filter(({ kind }) => kind === "guarantees-unbacked");
     const worse = unbacked(after, role).filter(({ resource, extent }) =>
@@ -153,7 +153,7 @@ export function* impactOf(
   const baseline = yield* baselineOf(plan.base, now);
   const [before, after] = [seenBy(baseline, sight), seenBy(plan.state, sight)];
   const resources = [...new Set([...resourceNames(before), ...resourceNames(after)])];
-  const roles = affectedRoles(before, after, edits);
+  const roles = affectedRoles(before, after, edits, resources);
   yield;
   const [standingBefore, standingAfter] = [standingsIn(baseline), standingsIn(plan.state)];
   const { appear, clear } = yield* findingChanges(before, after, now);

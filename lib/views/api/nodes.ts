@@ -13,6 +13,7 @@ import {
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
 import { publicAmounts } from "@/lib/model/amounts";
 import { formatLabels } from "@/lib/model/csv-notation";
+import type { Ordering } from "@/lib/model/first-rows";
 import { LABEL_GROUP } from "@/lib/model/lists";
 import { naturalKey } from "@/lib/model/order";
 import { containsPorts } from "@/lib/model/ports";
@@ -21,7 +22,6 @@ import { isWithin } from "@/lib/model/role-path";
 import { formatTaints } from "@/lib/model/taints";
 import { amountColumn, type Column, type Listing, nameKey, ratio } from "../listing";
 import { eligibilityOf, type Filter, sortOf, textMatcher } from "../query";
-import type { Ordering } from "../select";
 import { publicUse } from "./cluster";
 import { computed, writtenColumn } from "./csv-columns";
 import { publicNode } from "./records";

@@ -9,12 +9,12 @@ import {
 } from "@/lib/engine/read";
 import type { ClusterState, RoleAccount, RoleBook } from "@/lib/engine/state";
 import { amountsFrom, type PublicAmounts, publicAmounts } from "@/lib/model/amounts";
+import type { Ordering, SortKey } from "@/lib/model/first-rows";
 import { naturalKey } from "@/lib/model/order";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { isWithin, lastSegment, lineageOf, parentOf, ROOT_ROLE } from "@/lib/model/role-path";
 import { amountColumn, type Column, isoTime, type Listing } from "../listing";
 import { type Filter, sortOf, textMatcher } from "../query";
-import type { Ordering, SortKey } from "../select";
 import { computed, writtenColumn } from "./csv-columns";
 import { publicQuota } from "./records";
 import { resourceQuotaItems } from "./resource-quotas";

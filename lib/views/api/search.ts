@@ -2,13 +2,13 @@
 import { z } from "zod";
 import { namedRoles } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
+import { firstRows } from "@/lib/model/first-rows";
 import { counted, formatNumber } from "@/lib/model/format";
 import { LIMITS } from "@/lib/model/limits";
 import type { NodeRecord, RoleRecord, WorkloadRecord } from "@/lib/model/records";
 import { type Match, matcherFor, MATCHES, SEARCHED_KINDS } from "@/lib/model/search";
 import { covers } from "@/lib/model/sight";
 import { behind } from "../seen";
-import { firstRows } from "../select";
 
 const MOST_HITS = 100;
 

@@ -1,9 +1,9 @@
 /** The orders of tasks, and a way to one page of them that keys far fewer than all. */
 import type { ClusterState, WorkloadBook } from "@/lib/engine/state";
+import { firstRows, type Ordering, type SortKey } from "@/lib/model/first-rows";
 import type { TaskRecord } from "@/lib/model/records";
 import { nameKey } from "../listing";
 import { type Filter, sortOf } from "../query";
-import { firstRows, type Ordering, type SortKey } from "../select";
 
 /** Whether a slot holds a task that is listed. */
 type Passes = (task: TaskRecord | undefined) => task is TaskRecord;

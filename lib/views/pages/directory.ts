@@ -1,6 +1,7 @@
+import { firstRows, type Ordering } from "@/lib/model/first-rows";
 import type { GroupItem, PersonItem, TokenItem } from "../api/holders";
 import { type Filter, textMatcher } from "../query";
-import { firstRows, type Ordering, ROWS_PER_PAGE } from "../select";
+import { ROWS_PER_PAGE } from "../select";
 
 type Shown<Item> = { readonly items: readonly Item[]; readonly total: number };
 

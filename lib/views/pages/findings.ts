@@ -1,9 +1,10 @@
 import { type Finding, FINDING_KINDS } from "@/lib/engine/findings/finding";
 import type { ClusterState } from "@/lib/engine/state";
+import { firstRows } from "@/lib/model/first-rows";
 import { findingItem, listFindings, WORST_FIRST } from "../api/findings";
 import type { FindingItem } from "../api/schemas";
 import type { PageQuery } from "../query";
-import { firstRows, type TablePage, tablePageOf } from "../select";
+import { type TablePage, tablePageOf } from "../select";
 
 export interface FindingGroup {
   readonly worst: readonly FindingItem[];

@@ -13,6 +13,7 @@ import {
 } from "@/lib/engine/task-spec";
 import type { Amounts } from "@/lib/model/amounts";
 import { stackOf } from "@/lib/model/claims";
+import { firstRows } from "@/lib/model/first-rows";
 import type { Ports } from "@/lib/model/ports";
 import type { NodeRecord, OperatingSystem, TaskKey } from "@/lib/model/records";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
@@ -21,7 +22,7 @@ import { findingItem, WORST_FIRST } from "../api/findings";
 import type { FindingItem } from "../api/schemas";
 import { listTasks, type Replica, replicaOf } from "../api/tasks";
 import type { PageQuery } from "../query";
-import { firstRows, type TablePage, tablePageOf } from "../select";
+import { type TablePage, tablePageOf } from "../select";
 import { type BurstView, burstViews } from "./burst";
 import { type LimitsView, limitsView } from "./runtime-limits";
 import { type Load, nodeLoadOf } from "./load";

@@ -2,9 +2,9 @@ import { propertyOf } from "@/lib/engine/eligibility";
 import type { ClusterState } from "@/lib/engine/state";
 import type { CommandInput } from "@/lib/model/commands";
 import type { DraftRecord } from "@/lib/model/drafts";
+import { firstRows } from "@/lib/model/first-rows";
 import { compareText, naturalKey } from "@/lib/model/order";
 import type { DraftTrial } from "../api/drafts";
-import { firstRows } from "../select";
 import { type Difference, differenceOf } from "./differences";
 import { paletteOf, type RoleRef } from "./palette";
 

@@ -18,6 +18,7 @@ import {
   type WorkloadBook,
 } from "@/lib/engine/state";
 import { type Amounts, amountOf, isNothing } from "@/lib/model/amounts";
+import { firstRows } from "@/lib/model/first-rows";
 import type { Quota, ReservationRecord } from "@/lib/model/records";
 import type { Namespace, Use } from "@/lib/model/reported";
 import { isWithin } from "@/lib/model/role-path";
@@ -28,7 +29,7 @@ import { workloadsPassing } from "../api/workloads";
 import { nameKey } from "../listing";
 import type { PageQuery } from "../query";
 import { behind, isAnonymous } from "../seen";
-import { firstRows, type TablePage, tablePageOf } from "../select";
+import { type TablePage, tablePageOf } from "../select";
 import { paletteOf, type RoleRef } from "./palette";
 import { type QuotaUse, quotaUseOf, rolesNearestLimit, type TightRole } from "./roles";
 import { type WorkloadRow, workloadRowOf } from "./workloads";

@@ -10,11 +10,12 @@ import {
   weightOf,
 } from "@/lib/engine/read";
 import type { ClusterState, RoleBook } from "@/lib/engine/state";
+import { firstRows } from "@/lib/model/first-rows";
 import type { Quota } from "@/lib/model/records";
 import { isWithin, ROOT_ROLE } from "@/lib/model/role-path";
 import { listRoles, tightestLimit } from "../api/roles";
 import type { PageQuery } from "../query";
-import { firstRows, type TablePage, tablePageOf } from "../select";
+import { type TablePage, tablePageOf } from "../select";
 import { type Palette, paletteOf, type RoleRef } from "./palette";
 
 /** What a quota bar draws. */

@@ -2,12 +2,13 @@ import { resourceNames } from "@/lib/engine/read";
 import { type Allotment, allotmentsOf, type Claimant, type Scenario } from "@/lib/engine/shares";
 import type { Claim } from "@/lib/engine/shares-division";
 import type { ClusterState } from "@/lib/engine/state";
+import { firstRows, type Ordering } from "@/lib/model/first-rows";
 import { naturalKey } from "@/lib/model/order";
 import { ROOT_ROLE } from "@/lib/model/role-path";
 import { covers, isWhole, OTHERS, type Sight } from "@/lib/model/sight";
 import { type PageQuery, sortOf, textMatcher } from "../query";
 import { behind } from "../seen";
-import { firstRows, type Ordering, type TablePage, tablePageOf } from "../select";
+import { type TablePage, tablePageOf } from "../select";
 import { paletteOf, type RoleRef } from "./palette";
 
 /** Up to this many rows, the roles' children are shown beneath them. */

@@ -13,6 +13,7 @@ import {
 } from "@/lib/engine/task-spec";
 import type { Amounts } from "@/lib/model/amounts";
 import { isSameData } from "@/lib/model/equal";
+import { firstRows } from "@/lib/model/first-rows";
 import type { TaskRecord, WorkloadRecord } from "@/lib/model/records";
 import { GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { ROOT_ROLE } from "@/lib/model/role-path";
@@ -22,7 +23,7 @@ import type { FindingItem } from "../api/schemas";
 import { listTasks, type Replica, replicaOf } from "../api/tasks";
 import { listWorkloads, specOf } from "../api/workloads";
 import { type PageQuery, sortOf } from "../query";
-import { firstRows, type TablePage, tablePageOf } from "../select";
+import { type TablePage, tablePageOf } from "../select";
 import { type Palette, paletteOf, type RoleRef } from "./palette";
 import { type LimitsView, limitsView } from "./runtime-limits";
 import { hasSchedulers, type SchedulersView, schedulersView } from "./schedulers";
