@@ -1,7 +1,7 @@
 /** What the engine's benchmarks run. */
 import { decide, newCluster, type Plan } from "@/lib/engine/decide";
 import type { ClusterState } from "@/lib/engine/state";
-import { verify } from "@/lib/engine/verify";
+import { verify } from "@/lib/engine/verify/plan";
 import type { Command, CommandInput } from "@/lib/model/commands";
 import { parseCommand } from "@/lib/model/parse";
 import type { Steps } from "@/lib/model/steps";

@@ -5,7 +5,7 @@ import { clusterAccount, clusterCapacity, taskCounts } from "@/lib/engine/read";
 import { recordsOf, restoreState } from "@/lib/engine/records";
 import { type ClusterState, fork } from "@/lib/engine/state";
 import { Random } from "@/lib/engine/testing/random";
-import { verify } from "@/lib/engine/verify";
+import { verify } from "@/lib/engine/verify/plan";
 import { readCsvImport } from "@/lib/formats/csv/import";
 import type { UploadedFile } from "@/lib/formats/upload";
 import type { Command } from "@/lib/model/commands";

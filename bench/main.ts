@@ -3,6 +3,7 @@ import { cpus, loadavg, totalmem, type } from "node:os";
 import { parseArgs } from "node:util";
 import { formatNumber } from "@/lib/model/format";
 import { startPostgres } from "@/lib/store/testing/postgres-server";
+import { automatic } from "./automatic";
 import { browser } from "./browser";
 import { edits, extremes, growth, packing, placement, restore } from "./engine";
 import { history } from "./history";
@@ -40,6 +41,7 @@ const USUAL = {
   server: wholeServer,
   browser,
   questions,
+  automatic,
   replay,
   history,
   kubernetes,

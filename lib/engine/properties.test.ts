@@ -17,7 +17,7 @@ import { sum, type World } from "./testing/naive/world";
 import { Random } from "./testing/random";
 import { randomCommand, randomHabits } from "./testing/random-commands";
 import { placementsOf, snapshotOf } from "./testing/snapshot";
-import { verify } from "./verify";
+import { verify } from "./verify/plan";
 
 /** For a longer search, raise the runs and change the seed. */
 const RUNS = Number(process.env.APPORTION_PROPERTY_RUNS ?? 60);

@@ -25,8 +25,8 @@ export class TaskSet implements Iterable<TaskRecord> {
   }
 
   delete(task: TaskRecord): void {
-    if (Array.isArray(this.items)) this.items = this.items.filter((other) => other !== task);
-    else this.items.delete(task);
+    if (!Array.isArray(this.items)) this.items.delete(task);
+    else if (this.has(task)) this.items = this.items.toSpliced(this.items.indexOf(task), 1);
   }
 
   copy(): TaskSet {

@@ -7,7 +7,7 @@ import { taskCounts } from "@/lib/engine/read";
 import { restoreState } from "@/lib/engine/records";
 import { type ClusterState, emptyState, fork, type NodeBook } from "@/lib/engine/state";
 import { taskSpecOf } from "@/lib/engine/task-spec";
-import { verify } from "@/lib/engine/verify";
+import { verify } from "@/lib/engine/verify/plan";
 import { locatedAt, requireThat } from "@/lib/formats/export/fault";
 import type { ExportedRecords } from "@/lib/formats/export/schema";
 import { counted, listed } from "@/lib/model/format";

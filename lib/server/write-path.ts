@@ -9,7 +9,7 @@ import { decideExpiry, newCluster, type Plan } from "@/lib/engine/decide";
 import { nextExpiry } from "@/lib/engine/expiry";
 import { waitsEndedBy } from "@/lib/engine/queues";
 import type { ClusterState } from "@/lib/engine/state";
-import { verify } from "@/lib/engine/verify";
+import { verify } from "@/lib/engine/verify/plan";
 import type { AuditEntry, Edit } from "@/lib/model/audit";
 import type { Command, CommandInput } from "@/lib/model/commands";
 import type { Caller } from "@/lib/model/grants";

@@ -1,7 +1,7 @@
 import type { RecordChanges } from "@/lib/model/records";
 import { withDefaultSettings } from "./cluster-row";
 import type { Session } from "./database";
-import { specReader, specWriter } from "./specs";
+import { specReader, specText } from "./specs";
 import type { Version } from "./store";
 
 export const LOGGED_REVISIONS = 200;
@@ -19,8 +19,7 @@ export async function logChanges(session: Session, changes: RecordChanges): Prom
     0,
   );
   if (records > MOST_LOGGED_RECORDS) return;
-  const textOf = specWriter();
-  const put = changes.tasks.put.map((task) => ({ ...task, spec: textOf(task.spec) }));
+  const put = changes.tasks.put.map((task) => ({ ...task, spec: specText(task.spec) }));
   const document = JSON.stringify({ ...changes, tasks: { ...changes.tasks, put } });
   if (document.length > MOST_LOGGED_CHARACTERS) return;
   await session.$executeRaw`

@@ -8,19 +8,13 @@ function withSortedKeys(_key: string, value: unknown): unknown {
   );
 }
 
-/** Gives equal specs the same text, whatever the order of their keys. */
-function specText(spec: TaskSpec): string {
-  return JSON.stringify(spec, withSortedKeys);
-}
+const texts = new WeakMap<TaskSpec, string>();
 
-/** `specText`, worked out once for each object. */
-export function specWriter(): (spec: TaskSpec) => string {
-  const texts = new Map<TaskSpec, string>();
-  return (spec) => {
-    let text = texts.get(spec);
-    if (!text) texts.set(spec, (text = specText(spec)));
-    return text;
-  };
+/** Gives equal specs the same text, whatever the order of their keys. */
+export function specText(spec: TaskSpec): string {
+  let text = texts.get(spec);
+  if (!text) texts.set(spec, (text = JSON.stringify(spec, withSortedKeys)));
+  return text;
 }
 
 /** Gives the same text the same object. */
@@ -28,7 +22,10 @@ export function specReader(): (text: string) => TaskSpec {
   const specs = new Map<string, TaskSpec>();
   return (text) => {
     let spec = specs.get(text);
-    if (!spec) specs.set(text, (spec = JSON.parse(text) as TaskSpec));
+    if (!spec) {
+      specs.set(text, (spec = JSON.parse(text) as TaskSpec));
+      texts.set(spec, text);
+    }
     return spec;
   };
 }

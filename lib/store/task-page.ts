@@ -3,6 +3,7 @@
  * from the one before, which is mostly just its node.
  */
 import type { TaskRecord, TaskSpec } from "@/lib/model/records";
+import { specText } from "./specs";
 
 export type Difference = Partial<Omit<TaskRecord, "spec">> & { readonly spec?: string };
 
@@ -24,10 +25,7 @@ function unless<Value>(expected: Value, value: Value): Value | undefined {
 }
 
 /** `tasks` are of one workload, in the order of their indexes. */
-export function encodePage(
-  tasks: readonly TaskRecord[],
-  textOf: (spec: TaskSpec) => string,
-): string {
+export function encodePage(tasks: readonly TaskRecord[]): string {
   return JSON.stringify(
     tasks.map((task, at): Record<keyof TaskRecord, unknown> => {
       const before = tasks[at - 1] ?? BEFORE_FIRST;
@@ -35,7 +33,7 @@ export function encodePage(
         workload: unless(before.workload, task.workload),
         index: unless(before.index + 1, task.index),
         submission: unless(before.submission, task.submission),
-        spec: task.spec === before.spec ? undefined : textOf(task.spec),
+        spec: task.spec === before.spec ? undefined : specText(task.spec),
         node: unless(before.node, task.node),
         pinnedTo: unless(before.pinnedTo, task.pinnedTo),
         draws: task.draws.length + before.draws.length > 0 ? task.draws : undefined,

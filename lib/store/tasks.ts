@@ -2,7 +2,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import type { RecordChanges, TaskKey, TaskRecord } from "@/lib/model/records";
 import type { Bulk } from "./bulk";
-import { specReader, specWriter } from "./specs";
+import { specReader } from "./specs";
 import { type Row, TABLES } from "./tables";
 import { decodePage, type Difference, encodePage } from "./task-page";
 
@@ -60,13 +60,12 @@ export async function writeTasks(bulk: Bulk, { cluster, tasks }: RecordChanges):
     }
   }
 
-  const textOf = specWriter();
   const emptied = pages.all.filter((page) => !page.tasks.some(isTask));
   const kept = pages.all.filter((page) => page.tasks.some(isTask));
   await bulk.remove(TABLES.tasks, emptied, keyOf);
   await bulk.put(TABLES.tasks, kept, (page) => [
     ...keyOf(page),
-    encodePage(page.tasks.filter(isTask), textOf),
+    encodePage(page.tasks.filter(isTask)),
   ]);
 }
 

@@ -11,7 +11,7 @@ import { applyBatch, emptyWorld } from "../testing/naive/model";
 import { causesOf } from "../testing/naive/reasons";
 import type { World } from "../testing/naive/world";
 import { randomCommand, randomHabits } from "../testing/random-commands";
-import { verify } from "../verify";
+import { verify } from "../verify/plan";
 import { diagnose } from "./diagnosis";
 
 const RUNS = Number(process.env.APPORTION_PROPERTY_RUNS ?? 60);

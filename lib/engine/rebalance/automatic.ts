@@ -6,6 +6,7 @@ import { taskCounts } from "../read";
 import type { ClusterState, Draft } from "../state";
 import { Board } from "./board";
 import { Budget } from "./budget";
+import { retakeCensus, returnCensus } from "./census";
 import { Metric } from "./metrics";
 import { Mover } from "./mover";
 import { search } from "./search";
@@ -47,6 +48,7 @@ export function isUnstartedIn(edited: ClusterState, { workload, index }: TaskKey
 /**
  * Packing only ever empties a node, and balancing never takes up an empty one for what is packed.
  * So neither undoes the other, within a plan or from one edit to the next.
+ * The draft's nodes must not be changed afterwards, but in a fork.
  */
 export function* rebalanceByItself(
   base: ClusterState,
@@ -54,7 +56,8 @@ export function* rebalanceByItself(
   draft: Draft,
   now: number,
 ): Steps<Rebalancing> {
-  const board = yield* Board.of(draft);
+  const census = yield* retakeCensus(draft);
+  const board = yield* Board.of(draft, census);
   const bench = { draft, now, processes: new ProcessRoster(draft), rebalancings: [] };
   const size = board.nodes + taskCounts(draft).running;
   const goal = Math.max(EFFORT.least, Math.min(EFFORT.most, EFFORT.timesSize / size));
@@ -67,7 +70,7 @@ export function* rebalanceByItself(
   const evened = metrics.filter(({ settings }) => !settings.defragment);
   const packsEverything = evened.length === 0 && defragment.length > 0;
   const balance = packsEverything ? [] : [...evened, new Metric(board, board.countColumn)];
-  return yield* search(mover, {
+  const rebalancing = yield* search(mover, {
     metrics: { balance, defragment },
     keptPacked: defragment,
     packsEverything,
@@ -76,4 +79,6 @@ export function* rebalanceByItself(
     suspects: yield* suspectsAfter(base, board),
     isUnstarted: (piece) => isUnstartedIn(edited, piece),
   });
+  returnCensus(draft, census);
+  return rebalancing;
 }

@@ -5,13 +5,12 @@
  */
 import { compareTasks } from "@/lib/model/order";
 import type { TaskKey, TaskRecord, TaskSpec } from "@/lib/model/records";
-import { compareResources } from "@/lib/model/resources";
-import { ROOT_ROLE } from "@/lib/model/role-path";
-import { pace, type Steps } from "@/lib/model/steps";
+import type { Steps } from "@/lib/model/steps";
 import { chargesOf, processKeyOf } from "../charges";
 import { isTied } from "../read";
-import type { Ceiling, ClusterState, NodeBook } from "../state";
-import { censusOf, FIGURES_PER_RESOURCE, figuresOf, requestsNothing, upgradingIn } from "./census";
+import type { Ceiling, ClusterState, NodeBook, WorkloadBook } from "../state";
+import { Selection } from "../table";
+import { type Census, enterAccounts, requestsNothing } from "./census";
 
 /** One amount for each column of the board. */
 export type Load = number[];
@@ -33,7 +32,12 @@ export interface Piece extends TaskKey, Shape {
   node: number;
 }
 
+const UPGRADING = new Selection(({ record }: WorkloadBook) =>
+  record.upgrading ? [record.name] : [],
+);
+
 export class Board {
+  readonly nodes: number;
   /** Those that running tasks request. Each has a column. */
   readonly resources: readonly string[];
   /** One more, which counts the tasks that request nothing. */
@@ -52,57 +56,41 @@ export class Board {
   /** The nodes with a taint that evicts. */
   readonly evicting: number[] = [];
   /** By node, how many of its tasks are not on every node. */
-  readonly tenants: number[] = [];
+  readonly tenants: number[];
 
-  private readonly books: NodeBook[] = [];
-  private readonly names: string[] = [];
   /** Until a node is asked about, it has only the pieces that have moved to it. */
   private readonly residents: (Piece[] | undefined)[];
   private readonly isListed: Uint8Array;
-  private numbers: Map<string, number> | undefined;
   private readonly shapes = new Map<TaskSpec, Shape>();
 
   private constructor(
     readonly state: ClusterState,
-    readonly nodes: number,
+    private readonly census: Census,
     readonly upgrading: ReadonlySet<string>,
   ) {
-    this.resources = [...(state.roles.get(ROOT_ROLE)?.accounts ?? [])]
-      .flatMap(([resource, { requested }]) => (requested > 0 ? [resource] : []))
-      .sort(compareResources);
+    const { load, capacity, normalCeiling, hardCeiling, excess } = census.grids;
+    this.nodes = census.names.length;
+    this.resources = census.resources;
     this.countColumn = this.resources.length;
     this.width = this.countColumn + 1;
-    const grid = (): Float64Array => new Float64Array(nodes * this.width);
-    this.load = grid();
-    this.capacity = grid();
-    this.room = { normalCeiling: grid(), hardCeiling: grid() };
-    this.excess = grid();
+    this.load = load;
+    this.capacity = capacity;
+    this.room = { normalCeiling, hardCeiling };
+    this.excess = excess;
+    this.tenants = census.tenants;
+    for (let node = 0; node < this.nodes; node++) {
+      if (census.isActive[node]) this.active.push(node);
+      if (census.evicts[node]) this.evicting.push(node);
+    }
     this.unit = this.blank();
-    this.residents = new Array<undefined>(nodes).fill(undefined);
-    this.isListed = new Uint8Array(nodes);
+    for (let column = 0; column < this.width; column++) this.unit[column] = this.unitOf(column);
+    this.residents = new Array<undefined>(this.nodes).fill(undefined);
+    this.isListed = new Uint8Array(this.nodes);
   }
 
-  static *of(state: ClusterState): Steps<Board> {
-    const census = yield* censusOf(state);
-    const board = new Board(state, census.length, yield* upgradingIn(state));
-    const key = board.resources.join();
-    yield* pace(census, (entry) => {
-      const node = board.books.push(entry.book) - 1;
-      const counted = node * board.width + board.countColumn;
-      board.names.push(entry.name);
-      board.tenants.push(entry.tenants);
-      if (entry.active) board.active.push(node);
-      if (entry.evicts) board.evicting.push(node);
-      board.load[counted] = entry.weightless;
-      board.capacity[counted] = Infinity;
-      board.room.normalCeiling[counted] = board.room.hardCeiling[counted] = Infinity;
-      if (entry.figures?.key !== key) {
-        entry.figures = { key, values: figuresOf(entry.book, board.resources) };
-      }
-      board.enter(node, entry.figures.values);
-    });
-    for (let column = 0; column < board.width; column++) board.unit[column] = board.unitOf(column);
-    return board;
+  /** The census is of the state as it is now, and the board keeps it so. */
+  static *of(state: ClusterState, census: Census): Steps<Board> {
+    return new Board(state, census, new Set(yield* state.workloads.select(UPGRADING)));
   }
 
   blank(): Load {
@@ -111,16 +99,15 @@ export class Board {
   }
 
   book(node: number): NodeBook {
-    return this.books[node] as NodeBook;
+    return this.census.books[node] as NodeBook;
   }
 
   nameOf(node: number): string {
-    return this.names[node] as string;
+    return this.census.names[node] as string;
   }
 
   numberOf(name: string): number {
-    this.numbers ??= new Map(this.names.map((each, node) => [each, node]));
-    return this.numbers.get(name) as number;
+    return this.census.numbers.get(name) as number;
   }
 
   loadAt(node: number, column: number): number {
@@ -185,23 +172,10 @@ export class Board {
 
   private recount(node: number, { opening }: Piece, sign: 1 | -1): void {
     const { countColumn, width } = this;
-    const book = (this.books[node] = this.state.nodes.get(this.nameOf(node)) as NodeBook);
     this.tenants[node] = (this.tenants[node] as number) + sign;
     this.load[node * width + countColumn] =
       this.loadAt(node, countColumn) + sign * (opening[countColumn] as number);
-    this.enter(node, figuresOf(book, this.resources));
-  }
-
-  private enter(node: number, figures: readonly number[]): void {
-    for (let column = 0; column < this.countColumn; column++) {
-      const cell = node * this.width + column;
-      const at = column * FIGURES_PER_RESOURCE;
-      this.load[cell] = figures[at] as number;
-      this.capacity[cell] = figures[at + 1] as number;
-      this.room.normalCeiling[cell] = figures[at + 2] as number;
-      this.room.hardCeiling[cell] = figures[at + 3] as number;
-      this.excess[cell] = figures[at + 4] as number;
-    }
+    enterAccounts(this.census, node, this.state.nodes.get(this.nameOf(node)) as NodeBook);
   }
 
   private unitOf(column: number): number {

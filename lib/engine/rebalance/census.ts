@@ -1,71 +1,130 @@
-/** What the board reads from the books, remembered for as long as a book stays the same. */
+/** The nodes, numbered by name, with what their books say in flat arrays. */
+import { compareText } from "@/lib/model/order";
 import type { TaskSpec } from "@/lib/model/records";
-import type { Steps } from "@/lib/model/steps";
-import { KeptOrder } from "../kept-order";
+import { compareResources } from "@/lib/model/resources";
+import { ROOT_ROLE } from "@/lib/model/role-path";
+import { pace, type Steps } from "@/lib/model/steps";
 import { isActive, isTied, nodeAccount } from "../read";
-import type { ClusterState, NodeBook, WorkloadBook } from "../state";
-import { Selection } from "../table";
+import type { Ceiling, ClusterState, NodeBook } from "../state";
+import type { ReadonlyTable } from "../table";
 
 export function requestsNothing({ requests }: TaskSpec): boolean {
   for (const resource in requests) if (requests[resource] !== 0) return false;
   return true;
 }
 
-export const FIGURES_PER_RESOURCE = 5;
+export interface Census {
+  readonly resources: readonly string[];
+  readonly names: readonly string[];
+  readonly numbers: ReadonlyMap<string, number>;
+  readonly books: NodeBook[];
+  /** Each has a row for each node, and a column for each resource and then for the count. */
+  readonly grids: Readonly<Record<"load" | "capacity" | Ceiling | "excess", Float64Array>>;
+  /** By node: how many of its tasks are not on every node. */
+  readonly tenants: number[];
+  readonly isActive: boolean[];
+  /** It has a taint that evicts. */
+  readonly evicts: boolean[];
+}
 
-/** For each resource: the load, the capacity, the room under each ceiling, and the excess. */
-export function figuresOf(book: NodeBook, resources: readonly string[]): number[] {
-  const figures: number[] = [];
-  for (const resource of resources) {
+function requestedIn(state: ClusterState): string[] {
+  return [...(state.roles.get(ROOT_ROLE)?.accounts ?? [])]
+    .flatMap(([resource, { requested }]) => (requested > 0 ? [resource] : []))
+    .sort(compareResources);
+}
+
+/** All but the counts of its tasks, which take going through them. */
+export function enterAccounts(
+  { resources, books, grids }: Census,
+  node: number,
+  book: NodeBook,
+): void {
+  books[node] = book;
+  resources.forEach((resource, column) => {
+    const cell = node * (resources.length + 1) + column;
     const account = nodeAccount(book, resource);
     const { requested, capacity, reserved, drawn, normalCeiling, hardCeiling } = account;
-    figures.push(
-      requested,
-      capacity,
-      Math.max(0, (reserved ? capacity : normalCeiling) - requested),
-      Math.max(0, hardCeiling - requested),
-      // Unreserved use must also leave the reservations whole.
-      Math.max(0, requested - hardCeiling, requested - drawn - Math.max(0, hardCeiling - reserved)),
-    );
-  }
-  return figures;
+    grids.load[cell] = requested;
+    grids.capacity[cell] = capacity;
+    grids.normalCeiling[cell] = Math.max(0, (reserved ? capacity : normalCeiling) - requested);
+    grids.hardCeiling[cell] = Math.max(0, hardCeiling - requested);
+    // Unreserved use must also leave the reservations whole.
+    const unreservedExcess = requested - drawn - Math.max(0, hardCeiling - reserved);
+    grids.excess[cell] = Math.max(0, requested - hardCeiling, unreservedExcess);
+  });
 }
 
-export interface CensusEntry {
-  readonly name: string;
-  readonly book: NodeBook;
-  readonly active: boolean;
-  /** It has a taint that evicts. */
-  readonly evicts: boolean;
-  /** Of its tasks that are not on every node: how many there are, and how many request nothing. */
-  readonly tenants: number;
-  readonly weightless: number;
-  /** As last asked for, with the resources that they were for. */
-  figures?: { readonly key: string; readonly values: readonly number[] };
-}
-
-const NODES = new Selection((book: NodeBook): CensusEntry[] => {
-  const { name, taints } = book.record;
+function enter(census: Census, node: number, book: NodeBook): void {
+  const { resources, grids } = census;
   let [tenants, weightless] = [0, 0];
-  for (const { pinnedTo, spec } of book.tasks) {
-    if (isTied({ pinnedTo, spec })) continue;
+  for (const task of book.tasks) {
+    if (isTied(task)) continue;
     tenants++;
-    if (requestsNothing(spec)) weightless++;
+    if (requestsNothing(task.spec)) weightless++;
   }
-  const evicts = taints?.some(({ effect }) => effect === "NoExecute") ?? false;
-  return [{ name, book, active: isActive(book), evicts, tenants, weightless, figures: undefined }];
-});
-
-const BY_NAME = new KeptOrder(({ name }: CensusEntry) => name);
-
-export function* censusOf(state: ClusterState): Steps<CensusEntry[]> {
-  return BY_NAME.sorted(state.nodes, yield* state.nodes.select(NODES));
+  enterAccounts(census, node, book);
+  const counted = node * (resources.length + 1) + resources.length;
+  grids.load[counted] = weightless;
+  grids.capacity[counted] = grids.normalCeiling[counted] = grids.hardCeiling[counted] = Infinity;
+  census.tenants[node] = tenants;
+  census.isActive[node] = isActive(book);
+  census.evicts[node] = book.record.taints?.some(({ effect }) => effect === "NoExecute") ?? false;
 }
 
-const UPGRADING = new Selection(({ record }: WorkloadBook) =>
-  record.upgrading ? [record.name] : [],
-);
+export function* takeCensus(state: ClusterState): Steps<Census> {
+  const resources = requestedIn(state);
+  const books = state.nodes
+    .values()
+    .sort((one, two) => compareText(one.record.name, two.record.name));
+  const names = books.map(({ record }) => record.name);
+  const grid = (): Float64Array => new Float64Array(books.length * (resources.length + 1));
+  const census: Census = {
+    resources,
+    names,
+    numbers: new Map(names.map((name, node) => [name, node])),
+    books,
+    grids: {
+      load: grid(),
+      capacity: grid(),
+      normalCeiling: grid(),
+      hardCeiling: grid(),
+      excess: grid(),
+    },
+    tenants: [],
+    isActive: [],
+    evicts: [],
+  };
+  yield* pace(books.entries(), ([node, book]) => enter(census, node, book));
+  return census;
+}
 
-export function* upgradingIn(state: ClusterState): Steps<Set<string>> {
-  return new Set(yield* state.workloads.select(UPGRADING));
+interface Kept {
+  readonly census: Census;
+  /** What it is true of. */
+  readonly nodes: ReadonlyTable<NodeBook>;
+}
+
+/** By the family of a cluster's tables of nodes, so that each goes when its cluster does. */
+const kept = new WeakMap<object, Kept>();
+
+/** Undefined, with the census spoilt, if a node or a resource has come or gone. */
+function* caughtUp({ census, nodes }: Kept, state: ClusterState): Steps<Census | undefined> {
+  let isAlike = census.resources.join() === requestedIn(state).join();
+  yield* pace(state.nodes.eachDifferenceFrom(nodes), ({ key, before, after }) => {
+    if (!before || !after) isAlike = false;
+    else if (isAlike) enter(census, census.numbers.get(key) as number, after);
+  });
+  return isAlike ? census : undefined;
+}
+
+/** The same, from the one last given back, reading only the nodes that differ. It is for the caller alone. */
+export function* retakeCensus(state: ClusterState): Steps<Census> {
+  const last = kept.get(state.nodes.family);
+  kept.delete(state.nodes.family);
+  return (last && (yield* caughtUp(last, state))) ?? (yield* takeCensus(state));
+}
+
+/** The census must be true of the state's nodes, and those must not change again. */
+export function returnCensus({ nodes }: ClusterState, census: Census): void {
+  kept.set(nodes.family, { census, nodes });
 }

@@ -7,6 +7,7 @@ import { type Editing, refreshCapacities, requireAtMost } from "../commands/edit
 import { resourceNames } from "../read";
 import { Board } from "./board";
 import { Budget } from "./budget";
+import { takeCensus } from "./census";
 import { Metric } from "./metrics";
 import { Mover } from "./mover";
 import { type Aim, search } from "./search";
@@ -51,7 +52,7 @@ export function* rebalance(editing: Editing, command: CommandOf<"rebalance">): S
     throw new Refusal("not-found", message, { field: "resources" });
   }
 
-  const board = yield* Board.of(draft);
+  const board = yield* Board.of(draft, yield* takeCensus(draft));
   const budget = new Budget({ repairs: EFFORT.repairs, goal: EFFORT[goal] });
   const mover = new Mover(editing, board, budget, maxMoves);
   const choice = chooseMetrics(board, command);

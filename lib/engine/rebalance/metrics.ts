@@ -13,6 +13,7 @@ export class Metric {
   /** The size of an unlimited node, if any is: that of the largest other, or else one whole unit. */
   readonly unlimitedAs: number | undefined;
   private readonly activity: number;
+  private readonly largestSize: number;
 
   constructor(
     private readonly board: Board,
@@ -30,10 +31,11 @@ export class Metric {
       else largest = Math.max(largest, capacity);
     }
     this.unlimitedAs = anyUnlimited ? largest || scale : undefined;
+    this.largestSize = this.unlimitedAs ?? Infinity;
   }
 
   sizeOf(node: number): number {
-    return Math.min(this.board.capacityAt(node, this.column), this.unlimitedAs ?? Infinity);
+    return Math.min(this.board.capacityAt(node, this.column), this.largestSize);
   }
 
   loadOn(node: number): number {
@@ -70,9 +72,11 @@ export class Metric {
   extremesOf(nodes: readonly number[]): { most: number; least: number } {
     let most = nodes[0] as number;
     let least = most;
+    let [highest, lowest] = [this.levelOf(most), this.levelOf(least)];
     for (const node of nodes) {
-      if (this.levelOf(node) > this.levelOf(most)) most = node;
-      if (this.levelOf(node) < this.levelOf(least)) least = node;
+      const level = this.levelOf(node);
+      if (level > highest) [most, highest] = [node, level];
+      if (level < lowest) [least, lowest] = [node, level];
     }
     return { most, least };
   }

@@ -14,7 +14,7 @@ import {
   workload,
 } from "../testing/commands";
 import { balance, movesOf, on, reportOf } from "../testing/rebalancing";
-import { verify } from "../verify";
+import { verify } from "../verify/plan";
 
 /** So that whatever moves is a repair. */
 const noBalancing = settings({ metrics: { cpu: { weight: 0 }, R: { weight: 0 } } });

@@ -5,7 +5,7 @@ import { runToEnd } from "@/lib/model/steps";
 import { decide, decideExpiry, newCluster, type Plan } from "../decide";
 import { tasksOf } from "../read";
 import type { ClusterState } from "../state";
-import { verify } from "../verify";
+import { verify } from "../verify/plan";
 
 export const START = Date.UTC(2030, 0, 1);
 export const HOUR = 3_600_000;

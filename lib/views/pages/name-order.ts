@@ -1,6 +1,6 @@
-import { KeptOrder } from "@/lib/engine/kept-order";
 import type { ClusterState, NodeBook } from "@/lib/engine/state";
 import { nameKey } from "../listing";
+import { KeptOrder } from "./kept-order";
 
 const BY_NAME = new KeptOrder(({ record }: NodeBook) => nameKey(record));
 

@@ -1,5 +1,5 @@
+import type { ReadonlyTable } from "@/lib/engine/table";
 import { compareText } from "@/lib/model/order";
-import type { ReadonlyTable } from "./table";
 
 interface Order {
   readonly keys: readonly string[];

@@ -4,7 +4,7 @@
  */
 import type { TaskRecord } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
-import type { Rebalancing } from "./rebalance/shift";
+import type { Rebalancing } from "../rebalance/shift";
 
 interface Use {
   requested: number;

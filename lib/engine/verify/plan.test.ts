@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import type { TaskRecord } from "@/lib/model/records";
 import { runToEnd } from "@/lib/model/steps";
-import { writeTask } from "./books/tasks";
-import { compareStates } from "./records";
-import { type Draft, fork } from "./state";
-import { clusterWith } from "./testing/cluster";
-import { limit, node, nodeState, ports, reserve, work } from "./testing/commands";
-import { verify } from "./verify";
+import { writeTask } from "../books/tasks";
+import { compareStates } from "../records";
+import { type Draft, fork } from "../state";
+import { clusterWith } from "../testing/cluster";
+import { limit, node, nodeState, ports, reserve, work } from "../testing/commands";
+import { verify } from "./plan";
 
 /** `db` and the first task of `web` run on n, where 2 unreserved cores are left. The rest wait. */
 const cluster = clusterWith(
@@ -57,6 +57,11 @@ test.each<[string, (draft: Draft) => unknown]>([
   ['role "web": waiting cpu is booked as 0, not 2000000', (draft) => (draft.roles.edit("web").accounts.get("cpu")!.waiting = 0)],
   ['role "db": idleReserved cpu is booked as 0, not 3000000', (draft) => (draft.roles.edit("db").accounts.get("cpu")!.idleReserved = 0)],
   ['role "": its tasks are miscounted', (draft) => draft.roles.edit("").running++],
+  ['role "db": idleReserved cpu is booked as 3000000, not 0', (draft) => (draft.nodes.edit("n").record = { ...draft.nodes.edit("n").record, state: "cordoned" })],
+  ['role "db": idleReserved cpu is booked as 3000000, not 4000000', (draft) => (draft.reservations.edit("r1").used = {})],
+  ['role "huge": its tasks are miscounted', (draft) => draft.workloads.edit("huge").slots.pop()],
+  ['role "huge": its tasks are miscounted', (draft) => (draft.workloads.edit("huge").slots[0] = { ...lastTask("huge"), node: "n" })],
+  ['role "": its tasks are miscounted', (draft) => draft.roles.edit("web").running++],
   ['role "db": it does not list web', (draft) => (draft.workloads.edit("web").record = { ...draft.workloads.edit("web").record, role: "db" })],
 ])("it finds: %s", (fault, plant) => {
   expect(faultsAfter(plant)).toContain(fault);
