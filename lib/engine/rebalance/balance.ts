@@ -5,7 +5,7 @@
 import type { Steps } from "@/lib/model/steps";
 import { Heap, type HeapItem } from "../heap";
 import { taskCounts } from "../read";
-import type { Board, Load, Piece } from "./board";
+import type { Board, Piece } from "./board";
 import type { Metric } from "./metrics";
 import type { Mover, Offer, Terms } from "./mover";
 import { choicesOn, isFree, type Parcel } from "./parcels";
@@ -112,6 +112,10 @@ function compareSources(one: Source, two: Source): number {
 
 class Round {
   readonly terms: Term[] = [];
+  /** Of the parcel last weighed, by partner: how much the cost falls, less the margin. */
+  private readonly gains = new Float64Array(FEW_NODES);
+  /** Likewise, 1 if a crossed metric gains. */
+  private readonly helps = new Uint8Array(FEW_NODES);
 
   constructor(
     private readonly mover: Mover,
@@ -149,36 +153,43 @@ class Round {
     const choices = choicesOn(board, node, isFree);
     budget.spend(8 * board.piecesOn(node).length + choices.length * partners.length);
     const offers: Offer[] = [];
+    const { gains, helps } = this;
     for (const parcel of choices) {
       if (parcel.leaving[term.column] === 0) continue;
       const bonus = this.evening.isUnstarted(parcel.lead) ? UNSTARTED_BONUS : 1;
-      for (const to of partners) {
-        const arrival = mover.arrivalOf(parcel, to);
-        if (!board.mayHold(to, arrival, TERMS.ceiling)) continue;
-        const gain = this.gainOf(parcel.leaving, node, arrival, to);
-        if (gain <= 0 || this.opens(parcel, to)) continue;
+      this.weigh(parcel, node, partners);
+      for (let at = 0; at < partners.length; at++) {
+        const to = partners[at] as number;
+        const gain = gains[at] as number;
+        if (!helps[at] || gain <= 0 || this.opens(parcel, to)) continue;
+        if (!board.mayHold(to, mover.arrivalOf(parcel, to), TERMS.ceiling)) continue;
         offers.push({ parcel, to, worth: (bonus * gain) / parcel.pieces.length });
       }
     }
     return mover.takeBest(offers, TERMS);
   }
 
-  /** How much the cost falls, less the margin. 0 unless a crossed metric gains. */
-  private gainOf(leaving: Load, from: number, arrival: Load, to: number): number {
-    const { board } = this.mover;
-    let total = 0;
-    let helps = false;
+  /** A metric at a time, since most of the search is spent in the inner loop. */
+  private weigh(parcel: Parcel, from: number, partners: readonly number[]): void {
+    const { mover, gains, helps } = this;
+    const { load, width } = mover.board;
+    const isShared = parcel.lead.process !== undefined;
+    for (let at = 0; at < partners.length; at++) gains[at] = helps[at] = 0;
     for (const { column, prices, leastGain } of this.terms) {
-      const out = leaving[column] as number;
-      const into = arrival[column] as number;
-      if (out === 0 && into === 0) continue;
-      const relief = out * (2 * board.loadAt(from, column) - (1 + MARGIN) * out);
-      const burden = into * (2 * board.loadAt(to, column) + (1 + MARGIN) * into);
-      const gain = (prices[from] as number) * relief - (prices[to] as number) * burden;
-      total += gain;
-      helps ||= gain > leastGain;
+      const out = parcel.leaving[column] as number;
+      const opening = parcel.opening[column] as number;
+      if (out === 0 && opening === 0) continue;
+      const relief = out * (2 * (load[from * width + column] as number) - (1 + MARGIN) * out);
+      const saving = (prices[from] as number) * relief;
+      for (let at = 0; at < partners.length; at++) {
+        const to = partners[at] as number;
+        const into = isShared ? (mover.arrivalOf(parcel, to)[column] as number) : opening;
+        const burden = into * (2 * (load[to * width + column] as number) + (1 + MARGIN) * into);
+        const gain = saving - (prices[to] as number) * burden;
+        gains[at] = (gains[at] as number) + gain;
+        if (gain > leastGain) helps[at] = 1;
+      }
     }
-    return helps ? total : 0;
   }
 
   private opens({ opening }: Parcel, to: number): boolean {
