@@ -1,22 +1,26 @@
 import { addAmounts, NO_AMOUNTS } from "@/lib/model/amounts";
 import { compareText } from "@/lib/model/order";
 import type { Draw, Quota } from "@/lib/model/records";
-import type { Steps } from "@/lib/model/steps";
+import { runToEnd, type Steps } from "@/lib/model/steps";
 import { eraseReservation } from "./books/reservations";
 import { writeTask } from "./books/tasks";
 import { amendRole } from "./commands/roles";
 import { giveBack } from "./stacks";
-import type { ClusterState, Draft } from "./state";
+import type { ClusterState, Draft, ReservationBook, RoleBook } from "./state";
+import { Selection } from "./table";
+
+const OF_QUOTAS = new Selection(
+  ({ record }: RoleBook) => record?.quotas.flatMap(({ expiresAt }) => expiresAt ?? []) ?? [],
+);
+const OF_RESERVATIONS = new Selection(({ record: { expiresAt } }: ReservationBook) =>
+  expiresAt === undefined ? [] : [expiresAt],
+);
 
 /** When the next quota or reservation lapses, or Infinity. */
-export function nextExpiry(state: ClusterState): number {
-  let next = Infinity;
-  const note = ({ expiresAt = Infinity }: Pick<Quota, "expiresAt">): void => {
-    next = Math.min(next, expiresAt);
-  };
-  for (const { record } of state.roles.values()) record?.quotas.forEach(note);
-  for (const { record } of state.reservations.values()) note(record);
-  return next;
+export function nextExpiry({ roles, reservations }: ClusterState): number {
+  return runToEnd(roles.select(OF_QUOTAS))
+    .concat(runToEnd(reservations.select(OF_RESERVATIONS)))
+    .reduce((next, time) => Math.min(next, time), Infinity);
 }
 
 function passedOn(draws: readonly Draw[], from: string, heir: string | undefined): Draw[] {

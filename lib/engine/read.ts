@@ -175,6 +175,11 @@ export function isInUse(reservation: ReservationBook, node: NodeBook): boolean {
   return !isNothing(reservation.used) || portsOverlap(reservation.record.ports, node.usedPorts);
 }
 
+const IN_QUOTAS = new Selection(({ record }: RoleBook) => {
+  const { guarantee, limit } = quotaInForce(record) ?? NO_QUOTA;
+  return [...Object.keys(guarantee), ...Object.keys(limit)];
+});
+
 /** CPU, memory and whatever else a node has, a task asks for or a quota names, in display order. */
 export function resourceNames(state: ClusterState): string[] {
   const names = new Set(GOVERNED_RESOURCES);
@@ -184,11 +189,7 @@ export function resourceNames(state: ClusterState): string[] {
   state.roles.get(ROOT_ROLE)?.accounts.forEach((account, resource) => {
     if (account.requested + account.waiting + account.limits > 0) names.add(resource);
   });
-  for (const role of state.roles.values()) {
-    const quota = quotaInForce(role.record);
-    for (const resource in quota?.guarantee) names.add(resource);
-    for (const resource in quota?.limit) names.add(resource);
-  }
+  for (const resource of runToEnd(state.roles.select(IN_QUOTAS))) names.add(resource);
   return [...names].sort(compareResources);
 }
 

@@ -5,7 +5,7 @@ import { GOALS, type Move, REPAIRS } from "@/lib/model/rebalancing";
 import { runToEnd } from "@/lib/model/steps";
 import { recordsOf, restoreState } from "../records";
 import { TestCluster } from "../testing/cluster";
-import { settings } from "../testing/commands";
+import { settings, work } from "../testing/commands";
 import { applyBatch, emptyWorld, placementsIn } from "../testing/naive/model";
 import { placeAll, seatOn, sit } from "../testing/naive/place";
 import { mayStart, rulesBroken } from "../testing/naive/rules";
@@ -15,6 +15,7 @@ import { pathTo, requestsOf, sum, type Task, type World } from "../testing/naive
 import { Random } from "../testing/random";
 import { randomCommand, randomHabits } from "../testing/random-commands";
 import { placementsOf, snapshotOf } from "../testing/snapshot";
+import { retakeCensus, returnCensus, takeCensus } from "./census";
 
 const RUNS = Number(process.env.APPORTION_PROPERTY_RUNS ?? 60);
 const SEED = Number(process.env.APPORTION_PROPERTY_SEED ?? 1);
@@ -183,4 +184,21 @@ test("rebalancing by itself comes to rest", () => {
     for (let edits = 0; edits < 5; edits++) edit();
     expect(edit().changes.tasks.put, label).toEqual([]);
   });
+});
+
+test("the census that is handed on is the one that would be taken afresh", () => {
+  let handedOn = 0;
+  forEveryCluster(RUNS / 3, ({ cluster, random }, label) => {
+    const byItself = settings({ autoRebalance: true, quotaCountsPending: false });
+    const other = cluster.preview(byItself, work("extra", "1", 3)).state;
+    const { state } = cluster.preview(byItself);
+    const asked = random.pick([other, cluster.state]);
+    const kept = runToEnd(retakeCensus(state));
+    expect(kept, label).toEqual(runToEnd(takeCensus(state)));
+    returnCensus(state, kept);
+    const next = runToEnd(retakeCensus(asked));
+    expect(next, label).toEqual(runToEnd(takeCensus(asked)));
+    if (next === kept) handedOn++;
+  });
+  expect(handedOn).toBeGreaterThan(0);
 });
