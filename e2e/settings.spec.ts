@@ -76,3 +76,15 @@ test("a node type's capacity is edited once for all its nodes", async ({ page, a
   await expect(page.getByRole("status").filter({ hasText: "2 tasks started" })).toBeVisible();
   await expect(cell(row(page, "web"), "Manual capacity")).toHaveText("8 cores");
 });
+
+test("saving a node gives back no label of its type that it has shed", async ({ page, api }) => {
+  await api.create(
+    { type: "putNodeType", name: "web", labels: { ssd: "true", rack: "a" } },
+    node("n1", 2, { nodeType: "web" }),
+    { type: "labelNode", node: "n1", remove: ["ssd"] },
+  );
+  await visit(page, api.id, "/nodes/n1");
+  await save(await openForm(page, "Edit"), "Save node", { "Fault domain": "east" });
+  const [saved] = (await api.get("/nodes")).items;
+  expect([saved.faultDomain, saved.labels]).toEqual(["east", { rack: "a" }]);
+});

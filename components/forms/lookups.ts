@@ -2,7 +2,7 @@
 import { LIMITS } from "@/lib/model/limits";
 import { apiPath } from "@/lib/model/paths";
 import { isWithin } from "@/lib/model/role-path";
-import type { NodeItem, RoleItem } from "@/lib/views/api/schemas";
+import type { ClusterItem, NodeItem, RoleItem } from "@/lib/views/api/schemas";
 import type { Page } from "@/lib/views/select";
 import { useCluster } from "../shell/cluster-context";
 import { callApi, FormError } from "./api";
@@ -43,4 +43,8 @@ export async function requireNewName(
 ): Promise<void> {
   const { items } = await callApi<Page<unknown>>(apiPath(cluster, `${kind}s`, { [kind]: name }));
   if (items.length > 0) throw new FormError(`There is already a ${kind} "${name}".`, "name");
+}
+
+export async function nodeTypesOf(cluster: string): Promise<ClusterItem["nodeTypes"]> {
+  return (await callApi<ClusterItem>(apiPath(cluster))).nodeTypes;
 }

@@ -1,10 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
+import type { InputOf } from "@/lib/model/commands";
 import { counted, formatPercent } from "@/lib/model/format";
 import { clusterPath } from "@/lib/model/paths";
 import { DEFAULT_NODE_PORTS, formatPorts } from "@/lib/model/ports";
 import { type NodeRecord, type NodeState, OPERATING_SYSTEMS } from "@/lib/model/records";
+import { withOwnLabels } from "@/lib/model/restate";
 import { formatTaints, parseTaints } from "@/lib/model/taints";
 import { useCluster } from "../shell/cluster-context";
 import { AgentResourcesField, readAgentResources } from "./agent-resources";
@@ -12,7 +14,7 @@ import { UNITS_HINT } from "./amount-fields";
 import { FormError } from "./api";
 import { CommandForm } from "./command-form";
 import { ChoiceField, LinesField, More, Pair, SelectField, TextField } from "./fields";
-import { requireNewName } from "./lookups";
+import { nodeTypesOf, requireNewName } from "./lookups";
 import { describeNodes, LabelsField, NodeSizeFields } from "./node-fields";
 import {
   readAmounts,
@@ -70,23 +72,24 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
         if (!node && !machine && !capacity && !agent && !nodeTypes.includes(nodeType ?? ""))
           throw new FormError("Give a machine size, a capacity or a node type.", "machine");
         if (!node) await requireNewName(id, "node", name);
-        return [
-          {
-            type: "putNode",
-            name,
-            machine,
-            capacity: agent?.capacity ?? capacity,
-            ports: agent?.ports ?? readPorts(values),
-            labels: readEditedLabels(values, node?.labels),
-            taints: readList(values, "taints", parseTaints),
-            nodeType,
-            os: readChoice(values, "os", OPERATING_SYSTEMS),
-            faultDomain: readText(values, "faultDomain"),
-            upgradeDomain: readText(values, "upgradeDomain"),
-            agentId: readText(values, "agentId"),
-          },
-          ...(agent?.reservations ?? []),
-        ];
+        const put: InputOf<"putNode"> = {
+          type: "putNode",
+          name,
+          machine,
+          capacity: agent?.capacity ?? capacity,
+          ports: agent?.ports ?? readPorts(values),
+          labels: readEditedLabels(values, node?.labels),
+          taints: readList(values, "taints", parseTaints),
+          nodeType,
+          os: readChoice(values, "os", OPERATING_SYSTEMS),
+          faultDomain: readText(values, "faultDomain"),
+          upgradeDomain: readText(values, "upgradeDomain"),
+          agentId: readText(values, "agentId"),
+        };
+        // The field shows all of a node's labels, so one that is not there is not wanted.
+        const keepsType = nodeType !== undefined && nodeType === node?.nodeType;
+        const types = keepsType ? await nodeTypesOf(id) : [];
+        return [...withOwnLabels(put, types), ...(agent?.reservations ?? [])];
       }}
     >
       {!node && <TextField name="name" label="Name" />}
@@ -110,7 +113,7 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
           label="Node type"
           defaultValue={node?.nodeType}
           suggestions={nodeTypes}
-          hint="It supplies what is left empty."
+          hint="It supplies sizes left empty, and its labels on joining."
         />
         <SelectField name="os" label="Operating system" defaultValue={node?.os} options={SYSTEMS} />
       </Pair>

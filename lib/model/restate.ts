@@ -35,15 +35,17 @@ export function putNodeOf(record: NodeRecord): InputOf<"putNode"> {
   };
 }
 
+export type TypeLabels = Pick<NodeTypeRecord, "name" | "labels">;
+
 /** The labels of its type that a node lacks, and that a `putNode` would give it. */
-export function labelsShed(labels: object, type: NodeTypeRecord | undefined): string[] {
+export function labelsShed(labels: object, type: TypeLabels | undefined): string[] {
   return Object.keys(type?.labels ?? {}).filter((label) => !Object.hasOwn(labels, label));
 }
 
 /** For a node that is to have only the labels that `put` gives, whatever its type has. */
 export function withOwnLabels(
   put: InputOf<"putNode">,
-  types: readonly NodeTypeRecord[],
+  types: readonly TypeLabels[],
 ): CommandInput[] {
   const type = types.find(({ name }) => name === put.nodeType);
   const remove = labelsShed(put.labels ?? {}, type);

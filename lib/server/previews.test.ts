@@ -170,6 +170,24 @@ describe("undo", () => {
     await expect(undoFor(service, "main", "3")).rejects.toThrow("n2 has been removed since");
   });
 
+  test.each([
+    [
+      "an edit",
+      [c.node("n2", "9", { nodeType: "web" }), { type: "labelNode", node: "n2", remove: ["ssd"] }],
+    ],
+    ["its removal", [{ type: "removeNode", node: "n2" }]],
+    ["an edit of its type", [{ type: "putNodeType", name: "web", labels: { rack: "b" } }]],
+  ])("of %s gives a node back no label that it had shed", async (_what, commands) => {
+    const { service, change, state } = await serviceWith(
+      { type: "putNodeType", name: "web", labels: { ssd: "true", rack: "a" } },
+      c.node("n2", "8", { nodeType: "web" }),
+      { type: "labelNode", node: "n2", remove: ["ssd"] },
+    );
+    const { revision } = await change(commands);
+    await change((await undoFor(service, "main", String(revision))).commands);
+    expect((await state()).nodes.get("n2")!.record.labels).toEqual({ rack: "a" });
+  });
+
   test("says when it is no longer possible", async () => {
     const { change, service, clock } = await serviceWith(c.node("n1", "8"));
     const why = (revision: number) =>

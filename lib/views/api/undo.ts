@@ -2,10 +2,11 @@
 import { nodeTypeOf } from "@/lib/engine/read";
 import type { ClusterState } from "@/lib/engine/state";
 import type { AuditEntry, Edit, EditKind } from "@/lib/model/audit";
-import type { CommandInput } from "@/lib/model/commands";
+import type { CommandInput, InputOf } from "@/lib/model/commands";
 import { isSameData } from "@/lib/model/equal";
 import { counted } from "@/lib/model/format";
 import type { Parsed } from "@/lib/model/refusal";
+import { type TypeLabels, withOwnLabels } from "@/lib/model/restate";
 import {
   publicNode,
   publicNodeType,
@@ -61,13 +62,16 @@ function obstacleIn(state: ClusterState, edit: Edit, now: number): string | unde
     : undefined;
 }
 
-function restoreNode(key: string, { state, ...fields }: Node, after: Node | null): object[] {
+function restoreNode(
+  key: string,
+  { state, ...fields }: Node,
+  after: Node | null,
+  types: readonly TypeLabels[],
+): object[] {
   const { state: present = "active", ...others } = after ?? {};
-  const stray = Object.keys(after?.labels ?? {}).filter((label) => !(label in fields.labels));
+  const put = { type: "putNode", ...fields } as InputOf<"putNode">;
   return [
-    ...(isSameData(fields, others) ? [] : [{ type: "putNode", ...fields }]),
-    // Its type would supply them again.
-    ...(fields.nodeType && stray[0] ? [{ type: "labelNode", node: key, remove: stray }] : []),
+    ...(isSameData(fields, others) ? [] : withOwnLabels(put, types)),
     ...(state === present ? [] : [{ type: "setNodeState", node: key, state }]),
   ];
 }
@@ -114,11 +118,16 @@ function restoreReservation(id: string, before: Reservation, after: Reservation 
 }
 
 /** What frees room comes before what takes it, and what is referred to before what refers to it. */
-function commandsFor(edits: readonly Edit[]): object[] {
+function commandsFor({ cluster }: ClusterState, edits: readonly Edit[]): object[] {
   const restored = (kind: EditKind): Edit[] =>
     edits.filter((edit) => edit.kind === kind && edit.before);
   const created = (kind: EditKind): Edit[] =>
     edits.filter((edit) => edit.kind === kind && !edit.before);
+  // The first of a name counts, and those restored are back before their nodes are.
+  const types = [
+    ...restored("nodeType").map(({ before }) => before as TypeLabels),
+    ...cluster.nodeTypes,
+  ];
   return [
     ...restored("settings").map(({ before }) => ({ type: "updateSettings", settings: before })),
     ...restored("nodeType").map(({ before }) => ({ type: "putNodeType", ...before })),
@@ -130,7 +139,7 @@ function commandsFor(edits: readonly Edit[]): object[] {
       )
       .map(({ key }) => ({ type: "unreserve", id: key })),
     ...restored("node").flatMap(({ key, before, after }) =>
-      restoreNode(key, before as Node, after as Node | null),
+      restoreNode(key, before as Node, after as Node | null, types),
     ),
     ...restored("workload").map(({ before }) => ({ type: "putWorkload", ...before })),
     ...restored("reservation").map(({ key, before, after }) =>
@@ -171,5 +180,5 @@ export function undoOf(
   const obstacle =
     edits.map((edit) => obstacleIn(state, edit, now)).find(Boolean) ??
     laterReservation(state, edits);
-  return obstacle ? no(obstacle) : { ok: true, value: commandsFor(edits) as CommandInput[] };
+  return obstacle ? no(obstacle) : { ok: true, value: commandsFor(state, edits) as CommandInput[] };
 }
