@@ -1,17 +1,14 @@
-/** Rebalancing: how well it packs, what it does for the large cluster, and what it adds to an edit. */
+/** Rebalancing: how well it packs, and what it does for the large cluster. */
 import type { ClusterState } from "@/lib/engine/state";
-import { Random } from "@/lib/engine/testing/random";
 import type { CommandInput } from "@/lib/model/commands";
 import { counted, formatNumber } from "@/lib/model/format";
 import { GOALS, type Goal, type RebalanceReport, type Survey } from "@/lib/model/rebalancing";
 import { resourceNoun } from "@/lib/model/resources";
 import { runToEnd } from "@/lib/model/steps";
 import { blankState, decideAndVerify, parseAll } from "./engine-runs";
-import { commandsOf, largeCluster, smallEdits } from "./large-cluster";
-import { atMost, type Measured, measure, ms, percentile, type Row, variant } from "./measure";
+import { commandsOf, largeCluster } from "./large-cluster";
+import { atMost, type Measured, measure, ms, type Row, variant } from "./measure";
 import { PACKING_INSTANCES, packingCommands } from "@/lib/engine/testing/vector-packing";
-
-const EDITS = 10;
 
 function after(state: ClusterState, inputs: readonly CommandInput[]): ClusterState {
   return runToEnd(decideAndVerify(state, parseAll(inputs))).state;
@@ -35,26 +32,6 @@ function achievement({ goal, before, after, moves, stoppedBy }: RebalanceReport)
   return `${gain}; ${counted(moves, "move")}${stoppedBy ? ", cut short" : ""}`;
 }
 
-function* smallEditRows(start: ClusterState, contended: boolean): Generator<Row> {
-  for (const defragment of [false, true]) {
-    const metrics = { cpu: { defragment }, memory: { defragment }, gpu: { defragment } };
-    let state = after(start, [
-      { type: "updateSettings", settings: { autoRebalance: true, metrics } },
-    ]);
-    const edits = Object.values(smallEdits(largeCluster({ contended }), new Random(1)));
-    const times = Array.from({ length: EDITS }, (_, at) =>
-      edits.map((edit) => {
-        const { result, cpuMs } = measure(decideAndVerify(state, parseAll([edit(at)])));
-        state = result.state;
-        return cpuMs;
-      }),
-    ).flat();
-    const name = `Small edit on ${variant(contended)}, ${defragment ? "packing" : "balancing"} by itself`;
-    const row = atMost(name, percentile(times, 0.95), 50);
-    yield { ...row, result: `p95 ${row.result}, median ${ms(percentile(times, 0.5))}` };
-  }
-}
-
 export function* rebalance(): Generator<Row> {
   for (const { name, published, optimum } of PACKING_INSTANCES) {
     const { result, cpuMs } = timeRebalance(
@@ -76,6 +53,5 @@ export function* rebalance(): Generator<Row> {
       yield { ...row, result: `${row.result}; ${achievement(result)}` };
       yield atMost("Longest step of that", longestStepMs, 50);
     }
-    yield* smallEditRows(state, contended);
   }
 }

@@ -113,7 +113,7 @@ export function NodeForm({ node }: { node?: NodeRecord }): ReactNode {
           label="Node type"
           defaultValue={node?.nodeType}
           suggestions={nodeTypes}
-          hint="It supplies sizes left empty, and its labels on joining."
+          hint="It supplies sizes left empty. A node that joins it gets its labels."
         />
         <SelectField name="os" label="Operating system" defaultValue={node?.os} options={SYSTEMS} />
       </Pair>

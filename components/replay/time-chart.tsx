@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { formatNumber } from "@/lib/model/format";
 import type { ReplayResult } from "@/lib/views/api/replay";
@@ -84,7 +84,7 @@ export function TimeChart({ title, result, curves, highest, format }: TimeChartP
             tickFormatter={(time: number) => `${formatNumber(time, 1)} ${unit.name}`}
           />
           <YAxis
-            width={52}
+            width="auto"
             domain={[0, top]}
             ticks={levels}
             axisLine={false}
@@ -94,6 +94,7 @@ export function TimeChart({ title, result, curves, highest, format }: TimeChartP
           />
           <Tooltip
             isAnimationActive={false}
+            separator=": "
             labelFormatter={(time) => `After ${spanText(Number(time) * unit.seconds)}`}
             formatter={(value) => format(Number(value))}
             contentStyle={{
@@ -148,7 +149,14 @@ export function TimeChart({ title, result, curves, highest, format }: TimeChartP
           <li key={policy} className="flex items-center gap-2">
             <LineMark policy={policy} />
             <span className="min-w-0 wrap-anywhere">
-              <span className="text-muted">{policies[policy]?.name}:</span> {summary}
+              <span className="text-muted">{policies[policy]?.name}:</span>
+              {/* So that a line breaks between figures, and not inside one. */}
+              {summary.split(/(?<=,) /).map((part) => (
+                <Fragment key={part}>
+                  {" "}
+                  <span className="inline-block">{part}</span>
+                </Fragment>
+              ))}
             </span>
           </li>
         ))}

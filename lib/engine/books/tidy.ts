@@ -1,6 +1,8 @@
 import { pace, type Steps } from "@/lib/model/steps";
 import { newNodeAccount, newRoleAccount, newRoomAccount, type Draft } from "../state";
 
+const BLANK = { node: newNodeAccount(), role: newRoleAccount(), room: newRoomAccount() };
+
 function dropBlank<Account extends object>(accounts: Map<string, Account>, blank: Account): void {
   accounts.forEach((account, resource) => {
     for (const field in blank) if (account[field] !== blank[field]) return;
@@ -14,13 +16,12 @@ function dropBlank<Account extends object>(accounts: Map<string, Account>, blank
  * book survives being unnamed for a moment.
  */
 export function* tidyBooks(draft: Draft): Steps<void> {
-  const [blankNode, blankRole] = [newNodeAccount(), newRoleAccount()];
-  yield* pace(draft.nodes.touched(), ({ accounts }) => dropBlank(accounts, blankNode));
+  yield* pace(draft.nodes.touched(), ({ accounts }) => dropBlank(accounts, BLANK.node));
   yield* pace(draft.roles.touched(), ({ path, references, accounts }) => {
     if (references === 0) draft.roles.delete(path);
-    else dropBlank(accounts, blankRole);
+    else dropBlank(accounts, BLANK.role);
   });
-  dropBlank(draft.room, newRoomAccount());
+  dropBlank(draft.room, BLANK.room);
   draft.lineages.clear();
   draft.workloadNames.clear();
 }
