@@ -10,6 +10,9 @@ import { type Arrival, Lines } from "./lines";
 /** Some task records, among them all that an edit has started. */
 type Starts = readonly TaskRecord[];
 
+/** So many tasks are sooner put in order than tried beforehand. */
+const FEW_WAITING = 128;
+
 /** A private copy of a cluster, for a replay to edit. */
 export class Sandbox {
   private draft: Draft;
@@ -43,16 +46,17 @@ export class Sandbox {
    */
   *turnOver(ends: readonly Command[], arrivals: readonly Arrival[], now: number): Steps<Starts> {
     const { draft } = this;
-    const { settings } = draft.cluster;
+    const { settings, lastSubmission } = draft.cluster;
     if (settings.quotaCountsPending || settings.autoRebalance) {
       return yield* this.decide([...ends, ...arrivals.map(({ command }) => command)], now);
     }
     if (ends.length > 0) yield* applyCommands(editingOf(draft, draft, now), ends);
     for (const arrival of arrivals) this.lines.join(draft, arrival);
-    if (taskCounts(draft).pending + this.lines.unbooked === 0) return [];
+    const { pending } = taskCounts(draft);
+    if (pending + this.lines.unbooked === 0) return [];
+    const lastTried = pending > FEW_WAITING ? lastSubmission : 0;
     this.draft = yield* this.withEnoughBooked(
-      // Only the fronts of the lines wait, and so few are sooner put in order than tried twice.
-      () => placed(this.draft, now, { lastTried: 0 }),
+      () => placed(this.draft, now, { lastTried }),
       (state) => state,
       now,
     );
