@@ -99,6 +99,14 @@ describe("a preview", () => {
   });
 });
 
+test("a role is listed when it loses the last of a resource that the cluster had", async () => {
+  const gpu = { type: "putNode", name: "g", capacity: { gpu: 1 } };
+  const held = { type: "reserve", node: "g", role: "ml", resources: { gpu: 1 } };
+  const { change } = await serviceWith(gpu, held);
+  const tried = await change([{ type: "removeNode", node: "g" }], { dryRun: true, impact });
+  expect(tried.impact!.roles.map(({ role }) => role)).toEqual(["ml"]);
+});
+
 describe("undo", () => {
   const recordsIn = async ({ state }: Server) => {
     const { cluster, nodes, roles, reservations, workloads } = recordsOf(await state());
@@ -176,7 +184,10 @@ describe("undo", () => {
       [c.node("n2", "9", { nodeType: "web" }), { type: "labelNode", node: "n2", remove: ["ssd"] }],
     ],
     ["its removal", [{ type: "removeNode", node: "n2" }]],
-    ["an edit of its type", [{ type: "putNodeType", name: "web", labels: { rack: "b" } }]],
+    [
+      "an edit of its type that reached it",
+      [{ type: "putNodeType", name: "web", labels: { rack: "b" } }],
+    ],
   ])("of %s gives a node back no label that it had shed", async (_what, commands) => {
     const { service, change, state } = await serviceWith(
       { type: "putNodeType", name: "web", labels: { ssd: "true", rack: "a" } },

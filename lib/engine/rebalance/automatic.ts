@@ -48,7 +48,7 @@ export function isUnstartedIn(edited: ClusterState, { workload, index }: TaskKey
 /**
  * Packing only ever empties a node, and balancing never takes up an empty one for what is packed.
  * So neither undoes the other, within a plan or from one edit to the next.
- * The draft's nodes must not be changed afterwards, but in a fork.
+ * Tidying aside, the draft's nodes may afterwards be changed only in a fork.
  */
 export function* rebalanceByItself(
   base: ClusterState,

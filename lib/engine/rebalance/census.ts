@@ -54,16 +54,31 @@ export function enterAccounts(
   });
 }
 
-function enter(census: Census, node: number, book: NodeBook): void {
-  const { resources, grids } = census;
+/** The cell of a node's row that counts its tasks that request nothing. */
+function countCell({ resources }: Census, node: number): number {
+  return node * (resources.length + 1) + resources.length;
+}
+
+function countsOf(book: NodeBook, earlier?: Census): { tenants: number; weightless: number } {
+  const node = earlier?.numbers.get(book.record.name) ?? -1;
+  if (earlier?.books[node] === book) {
+    const weightless = earlier.grids.load[countCell(earlier, node)] as number;
+    return { tenants: earlier.tenants[node] as number, weightless };
+  }
   let [tenants, weightless] = [0, 0];
   for (const task of book.tasks) {
     if (isTied(task)) continue;
     tenants++;
     if (requestsNothing(task.spec)) weightless++;
   }
+  return { tenants, weightless };
+}
+
+function enter(census: Census, node: number, book: NodeBook, earlier?: Census): void {
+  const { grids } = census;
+  const { tenants, weightless } = countsOf(book, earlier);
   enterAccounts(census, node, book);
-  const counted = node * (resources.length + 1) + resources.length;
+  const counted = countCell(census, node);
   grids.load[counted] = weightless;
   grids.capacity[counted] = grids.normalCeiling[counted] = grids.hardCeiling[counted] = Infinity;
   census.tenants[node] = tenants;
@@ -71,7 +86,8 @@ function enter(census: Census, node: number, book: NodeBook): void {
   census.evicts[node] = book.record.taints?.some(({ effect }) => effect === "NoExecute") ?? false;
 }
 
-export function* takeCensus(state: ClusterState): Steps<Census> {
+/** `earlier` bears on speed alone. */
+export function* takeCensus(state: ClusterState, earlier?: Census): Steps<Census> {
   const resources = requestedIn(state);
   const books = state.nodes
     .values()
@@ -94,7 +110,7 @@ export function* takeCensus(state: ClusterState): Steps<Census> {
     isActive: [],
     evicts: [],
   };
-  yield* pace(books.entries(), ([node, book]) => enter(census, node, book));
+  yield* pace(books.entries(), ([node, book]) => enter(census, node, book, earlier));
   return census;
 }
 
@@ -107,7 +123,7 @@ interface Kept {
 /** By the family of a cluster's tables of nodes, so that each goes when its cluster does. */
 const kept = new WeakMap<object, Kept>();
 
-/** Undefined, with the census spoilt, if a node or a resource has come or gone. */
+/** Undefined, with only some nodes caught up, if a node or a resource has come or gone. */
 function* caughtUp({ census, nodes }: Kept, state: ClusterState): Steps<Census | undefined> {
   let isAlike = census.resources.join() === requestedIn(state).join();
   yield* pace(state.nodes.eachDifferenceFrom(nodes), ({ key, before, after }) => {
@@ -117,11 +133,11 @@ function* caughtUp({ census, nodes }: Kept, state: ClusterState): Steps<Census |
   return isAlike ? census : undefined;
 }
 
-/** The same, from the one last given back, reading only the nodes that differ. It is for the caller alone. */
+/** `takeCensus`, from the one last given back, reading only the nodes that differ. It is for the caller alone. */
 export function* retakeCensus(state: ClusterState): Steps<Census> {
   const last = kept.get(state.nodes.family);
   kept.delete(state.nodes.family);
-  return (last && (yield* caughtUp(last, state))) ?? (yield* takeCensus(state));
+  return (last && (yield* caughtUp(last, state))) ?? (yield* takeCensus(state, last?.census));
 }
 
 /** The census must be true of the state's nodes, and those must not change again. */

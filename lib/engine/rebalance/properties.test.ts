@@ -5,7 +5,7 @@ import { GOALS, type Move, REPAIRS } from "@/lib/model/rebalancing";
 import { runToEnd } from "@/lib/model/steps";
 import { recordsOf, restoreState } from "../records";
 import { TestCluster } from "../testing/cluster";
-import { settings, work } from "../testing/commands";
+import { node, settings, work } from "../testing/commands";
 import { applyBatch, emptyWorld, placementsIn } from "../testing/naive/model";
 import { placeAll, seatOn, sit } from "../testing/naive/place";
 import { mayStart, rulesBroken } from "../testing/naive/rules";
@@ -190,7 +190,8 @@ test("the census that is handed on is the one that would be taken afresh", () =>
   let handedOn = 0;
   forEveryCluster(RUNS / 3, ({ cluster, random }, label) => {
     const byItself = settings({ autoRebalance: true, quotaCountsPending: false });
-    const other = cluster.preview(byItself, work("extra", "1", 3)).state;
+    const extra = random.pick([work("extra", "1", 3), node("a new node", "4")]);
+    const other = cluster.preview(byItself, extra).state;
     const { state } = cluster.preview(byItself);
     const asked = random.pick([other, cluster.state]);
     const kept = runToEnd(retakeCensus(state));

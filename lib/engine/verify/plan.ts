@@ -1,6 +1,6 @@
 /**
- * Audits a plan before it is stored. It adds up the touched nodes and roles again from their task
- * records, and on purpose shares no arithmetic with the books or the placement filters.
+ * Audits a plan before it is stored. It adds up again from task records the nodes that it touches
+ * and the roles that it bears on, and on purpose shares no arithmetic with the books or placement.
  */
 import type { Steps } from "@/lib/model/steps";
 import type { Plan } from "../decide";
