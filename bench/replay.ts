@@ -3,8 +3,8 @@ import { apiPath } from "@/lib/model/paths";
 import type { PolicyInput } from "@/lib/model/replay";
 import type { ReplayResult } from "@/lib/views/api/replay";
 import { openbFiles } from "./cluster-files";
-import { atMost, ms, percentile, type Row } from "./measure";
-import { CLUSTER, healthDuring, cpuSecondsOf, timed, upload, withServer } from "./served";
+import { atMost, percentile, type Row } from "./measure";
+import { CLUSTER, healthDuring, timed, upload, withServer } from "./served";
 
 const RUNS = 3;
 const PODS = 8_152;
@@ -18,8 +18,13 @@ const POLICIES: PolicyInput[] = [
   },
 ];
 
+interface Run {
+  readonly wallMs: number;
+  readonly healthP99: number;
+}
+
 /** On a server of its own, so that no run finds the code warmed up by another. */
-function runOnce(): Promise<{ wallMs: number; cpuMs: number; healthP99: number }> {
+function runOnce(isProbed: boolean): Promise<Run> {
   const { nodes, workloads } = openbFiles();
   return withServer({}, async (server) => {
     await upload(server, { nodes });
@@ -27,31 +32,31 @@ function runOnce(): Promise<{ wallMs: number; cpuMs: number; healthP99: number }
     body.append("file", new Blob([workloads]), "pods.csv");
     body.append("roleColumn", "qos");
     body.append("policies", JSON.stringify(POLICIES));
-    const cpuBefore = cpuSecondsOf(server.pid);
     const replaying = timed(server.url + apiPath(CLUSTER, "replays"), { method: "POST", body });
-    const healthP99 = percentile(await healthDuring(server, replaying), 0.99);
-    const cpuMs = 1_000 * (cpuSecondsOf(server.pid) - cpuBefore);
+    const healthP99 = percentile(isProbed ? await healthDuring(server, replaying) : [], 0.99);
     const { ms: wallMs, text } = await replaying;
     const { policies } = JSON.parse(text) as ReplayResult;
     if (policies.some(({ tasks, neverStarted }) => tasks - neverStarted !== PODS)) {
       throw new Error("The replay did not run every pod.");
     }
-    return { wallMs, cpuMs, healthP99 };
+    return { wallMs, healthP99 };
   });
 }
 
+function medianOf(runs: readonly Run[], figure: keyof Run): number {
+  return percentile(
+    runs.map((run) => run[figure]),
+    0.5,
+  );
+}
+
 export async function* replay(): AsyncGenerator<Row> {
-  const runs: Awaited<ReturnType<typeof runOnce>>[] = [];
-  while (runs.length < RUNS) runs.push(await runOnce());
-  const median = (figure: keyof (typeof runs)[number]): number =>
-    percentile(
-      runs.map((run) => run[figure]),
-      0.5,
-    );
-  yield atMost("Replay all of openb under two policies", median("wallMs"), 5_000);
-  yield {
-    measure: "The server's CPU time for that, health probes included",
-    result: ms(median("cpuMs")),
-  };
-  yield atMost("Health during that replay, p99", median("healthP99"), 250);
+  const [alone, probed]: [Run[], Run[]] = [[], []];
+  while (alone.length < RUNS) {
+    alone.push(await runOnce(false));
+    probed.push(await runOnce(true));
+  }
+  yield atMost("Replay all of openb under two policies", medianOf(alone, "wallMs"), 5_000);
+  yield atMost("The same while health is probed", medianOf(probed, "wallMs"), 5_000);
+  yield atMost("Health during that replay, p99", medianOf(probed, "healthP99"), 250);
 }
