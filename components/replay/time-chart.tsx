@@ -146,8 +146,10 @@ export function TimeChart({ title, result, curves, highest, format }: TimeChartP
       </div>
       <ul className="pt-1">
         {curves.map(({ summary }, policy) => (
-          <li key={policy} className="flex items-center gap-2">
-            <LineMark policy={policy} />
+          <li key={policy} className="flex gap-2">
+            <span className="flex h-lh shrink-0 items-center">
+              <LineMark policy={policy} />
+            </span>
             <span className="min-w-0 wrap-anywhere">
               <span className="text-muted">{policies[policy]?.name}:</span>
               {/* So that a line breaks between figures, and not inside one. */}
