@@ -26,7 +26,10 @@ export class TaskSet implements Iterable<TaskRecord> {
 
   delete(task: TaskRecord): void {
     if (!Array.isArray(this.items)) this.items.delete(task);
-    else if (this.has(task)) this.items = this.items.toSpliced(this.items.indexOf(task), 1);
+    else {
+      const at = this.items.indexOf(task);
+      if (at >= 0) this.items = this.items.toSpliced(at, 1);
+    }
   }
 
   copy(): TaskSet {
