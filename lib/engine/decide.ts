@@ -16,6 +16,7 @@ import { lapseDue } from "./expiry";
 import { noteIdleReservations } from "./idle-clocks";
 import { type Focus, type Hindsight, placePending } from "./placement/place";
 import { stuckAfter } from "./placement/standstill";
+import { taskAt } from "./read";
 import { isUnstartedIn, rebalanceByItself } from "./rebalance/automatic";
 import { moveOf, type Rebalancing } from "./rebalance/shift";
 import { compareStates, findTaskChanges } from "./records";
@@ -123,7 +124,7 @@ function* effectsOnMirror({ base, state }: Plan, now: number): Steps<Effects> {
   const changes = yield* findTaskChanges(yield* baselineOf(base, now), state);
   return yield* findEffects(
     changes.filter(({ before, after }) => {
-      const real = before && base.workloads.get(before.workload)?.slots[before.index];
+      const real = before && taskAt(base, before);
       return !(before?.node && after?.node && real?.node === null);
     }),
   );

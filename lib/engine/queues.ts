@@ -5,6 +5,7 @@ import { pace, type Steps } from "@/lib/model/steps";
 import { binOf } from "@/lib/model/waits";
 import type { Plan } from "./decide";
 import { backlogOf } from "./placement/backlog";
+import { taskAt } from "./read";
 import type { ClusterState } from "./state";
 
 export interface Queue {
@@ -39,8 +40,9 @@ export function* waitsEndedBy(
 ): Steps<AuditEntry["waits"]> {
   if (state.cluster.mode === "observed") return undefined;
   const byRole = new Map<string, Record<number, number>>();
-  yield* pace(changes.tasks.put, ({ workload, index, spec, submittedAt, startedAt }) => {
-    if (startedAt !== now || base.workloads.get(workload)?.slots[index]?.node) return;
+  yield* pace(changes.tasks.put, (task) => {
+    const { spec, submittedAt, startedAt } = task;
+    if (startedAt !== now || taskAt(base, task)?.node) return;
     const [waits, bin] = [byRole.get(spec.role) ?? {}, binOf(now - submittedAt)];
     waits[bin] = (waits[bin] ?? 0) + 1;
     byRole.set(spec.role, waits);

@@ -1,7 +1,7 @@
 /** The quantities that the rules speak of, read off the books. */
 import { type Amounts, amountOf, amountsFrom, isNothing } from "@/lib/model/amounts";
 import { type Ports, portsOverlap, subtractPorts } from "@/lib/model/ports";
-import type { NodeTypeRecord, Quota, RoleRecord, TaskRecord } from "@/lib/model/records";
+import type { NodeTypeRecord, Quota, RoleRecord, TaskKey, TaskRecord } from "@/lib/model/records";
 import { compareResources, GOVERNED_RESOURCES } from "@/lib/model/resources";
 import { isWithin, lineageOf, ROOT_ROLE } from "@/lib/model/role-path";
 import { runToEnd } from "@/lib/model/steps";
@@ -153,6 +153,10 @@ export function workloadsWithin(state: ClusterState, role: string): WorkloadBook
 
 export function tasksOf(workload: WorkloadBook | undefined): TaskRecord[] {
   return workload?.slots.filter((task) => task !== undefined) ?? [];
+}
+
+export function taskAt(state: ClusterState, { workload, index }: TaskKey): TaskRecord | undefined {
+  return state.workloads.get(workload)?.slots[index];
 }
 
 export function firstPending(workload: WorkloadBook | undefined): TaskRecord | undefined {

@@ -2,6 +2,7 @@ import { addAmounts } from "@/lib/model/amounts";
 import type { Draw, TaskKey, TaskRecord, TaskSpec } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
 import { type Charge, chargesOf } from "../charges";
+import { taskAt } from "../read";
 import type { Draft, NodeBook, WorkloadBook } from "../state";
 import { postCharges, postIdleRise, postPorts, postToNode } from "./nodes";
 import { openLineage, postToLineage } from "./roles";
@@ -126,10 +127,10 @@ export function* writeTasks(draft: Draft, tasks: Iterable<TaskRecord>): Steps<vo
   writer?.close();
 }
 
-export function eraseTask(draft: Draft, { workload, index }: TaskKey): void {
-  const task = draft.workloads.get(workload)?.slots[index];
+export function eraseTask(draft: Draft, key: TaskKey): void {
+  const task = taskAt(draft, key);
   if (!task) return;
-  const writer = new TaskWriter(draft, workload, task.spec);
+  const writer = new TaskWriter(draft, key.workload, task.spec);
   writer.erase(task);
   writer.close();
 }

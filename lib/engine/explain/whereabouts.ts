@@ -8,7 +8,7 @@ import { writeTask } from "../books/tasks";
 import { sendBack } from "../commands/tasks";
 import { edit, placed } from "../decide";
 import { fullness } from "../placement/strategy";
-import { tasksOf } from "../read";
+import { taskAt, tasksOf } from "../read";
 import type { ClusterState, NodeBook } from "../state";
 import { type Diagnosis, diagnose } from "./diagnosis";
 import { describeMiss } from "./misses";
@@ -66,7 +66,7 @@ export function* whereaboutsOf(
   const editing = yield* edit(state, [], now);
   const { draft } = editing;
   yield* sendBack(editing, [task]);
-  const lifted = draft.workloads.get(task.workload)?.slots[task.index] as TaskRecord;
+  const lifted = taskAt(draft, task) as TaskRecord;
   // Its waiting siblings would be served first, so for this question it goes before them.
   writeTask(draft, { ...lifted, submission: -1 });
   const again = yield* placed(

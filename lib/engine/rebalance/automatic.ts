@@ -2,7 +2,7 @@
 import type { TaskKey } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
 import { ProcessRoster } from "../commands/processes";
-import { taskCounts } from "../read";
+import { taskAt, taskCounts } from "../read";
 import type { ClusterState, Draft } from "../state";
 import { Board } from "./board";
 import { Budget } from "./budget";
@@ -41,8 +41,8 @@ function* suspectsAfter(base: ClusterState, board: Board): Steps<Set<string>> {
 }
 
 /** A task that this plan has only just placed does not move: it starts somewhere else. */
-export function isUnstartedIn(edited: ClusterState, { workload, index }: TaskKey): boolean {
-  return edited.workloads.get(workload)?.slots[index]?.node === null;
+export function isUnstartedIn(edited: ClusterState, task: TaskKey): boolean {
+  return taskAt(edited, task)?.node === null;
 }
 
 /**

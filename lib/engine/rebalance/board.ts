@@ -7,7 +7,7 @@ import { compareTasks } from "@/lib/model/order";
 import type { TaskKey, TaskRecord, TaskSpec } from "@/lib/model/records";
 import type { Steps } from "@/lib/model/steps";
 import { chargesOf, processKeyOf } from "../charges";
-import { isTied } from "../read";
+import { isTied, taskAt } from "../read";
 import type { Ceiling, ClusterState, NodeBook, WorkloadBook } from "../state";
 import { Selection } from "../table";
 import { type Census, enterAccounts, requestsNothing } from "./census";
@@ -154,8 +154,8 @@ export class Board {
     return pieces[placeAmong(pieces, task)] as Piece;
   }
 
-  taskOf({ workload, index }: TaskKey): TaskRecord {
-    return this.state.workloads.get(workload)?.slots[index] as TaskRecord;
+  taskOf(key: TaskKey): TaskRecord {
+    return taskAt(this.state, key) as TaskRecord;
   }
 
   /** To be called once the piece's task has moved in the books. */

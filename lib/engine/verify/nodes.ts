@@ -2,15 +2,9 @@
 import type { TaskKey, TaskRecord } from "@/lib/model/records";
 import { pace, type Steps } from "@/lib/model/steps";
 import type { Plan } from "../decide";
-import type { ClusterState, NodeBook } from "../state";
+import { taskAt } from "../read";
+import type { NodeBook } from "../state";
 import { compare, type Report, Sums } from "./sums";
-
-export function recordOf(
-  state: ClusterState,
-  { workload, index }: TaskKey,
-): TaskRecord | undefined {
-  return state.workloads.get(workload)?.slots[index];
-}
 
 function* verifyNode(plan: Plan, node: NodeBook, report: Report): Steps<void> {
   const { base, state, edited } = plan;
@@ -27,7 +21,7 @@ function* verifyNode(plan: Plan, node: NodeBook, report: Report): Steps<void> {
 
   yield* pace(node.tasks, (task) => {
     // One that it listed before is still in its workload, unless the plan replaces or removes it.
-    if (task.node !== name || !(earlier?.has(task) || recordOf(state, task) === task)) {
+    if (task.node !== name || !(earlier?.has(task) || taskAt(state, task) === task)) {
       report(`it lists a task of ${task.workload} that is not there`);
     }
     sums.requested.addCharged(task, task.spec.requests);
@@ -84,7 +78,7 @@ export function* verifyNodes(plan: Plan, faults: string[]): Steps<void> {
   });
   for (const keys of [put, remove]) {
     yield* pace<TaskKey>(keys, (key) => {
-      const old = recordOf(base, key);
+      const old = taskAt(base, key);
       if (!old || !lists(old)) return;
       faults.push(`node ${old.node}: it lists a task of ${old.workload} that is not there`);
     });

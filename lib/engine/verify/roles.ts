@@ -4,8 +4,8 @@ import type { TaskKey, TaskRecord } from "@/lib/model/records";
 import { lineageOf, parentOf, ROOT_ROLE } from "@/lib/model/role-path";
 import { pace, type Steps } from "@/lib/model/steps";
 import type { Plan } from "../decide";
+import { taskAt } from "../read";
 import type { ClusterState, RoleBook } from "../state";
-import { recordOf } from "./nodes";
 import { compare, type Report, Sums } from "./sums";
 
 interface RoleSums {
@@ -105,11 +105,11 @@ function* rolesToSum({ base, state, changes }: Plan): Steps<RoleBook[]> {
     if (!after || !saysTheSame(after, before)) paths.add(key);
   });
   yield* pace(changes.tasks.put, (task) => {
-    const old = recordOf(base, task);
+    const old = taskAt(base, task);
     if (!countAlike(task, old)) paths.add(task.spec.role).add((old ?? task).spec.role);
   });
   yield* pace(changes.tasks.remove, (key: TaskKey) => {
-    paths.add(recordOf(base, key)?.spec.role ?? ROOT_ROLE);
+    paths.add(taskAt(base, key)?.spec.role ?? ROOT_ROLE);
   });
   yield* pace(state.reservations.eachDifferenceFrom(base.reservations), ({ before, after }) => {
     for (const book of [before, after]) if (book) paths.add(book.record.role);
