@@ -17,7 +17,7 @@ import { openbFiles } from "./cluster-files";
 import { EXTREMES } from "./engine-extremes";
 import { blankState, decideAndVerify, NOW, parseAll } from "./engine-runs";
 import { commandsOf, largeCluster, type LargeOptions, smallEdits } from "./large-cluster";
-import { atMost, liveBytes, measure, ms, percentile, type Row, variant } from "./measure";
+import { atMost, liveBytes, measure, medianOf, ms, percentile, type Row, variant } from "./measure";
 
 const REPEATS = 3;
 /** More, since a pass is short, and some must pay for collecting what setting them up left. */
@@ -43,16 +43,11 @@ function timeBuilding(batch: Command[]): {
     const longest = Math.max(longestStepMs, measure(verify(result)).longestStepMs);
     return { cpuMs, longestStepMs: longest, ...taskCounts(result.state) };
   });
-  const median = (field: keyof (typeof runs)[number]): number =>
-    percentile(
-      runs.map((run) => run[field]),
-      0.5,
-    );
   return {
-    cpuMs: median("cpuMs"),
-    longestStepMs: median("longestStepMs"),
-    running: median("running"),
-    pending: median("pending"),
+    cpuMs: medianOf(runs, "cpuMs"),
+    longestStepMs: medianOf(runs, "longestStepMs"),
+    running: medianOf(runs, "running"),
+    pending: medianOf(runs, "pending"),
   };
 }
 

@@ -37,6 +37,16 @@ export function percentile(values: readonly number[], fraction: number): number 
   return sorted[Math.ceil(fraction * sorted.length) - 1] ?? NaN;
 }
 
+export function medianOf<Figure extends string>(
+  runs: readonly Readonly<Record<NoInfer<Figure>, number>>[],
+  figure: Figure,
+): number {
+  return percentile(
+    runs.map((run) => run[figure]),
+    0.5,
+  );
+}
+
 /** The bytes in use after a full collection. Not for use before a timing: it also discards compiled code. */
 export function liveBytes(): number {
   if (!globalThis.gc) throw new Error("Run the benchmark with --expose-gc, to measure memory.");

@@ -3,7 +3,7 @@ import { apiPath } from "@/lib/model/paths";
 import type { PolicyInput } from "@/lib/model/replay";
 import type { ReplayResult } from "@/lib/views/api/replay";
 import { openbFiles } from "./cluster-files";
-import { atMost, percentile, type Row } from "./measure";
+import { atMost, medianOf, percentile, type Row } from "./measure";
 import { CLUSTER, healthDuring, timed, upload, withServer } from "./served";
 
 const RUNS = 3;
@@ -41,13 +41,6 @@ function runOnce(isProbed: boolean): Promise<Run> {
     }
     return { wallMs, healthP99 };
   });
-}
-
-function medianOf(runs: readonly Run[], figure: keyof Run): number {
-  return percentile(
-    runs.map((run) => run[figure]),
-    0.5,
-  );
 }
 
 export async function* replay(): AsyncGenerator<Row> {
